@@ -1,0 +1,1 @@
+tagd_library(families family_table.cc)

@@ -1,0 +1,77 @@
+#include "families/family_table.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+#include "families/tables/tag16h5.inc"
+#include "families/tables/tag25h9.inc"
+#include "families/tables/tag36h10.inc"
+#include "families/tables/tag36h11.inc"
+#include "families/tables/tagCircle21h7.inc"
+#include "families/tables/tagCircle49h12.inc"
+#include "families/tables/tagCustom48h12.inc"
+#include "families/tables/tagStandard41h12.inc"
+#include "families/tables/tagStandard52h13.inc"
+
+// In the order of Family.
+constexpr std::array kTables = {&kTag16h5,        &kTag25h9,          &kTag36h10,
+                                &kTag36h11,       &kTagCircle21h7,    &kTagCircle49h12,
+                                &kTagCustom48h12, &kTagStandard41h12, &kTagStandard52h13};
+
+constexpr auto kFamilies = [] {
+  std::array<Family, kTables.size()> families{};
+  for (std::size_t i = 0; i < families.size(); ++i) families[i] = static_cast<Family>(i);
+  return families;
+}();
+
+}  // namespace
+
+std::span<const Family> all_families() { return kFamilies; }
+
+const FamilyTable& family_table(Family family) {
+  const auto index = static_cast<std::size_t>(family);
+  if (index >= kTables.size()) throw InputError("unknown family number " + std::to_string(index));
+  return *kTables[index];
+}
+
+std::string_view family_name(Family family) { return family_table(family).name; }
+
+Family parse_family(std::string_view name) {
+  std::string known;
+  for (const Family family : kFamilies) {
+    if (family_name(family) == name) return family;
+    known.append(known.empty() ? "" : ", ").append(family_name(family));
+  }
+  throw InputError("unknown family '" + std::string(name) + "'; the families are " + known);
+}
+
+std::vector<std::uint8_t> tag_bitmap(Family family, int id) {
+  const FamilyTable& table = family_table(family);
+  if (id < 0 || id >= std::ssize(table.codes)) {
+    throw InputError(std::string(table.name) + " has no id " + std::to_string(id) +
+                     "; its ids are 0 to " + std::to_string(table.codes.size() - 1));
+  }
+  const int side = table.total_cells;
+  const int origin = (side - table.border_cells) / 2;
+  std::vector<std::uint8_t> cells(static_cast<std::size_t>(side) * side);
+  const int white_ring = table.reversed_border ? origin : origin - 1;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      if (std::min({x, y, side - 1 - x, side - 1 - y}) == white_ring) cells[y * side + x] = 255;
+    }
+  }
+  std::size_t bit = table.bit_cells.size();
+  for (const CellPosition cell : table.bit_cells) {
+    if ((table.codes[id] >> --bit & 1) != 0)
+      cells[(origin + cell.y) * side + origin + cell.x] = 255;
+  }
+  return cells;
+}
+
+}  // namespace tagd

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "tagd/family.h"
+
+namespace tagd {
+
+/// A cell of a tag; (0, 0) is the top left one inside the square that the corners span.
+struct CellPosition {
+  std::int8_t x;
+  std::int8_t y;
+};
+
+/// What defines a family.
+struct FamilyTable {
+  std::string_view name;
+  int border_cells;      ///< Along the square that the corners span.
+  int total_cells;       ///< Along the whole tag.
+  bool reversed_border;  ///< White inside that square's edge and black outside.
+  int min_distance_bits;
+  std::span<const CellPosition> bit_cells;  ///< Most significant bit first; a 1 is white.
+  std::span<const std::uint64_t> codes;     ///< By id.
+};
+
+const FamilyTable& family_table(Family family);
+
+/// The upright tag by rows, total_cells along each side: 0 for black and 255 for white. Throws
+/// InputError for an id that the family lacks.
+std::vector<std::uint8_t> tag_bitmap(Family family, int id);
+
+}  // namespace tagd

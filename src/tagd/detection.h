@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "tagd/family.h"
+
+namespace tagd {
+
+/// A position in a frame: x right, y down, with pixel centres at whole numbers.
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+struct Detection {
+  Family family = Family::kTag36h11;
+  int id = 0;
+  int hamming = 0;    ///< Bits that were corrected.
+  double margin = 0;  ///< Mean grey levels between the weaker colour's cells and the threshold.
+  Point center;
+  /// Bottom left, bottom right, top right and top left of the upright tag.
+  std::array<Point, 4> corners;
+
+  bool operator==(const Detection&) const = default;
+};
+
+struct DetectionResult {
+  std::vector<Detection> detections;  ///< Sorted by family, id, then position.
+  /// The frame needed more than the work buffers held. They grew and the frame was searched again,
+  /// so it took longer, but no tag was lost.
+  bool buffers_grew = false;
+};
+
+}  // namespace tagd

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tagd/detection.h"
+#include "tagd/error.h"
+#include "tagd/family.h"
+#include "tagd/frame.h"
+
+namespace tagd {
+
+enum class Backend : std::uint8_t { kAuto, kCuda, kCpu };
+
+enum class Mode : std::uint8_t {
+  kBest,  ///< Finds the most tags, the most exactly.
+  kFast,  ///< One search, at half size.
+};
+
+/// How the calling thread waits for the GPU.
+enum class GpuWait : std::uint8_t {
+  kSleep,  ///< Leaves the core to others.
+  kSpin,   ///< Returns sooner, and keeps a core busy.
+};
+
+struct DetectorOptions {
+  Backend backend = Backend::kAuto;
+  Mode mode = Mode::kBest;
+  /// The finest search scale, 1 to 4. By default 1 in kBest and 2 in kFast.
+  std::optional<int> decimate;
+  std::vector<Family> families = {Family::kTag36h11};
+  /// Bits to correct, 0 to 3 (at most 2 in tag16h5). By default what suits each family.
+  std::optional<int> max_hamming;
+  /// Threads of the CPU back end, 1 to 256.
+  int threads = 1;
+  GpuWait gpu_wait = GpuWait::kSleep;
+};
+
+/// A picture of what one stage made of a frame. Names and looks may change between releases.
+struct StagePicture {
+  std::string name;  ///< Fit for a file name; names sort in the order of the stages.
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint8_t> rgb;  ///< Rows without padding.
+};
+
+/// Finds tags in frames. Buffers are made when the frame size changes, and not otherwise.
+/// One thread at a time may use a detector; different detectors are independent.
+class Detector {
+ public:
+  static constexpr int kMaxFramesInFlight = 2;
+
+  /// Throws InputError for a bad option, and GpuError if Backend::kCuda finds no usable GPU.
+  explicit Detector(const DetectorOptions& options = {});
+  Detector(Detector&& other) noexcept;
+  Detector& operator=(Detector&& other) noexcept;
+  ~Detector();
+
+  /// submit, then collect. No frame may be in flight.
+  const DetectionResult& detect(const FrameView& frame);
+
+  /// Starts on a frame, whose pixels must stay as they are until it has been collected. The CUDA
+  /// back end returns before the work is done. Throws InputError for a bad frame.
+  void submit(const FrameView& frame);
+
+  /// Waits for the oldest frame in flight. The result lasts until the next collect or detect.
+  const DetectionResult& collect();
+
+  /// Memory from which this detector reads frames fastest: pinned, for the CUDA back end. Any
+  /// thread may call this at any time. It is slow, so keep the memory for many frames.
+  [[nodiscard]] FrameMemory allocate_frame(std::size_t size_bytes) const;
+
+  /// Searches a frame and draws each stage. For debugging: it is slow. No frame may be in flight.
+  std::vector<StagePicture> draw_stages(const FrameView& frame);
+
+  /// kCuda or kCpu.
+  [[nodiscard]] Backend backend() const;
+
+  /// For a log: the GPU's name, or why the CPU is used.
+  [[nodiscard]] const std::string& backend_note() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tagd

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace tagd {
+
+enum class Family : std::uint8_t {
+  kTag16h5,
+  kTag25h9,
+  kTag36h10,
+  kTag36h11,
+  kTagCircle21h7,
+  kTagCircle49h12,
+  kTagCustom48h12,
+  kTagStandard41h12,
+  kTagStandard52h13,
+};
+
+std::span<const Family> all_families();
+
+/// The usual name, such as "tag36h11".
+std::string_view family_name(Family family);
+
+/// The inverse of family_name. Throws InputError, listing the valid names.
+Family parse_family(std::string_view name);
+
+}  // namespace tagd

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace tagd {
+
+inline constexpr int kMinFrameSidePx = 8;
+inline constexpr int kMaxFrameSidePx = 8192;
+
+enum class PixelFormat : std::uint8_t {
+  kGray8,
+  kGray16,  ///< Little-endian words; see FrameView::bit_depth.
+  kYuyv,
+  kUyvy,
+  kNv12,  ///< Only the luma plane is read, so the chroma plane may lie anywhere.
+  kBgr,
+  kRgb,
+};
+
+/// Bytes from one pixel to the next in the plane that tagd reads.
+constexpr int bytes_per_pixel(PixelFormat format) {
+  if (format == PixelFormat::kGray8 || format == PixelFormat::kNv12) return 1;
+  return format == PixelFormat::kBgr || format == PixelFormat::kRgb ? 3 : 2;
+}
+
+/// Pixels that somebody else owns, at any alignment.
+struct FrameView {
+  /// Host memory or, for the CUDA back end, device memory whose writes have completed.
+  const void* data = nullptr;
+  int width = 0;
+  int height = 0;
+  std::size_t stride_bytes = 0;  ///< From one row to the next; 0 means no padding.
+  PixelFormat format = PixelFormat::kGray8;
+  int bit_depth = 16;  ///< For kGray16: how many low bits of a word are in use, 8 to 16.
+};
+
+/// Throws InputError unless both sides are from kMinFrameSidePx to kMaxFrameSidePx. Call it on the
+/// size that a file claims, before taking memory for the pixels.
+void check_frame_size(std::int64_t width, std::int64_t height);
+
+/// Host memory for pixels, from Detector::allocate_frame. It may outlive the detector.
+using FrameMemory = std::shared_ptr<std::uint8_t[]>;
+
+}  // namespace tagd

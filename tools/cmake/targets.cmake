@@ -1,0 +1,21 @@
+# The settings that every target of the project shares.
+function(tagd_configure target)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  # Without contraction, every compiler and processor rounds src/core's arithmetic alike.
+  set(host -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+  if(TAGD_WERROR)
+    list(APPEND host -Werror)
+  endif()
+  if(TAGD_SANITIZE)
+    list(APPEND host -fsanitize=${TAGD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC -fsanitize=${TAGD_SANITIZE})
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host}>")
+endfunction()
+
+# tagd_library(NAME SOURCES...) makes the static library tagd_NAME, also called tagd::NAME.
+function(tagd_library name)
+  add_library(tagd_${name} STATIC ${ARGN})
+  add_library(tagd::${name} ALIAS tagd_${name})
+  tagd_configure(tagd_${name})
+endfunction()
