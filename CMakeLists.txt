@@ -20,6 +20,7 @@ include(tools/cmake/cuda.cmake)
 include(tools/cmake/targets.cmake)
 
 add_subdirectory(src/families)
+add_subdirectory(src/render)
 
 if(TAGD_TESTS)
   enable_testing()

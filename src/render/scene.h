@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "render/image.h"
+#include "render/projection.h"
+#include "render/sensor.h"
+#include "tagd/detection.h"
+
+namespace tagd {
+
+/// A tag printed on paper. For one at a pose, take the corners from PinholeCamera::project_square.
+struct SceneTag {
+  Family family = Family::kTag36h11;
+  int id = 0;
+  Quadrangle corners;       ///< As in Detection.
+  double margin_cells = 1;  ///< Of paper around the whole tag.
+  float paper_light = 0.85F;
+  float ink_light = 0.06F;
+};
+
+/// A shape of one shade.
+struct Patch {
+  Quadrangle corners;
+  float light = 0;
+};
+
+/// What a camera sees. Tags hide clutter, and in each list later things hide earlier ones.
+struct Scene {
+  int width = 1280;
+  int height = 800;
+  float background_light = 0.4F;
+  std::vector<Patch> clutter = {};
+  std::vector<SceneTag> tags = {};
+  Sensor sensor = {};
+  std::uint64_t noise_seed = 0;
+};
+
+struct RenderedFrame {
+  GrayImage image;
+  /// The tags whose four corners are in the frame, sorted by family and id.
+  std::vector<Detection> truth;
+};
+
+/// The corners of the paper. Throws InputError if it reaches past the horizon of the tag's plane.
+Quadrangle paper_outline(const SceneTag& tag);
+
+/// Each pixel takes the mean light over its area, and then goes through the sensor. Throws
+/// InputError for a scene that cannot be drawn.
+RenderedFrame render(const Scene& scene);
+
+}  // namespace tagd
