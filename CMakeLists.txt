@@ -20,6 +20,9 @@ include(tools/cmake/cuda.cmake)
 include(tools/cmake/targets.cmake)
 
 add_subdirectory(src/families)
+add_subdirectory(src/cpu)
+add_subdirectory(kernels)
+add_subdirectory(src/detector)
 add_subdirectory(src/render)
 
 if(TAGD_TESTS)

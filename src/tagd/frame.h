@@ -3,6 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
+
+#include "tagd/error.h"
 
 namespace tagd {
 
@@ -38,7 +41,13 @@ struct FrameView {
 
 /// Throws InputError unless both sides are from kMinFrameSidePx to kMaxFrameSidePx. Call it on the
 /// size that a file claims, before taking memory for the pixels.
-void check_frame_size(std::int64_t width, std::int64_t height);
+inline void check_frame_size(std::int64_t width, std::int64_t height) {
+  const auto fits = [](std::int64_t px) { return px >= kMinFrameSidePx && px <= kMaxFrameSidePx; };
+  if (fits(width) && fits(height)) return;
+  throw InputError("the frame is " + std::to_string(width) + " x " + std::to_string(height) +
+                   " pixels, but each side must be from " + std::to_string(kMinFrameSidePx) +
+                   " to " + std::to_string(kMaxFrameSidePx));
+}
 
 /// Host memory for pixels, from Detector::allocate_frame. It may outlive the detector.
 using FrameMemory = std::shared_ptr<std::uint8_t[]>;

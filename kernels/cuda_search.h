@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "backend/search.h"
+#include "tagd/detector.h"
+#include "tagd/frame.h"
+
+// The CUDA back end, free of CUDA's headers. It uses the first GPU that CUDA_VISIBLE_DEVICES shows.
+// Everything here throws GpuError when there is no usable GPU or the build has no CUDA.
+namespace tagd {
+
+/// The GPU's name, once it is known that tagd's kernels can run on it.
+std::string probe_gpu();
+
+FrameMemory allocate_pinned(std::size_t size_bytes);
+
+std::unique_ptr<Search> make_cuda_search(const SearchPlan& plan, GpuWait wait);
+
+}  // namespace tagd

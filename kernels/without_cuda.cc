@@ -1,0 +1,16 @@
+#include "kernels/cuda_search.h"
+
+namespace tagd {
+namespace {
+
+[[noreturn]] void refuse() { throw GpuError("this tagd was built without CUDA"); }
+
+}  // namespace
+
+std::string probe_gpu() { refuse(); }
+
+FrameMemory allocate_pinned(std::size_t /*size_bytes*/) { refuse(); }
+
+std::unique_ptr<Search> make_cuda_search(const SearchPlan& /*plan*/, GpuWait /*wait*/) { refuse(); }
+
+}  // namespace tagd

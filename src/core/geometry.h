@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "core/host_device.h"
+
+namespace tagd {
+
+struct Vec2 {
+  float x;
+  float y;
+
+  bool operator==(const Vec2&) const = default;
+};
+
+TAGD_HOST_DEVICE Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+TAGD_HOST_DEVICE Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+TAGD_HOST_DEVICE Vec2 operator*(Vec2 a, float factor) { return {a.x * factor, a.y * factor}; }
+TAGD_HOST_DEVICE float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+/// Positive when b is clockwise from a on the screen, where y points down.
+TAGD_HOST_DEVICE float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+TAGD_HOST_DEVICE float length(Vec2 a) { return std::sqrt(dot(a, a)); }
+
+struct Line {
+  Vec2 point;
+  Vec2 direction;  ///< Of any length.
+};
+
+/// Not finite for parallel lines.
+TAGD_HOST_DEVICE Vec2 intersection(const Line& a, const Line& b) {
+  return a.point +
+         a.direction * (cross(b.point - a.point, b.direction) / cross(a.direction, b.direction));
+}
+
+/// Clockwise on the screen. Side i runs from corner i to corner i + 1.
+using Corners = std::array<Vec2, 4>;
+
+TAGD_HOST_DEVICE Corners corners_between(const std::array<Line, 4>& sides) {
+  return {intersection(sides[3], sides[0]), intersection(sides[0], sides[1]),
+          intersection(sides[1], sides[2]), intersection(sides[2], sides[3])};
+}
+
+/// The same four, starting one later. A loop that turns its array, rather than index it, keeps it
+/// in a kernel's registers without being unrolled.
+template <typename T>
+TAGD_HOST_DEVICE std::array<T, 4> turned(const std::array<T, 4>& four) {
+  return {four[1], four[2], four[3], four[0]};
+}
+
+TAGD_HOST_DEVICE float area(const Corners& corners) {
+  return 0.5F * cross(corners[2] - corners[0], corners[3] - corners[1]);
+}
+
+/// Where the diagonals cross, which is where a square's centre appears in perspective.
+TAGD_HOST_DEVICE Vec2 center(const Corners& corners) {
+  return intersection({corners[0], corners[2] - corners[0]}, {corners[1], corners[3] - corners[1]});
+}
+
+/// Convex and clockwise, with no angle within 8 degrees of flat. False if a corner is not finite.
+TAGD_HOST_DEVICE bool is_proper_quad(Corners corners) {
+  constexpr float kMinSineSquared = 0.02F;
+  bool proper = true;
+  for (int i = 0; i < 4; ++i, corners = turned(corners)) {
+    const Vec2 in = corners[1] - corners[0];
+    const Vec2 out = corners[2] - corners[1];
+    const float turn = cross(in, out);
+    proper = proper && turn > 0 && turn * turn > kMinSineSquared * dot(in, in) * dot(out, out);
+  }
+  return proper;
+}
+
+TAGD_HOST_DEVICE bool contains(Corners corners, Vec2 point) {
+  bool inside = true;
+  for (int i = 0; i < 4; ++i, corners = turned(corners)) {
+    inside = inside && cross(corners[1] - corners[0], point - corners[0]) >= 0;
+  }
+  return inside;
+}
+
+/// The perspective map that takes (0, 0), (1, 0), (1, 1) and (0, 1) to a proper quad's corners.
+/// It is kept relative to the first corner, so that float is exact enough anywhere in a frame.
+struct Homography {
+  Vec2 origin;
+  Vec2 along_u;
+  Vec2 along_v;
+  Vec2 tilt;
+
+  TAGD_HOST_DEVICE explicit Homography(const Corners& corners) : origin(corners[0]) {
+    const Vec2 a = corners[1] - corners[2];
+    const Vec2 b = corners[3] - corners[2];
+    const Vec2 skew = corners[0] - corners[1] - b;
+    tilt = Vec2{cross(skew, b), cross(a, skew)} * (1 / cross(a, b));
+    along_u = (corners[1] - origin) * (1 + tilt.x);
+    along_v = (corners[3] - origin) * (1 + tilt.y);
+  }
+
+  TAGD_HOST_DEVICE Vec2 operator()(Vec2 at) const {
+    return origin + (along_u * at.x + along_v * at.y) * (1 / (1 + dot(tilt, at)));
+  }
+};
+
+}  // namespace tagd

@@ -1,0 +1,45 @@
+#pragma once
+
+// Marks arithmetic that both back ends run. It is built without fused multiply-adds or fast math,
+// and sums that lanes share are integers, so the two give the same bits.
+#ifdef __CUDACC__
+#define TAGD_HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define TAGD_HOST_DEVICE inline
+#endif
+
+namespace tagd {
+
+// By value, unlike the standard library's: device code cannot bind a reference to a constant.
+template <typename T>
+TAGD_HOST_DEVICE constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <typename T>
+TAGD_HOST_DEVICE constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+/// NaN gives `low`.
+template <typename T>
+TAGD_HOST_DEVICE constexpr T clamped(T value, T low, T high) {
+  return lesser(greater(low, value), high);
+}
+
+template <typename T>
+TAGD_HOST_DEVICE constexpr T squared(T value) {
+  return value * value;
+}
+
+/// For values that are not negative.
+TAGD_HOST_DEVICE constexpr int divide_up(int value, int divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+/// The nearest integer, for a value that fits.
+TAGD_HOST_DEVICE int rounded(float value) {
+  return static_cast<int>(value + (value < 0 ? -0.5F : 0.5F));
+}
+
+}  // namespace tagd

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <array>
+#include <climits>
+#include <cstdint>
+#include <cstdlib>
+
+#include "core/cluster.h"
+#include "core/geometry.h"
+#include "core/host_device.h"
+#include "core/index_point.h"
+#include "core/line_fit.h"
+#include "core/view.h"
+
+namespace tagd {
+
+/// Four corners in the frame that may be a tag's.
+struct Quad {
+  Corners corners;
+  int view;
+  bool reversed;
+
+  bool operator==(const Quad&) const = default;
+};
+
+/// Fits a quad to an outline from outside: the corners are the four points that span the most area,
+/// and a side ignores points that lie well inside it. So a tag is still found when its thin border
+/// leaks, and its outline wanders in among the data cells.
+template <typename Team>
+class QuadFitter {
+ public:
+  /// The points are in IndexPoint order.
+  TAGD_HOST_DEVICE QuadFitter(const Team& team, const IndexPoint* points, int count,
+                              const Outline& outline)
+      : team_(team),
+        points_(points),
+        count_(count),
+        outline_(outline),
+        spacing_px_(65536.0F / static_cast<float>(outline.keep_q16)) {}
+
+  TAGD_HOST_DEVICE bool fit(View view, Quad& quad) const {
+    if (count_ < 4) return false;
+    std::array<int, 4> at = find_corners();
+    // Four different points go round the outline once if their order falls exactly once.
+    int falls = 0;
+    for (int i = 0; i < 4; ++i) {
+      if (at[i] == at[(i + 1) % 4]) return false;
+      falls += static_cast<int>(at[(i + 1) % 4] < at[i]);
+    }
+    if (falls != 1) return false;
+
+    std::array<Line, 4> sides{};
+    for (int i = 0; i < 4; ++i, at = turned(at)) {
+      if (!fit_side(at[0], at[1], sides[0])) return false;
+      sides = turned(sides);
+    }
+    quad = {corners_between(sides), outline_.view, outline_.reversed};
+    const Vec2 center_x2{static_cast<float>(outline_.center_x2),
+                         static_cast<float>(outline_.center_y2)};
+    for (Vec2& corner : quad.corners) corner = view.to_frame((corner + center_x2) * 0.5F);
+    return is_proper_quad(quad.corners);
+  }
+
+ private:
+  /// The first point with the highest score.
+  template <typename Score>
+  [[nodiscard]] TAGD_HOST_DEVICE int best_point(Score score) const {
+    int top = INT_MIN;
+    int top_index = INT_MAX;
+    team_.for_each(count_, [&](int i) {
+      const int own = score(points_[i].x, points_[i].y);
+      top_index = own > top ? i : top_index;
+      top = greater(own, top);
+    });
+    return team_.least(top == team_.most(top) ? top_index : INT_MAX);
+  }
+
+  /// The point farthest to the left on the screen, looking from one point to another.
+  [[nodiscard]] TAGD_HOST_DEVICE int farthest_beside(int from, int to) const {
+    const int dx = points_[to].x - points_[from].x;
+    const int dy = points_[to].y - points_[from].y;
+    return best_point([=](int x, int y) { return x * dy - y * dx; });
+  }
+
+  /// The two points farthest apart may be a diagonal or a side. Either way, choosing each diagonal
+  /// again as the points farthest from the other one ends at the corners.
+  [[nodiscard]] TAGD_HOST_DEVICE std::array<int, 4> find_corners() const {
+    std::array<int, 4> at{};
+    at[0] = best_point([](int x, int y) { return x * x + y * y; });
+    const IndexPoint first = points_[at[0]];
+    at[2] = best_point([=](int x, int y) { return squared(x - first.x) + squared(y - first.y); });
+    for (int round = 0; round < 3; ++round) {
+      const std::array<int, 4> next = {farthest_beside(at[0], at[2]), at[2],
+                                       farthest_beside(at[2], at[0]), at[0]};
+      const bool settled = round > 0 && next[0] == at[1] && next[2] == at[3];
+      at = next;
+      if (settled) break;
+    }
+    return at;
+  }
+
+  /// False unless the points from `first` to `last` that lie near their chord are straight, and
+  /// cover half of it.
+  TAGD_HOST_DEVICE bool fit_side(int first, int last, Line& side) const {
+    const IndexPoint from = points_[first];
+    const int dx = points_[last].x - from.x;
+    const int dy = points_[last].y - from.y;
+    const float chord_px = 0.5F * length({static_cast<float>(dx), static_cast<float>(dy)});
+    const float max_depth_px = 0.35F * (1 + spacing_px_);
+    const int max_cross = static_cast<int>(4 * max_depth_px * chord_px);
+
+    Moments sums{};
+    team_.for_each(last - first + (last < first ? count_ : 0) + 1, [&](int i) {
+      const IndexPoint point = points_[first + i - (first + i < count_ ? 0 : count_)];
+      const bool near = dx * (point.y - from.y) - dy * (point.x - from.x) <= max_cross;
+      sums.add(point.x, point.y, static_cast<int>(near));
+    });
+    sums = sums.summed(team_);
+
+    const float chord_cracks = 0.5F * static_cast<float>(std::abs(dx) + std::abs(dy));
+    if (static_cast<float>(2 * (sums.weight + 2)) * spacing_px_ < chord_cracks) return false;
+    const LineFit fit(sums);
+    side = fit.line();
+    // The points are in half pixels. Long sides, whose points are far apart, may bend with the
+    // lens.
+    return fit.mean_squared_error() <= 4 * (1 + 0.1F * squared(spacing_px_));
+  }
+
+  const Team& team_;
+  const IndexPoint* points_;
+  int count_;
+  Outline outline_;
+  float spacing_px_;
+};
+
+}  // namespace tagd

@@ -1,0 +1,129 @@
+#include "cpu/cpu_search.h"
+
+#include <chrono>
+#include <exception>
+#include <mutex>
+
+#include "core/decode.h"
+#include "core/team.h"
+#include "cpu/stages.h"
+#include "cpu/trace.h"
+
+namespace tagd::cpu {
+namespace {
+
+class CpuSearch final : public Search {
+ public:
+  CpuSearch(const SearchPlan& plan, int threads) : plan_(plan), threads_(threads) {
+    for (const Codebook& book : plan.codebooks) books_.push_back(book.view());
+  }
+
+  void start(const FrameView& frame) override {
+    run(frame, [](std::string_view) {});
+  }
+
+  SearchResult finish() override { return {finds_, false}; }
+
+  Trace trace(const FrameView& frame) override {
+    start(frame);
+    return copy_trace(*work_);
+  }
+
+  std::vector<StageTime> time_stages(const FrameView& frame) override {
+    using Clock = std::chrono::steady_clock;
+    std::vector<StageTime> times;
+    auto last = Clock::now();
+    run(frame, [&](std::string_view stage) {
+      times.push_back(
+          {stage, std::chrono::duration<double, std::milli>(Clock::now() - last).count()});
+      last = Clock::now();
+    });
+    return times;
+  }
+
+ private:
+  template <typename StageDone>
+  void run(const FrameView& frame, StageDone done) {
+    if (!work_ || work_->width != frame.width || work_->height != frame.height) {
+      work_.reset();
+      work_ = std::make_unique<Workspace>(plan_.views, frame.width, frame.height);
+    }
+    Workspace& work = *work_;
+    const GrayView image = to_gray(frame);
+    done("gray");
+    in_parallel(work.strips,
+                [&](Strip& strip) { make_view(image, work.views[strip.view], strip); });
+    set_contrast_floors(work);
+    done("views");
+    in_parallel(work.strips, [&](Strip& strip) { threshold(work.views[strip.view], strip); });
+    done("threshold");
+    number_runs(work);
+    in_parallel(work.strips, [&](Strip& strip) { label_strip(work, strip); });
+    label_seams(work);
+    done("label");
+    in_parallel(work.strips, [&](Strip& strip) { find_boundaries(work, strip); });
+    done("boundary");
+    select_clusters(work, plan_.polarities());
+    done("cluster");
+    finds_.clear();
+    in_parallel(work.candidates, [&](const Candidate& candidate) { examine(image, candidate); });
+    done("order+fit+decode");
+  }
+
+  GrayView to_gray(const FrameView& frame) {
+    if (is_gray8(frame.format)) {
+      return {static_cast<const std::uint8_t*>(frame.data),
+              static_cast<std::ptrdiff_t>(frame.stride_bytes), frame.width, frame.height};
+    }
+    const std::ptrdiff_t width = frame.width;
+    work_->gray.resize(width * frame.height);
+    std::uint8_t* gray = work_->gray.data();
+#pragma omp parallel for num_threads(threads_)
+    for (int y = 0; y < frame.height; ++y) convert_row(frame, y, gray + y * width);
+    return {gray, width, frame.width, frame.height};
+  }
+
+  void examine(const GrayView& image, const Candidate& candidate) {
+    const View view = plan_.views[candidate.outline.view];
+    OutlinePoints storage;
+    Quad quad;
+    if (!fit_quad(order_points(*work_, candidate, storage), candidate.outline, view, quad)) return;
+    CellReader reader;
+    for (const CodebookView& book : books_) {
+      TagFind find;
+      if (!decode_quad(SoloTeam(), reader, image, quad, view, book, find)) continue;
+      const std::lock_guard lock(mutex_);
+      finds_.push_back(find);
+    }
+  }
+
+  /// An exception may not leave an OpenMP loop, so it is carried past the end.
+  template <typename Item, typename Body>
+  void in_parallel(std::vector<Item>& items, Body body) {
+    std::exception_ptr failure;
+#pragma omp parallel for num_threads(threads_) schedule(dynamic)
+    for (Item& item : items) {
+      try {
+        body(item);
+      } catch (...) {
+        const std::lock_guard lock(mutex_);
+        failure = std::current_exception();
+      }
+    }
+    if (failure) std::rethrow_exception(failure);
+  }
+
+  const SearchPlan& plan_;
+  int threads_;
+  std::vector<CodebookView> books_;
+  std::unique_ptr<Workspace> work_;
+  std::mutex mutex_;
+  std::vector<TagFind> finds_;
+};
+
+}  // namespace
+}  // namespace tagd::cpu
+
+std::unique_ptr<tagd::Search> tagd::make_cpu_search(const SearchPlan& plan, int threads) {
+  return std::make_unique<cpu::CpuSearch>(plan, threads);
+}

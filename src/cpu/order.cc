@@ -1,0 +1,38 @@
+#include <array>
+#include <numeric>
+
+#include "cpu/stages.h"
+
+namespace tagd::cpu {
+
+std::span<const IndexPoint> order_points(const Workspace& work, const Candidate& candidate,
+                                         OutlinePoints& storage) {
+  // The slot past the end takes what thinning drops, and what does not fit.
+  std::array<Crack, kMaxOutlinePoints + 1> kept;
+  int count = 0;
+  work.for_each_crack(candidate, [&](Crack crack) {
+    kept[lesser(count, kMaxOutlinePoints)] = crack;
+    count += static_cast<int>(candidate.outline.keeps(crack));
+  });
+  if (count > kMaxOutlinePoints) return {};
+
+  // One radix pass over the angle's top byte leaves little for an insertion sort to do.
+  OutlinePoints points;
+  std::array<std::uint8_t, 256> ends{};
+  static_assert(kMaxOutlinePoints <= UINT8_MAX);
+  for (int i = 0; i < count; ++i) {
+    points[i] = IndexPoint::of(kept[i], candidate.outline);
+    ++ends[points[i].angle >> 8];
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  for (int i = 0; i < count; ++i) storage[--ends[points[i].angle >> 8]] = points[i];
+  for (int i = 1; i < count; ++i) {
+    const IndexPoint point = storage[i];
+    int at = i;
+    for (; at > 0 && storage[at - 1].order() > point.order(); --at) storage[at] = storage[at - 1];
+    storage[at] = point;
+  }
+  return std::span(storage).first(count);
+}
+
+}  // namespace tagd::cpu

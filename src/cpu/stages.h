@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backend/search.h"
+#include "core/gray.h"
+#include "core/index_point.h"
+#include "core/quad_fit.h"
+#include "cpu/workspace.h"
+#include "tagd/frame.h"
+
+// The stages, in order. A function that takes a strip or a candidate may run beside itself on
+// others; the rest run alone.
+namespace tagd::cpu {
+
+/// One row of a frame that is not grey.
+void convert_row(const FrameView& frame, int y, std::uint8_t* gray);
+
+void make_view(const GrayView& image, ViewPlanes& planes, Strip& strip);
+void set_contrast_floors(Workspace& work);
+
+void threshold(ViewPlanes& planes, Strip& strip);
+
+void number_runs(Workspace& work);
+void label_strip(Workspace& work, const Strip& strip);
+void label_seams(Workspace& work);
+
+void find_boundaries(const Workspace& work, Strip& strip);
+
+void select_clusters(Workspace& work, Polarities wanted);
+
+using OutlinePoints = std::array<IndexPoint, kMaxOutlinePoints>;
+
+/// The thinned points in order, within `storage`; none if they do not fit.
+std::span<const IndexPoint> order_points(const Workspace& work, const Candidate& candidate,
+                                         OutlinePoints& storage);
+
+bool fit_quad(std::span<const IndexPoint> points, const Outline& outline, View view, Quad& quad);
+
+}  // namespace tagd::cpu

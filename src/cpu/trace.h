@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backend/trace.h"
+#include "cpu/workspace.h"
+
+namespace tagd::cpu {
+
+/// What the stages made of the frame that was searched last.
+Trace copy_trace(const Workspace& work);
+
+}  // namespace tagd::cpu

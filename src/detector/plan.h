@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backend/search.h"
+#include "tagd/detector.h"
+
+namespace tagd {
+
+/// Throws InputError for an option out of range.
+SearchPlan make_plan(const DetectorOptions& options);
+
+}  // namespace tagd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backend/trace.h"
+#include "core/view.h"
+#include "tagd/detector.h"
+
+namespace tagd {
+
+/// Six pictures for each view, at that view's size.
+std::vector<StagePicture> draw_trace(const Trace& trace, std::span<const View> views);
+
+}  // namespace tagd

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/codebook.h"
+#include "tagd/family.h"
+
+namespace tagd {
+
+/// The most bits, up to two, that can be corrected while about one random word in 10,000 or fewer
+/// passes for a tag.
+int default_max_hamming(Family family);
+
+/// Owns the look-up tables of one family: about 1.2 MB for the largest.
+class Codebook {
+ public:
+  /// Throws InputError if the family cannot correct that many bits.
+  Codebook(Family family, std::optional<int> max_hamming);
+
+  /// Its pointers are to host memory, and last as long as this codebook stays where it is.
+  [[nodiscard]] CodebookView view() const;
+
+  [[nodiscard]] std::span<const std::uint64_t> codes() const { return codes_; }
+  [[nodiscard]] std::span<const std::uint32_t> bucket_starts() const { return bucket_starts_; }
+  [[nodiscard]] std::span<const std::uint16_t> bucket_ids() const { return bucket_ids_; }
+
+ private:
+  void fill_buckets();
+
+  CodebookView shape_{};
+  std::span<const std::uint64_t> codes_;
+  std::vector<std::uint32_t> bucket_starts_;
+  std::vector<std::uint16_t> bucket_ids_;
+};
+
+}  // namespace tagd
