@@ -18,6 +18,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(tools/cmake/cuda.cmake)
 include(tools/cmake/targets.cmake)
+if(TAGD_OPENCV_IO)
+  include(tools/cmake/opencv.cmake)
+endif()
 
 add_subdirectory(src/families)
 add_subdirectory(src/cpu)

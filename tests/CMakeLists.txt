@@ -11,3 +11,5 @@ function(tagd_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 600)
 endfunction()
+
+add_subdirectory(render)

@@ -1,0 +1,119 @@
+#include "render/annotate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/coverage.h"
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+constexpr Rgb kShadowColor = {0, 0, 0};
+
+/// Each digit is one stroke through points of a grid, written as x (0 to 4) and y (0 to 8, down).
+constexpr std::array<std::string_view, 10> kDigitStrokes = {
+    "10 30 41 47 38 18 07 01 10",
+    "12 30 38",
+    "01 10 30 41 43 07 08 48",
+    "01 10 30 41 43 34 24 34 45 47 38 18 07",
+    "38 30 05 06 46",
+    "40 00 04 13 33 44 47 38 18 07",
+    "30 20 02 07 18 38 47 44 33 13 04",
+    "00 40 18",
+    "14 03 01 10 30 41 43 34 14 05 07 18 38 47 45 34",
+    "18 28 46 41 30 10 01 04 15 35 44",
+};
+constexpr double kDigitHeight = 8;
+constexpr double kDigitWidth = 4;
+constexpr double kDigitAdvance = 6.5;
+
+/// A line with square ends, which fill the joint with the next line.
+Quadrangle line(Point from, Point to, double width_px) {
+  const double scale = width_px / 2 / std::max(std::hypot(to.x - from.x, to.y - from.y), 1e-9);
+  const double x = (to.x - from.x) * scale;
+  const double y = (to.y - from.y) * scale;
+  return {{{from.x - x - y, from.y - y + x},
+           {to.x + x - y, to.y + y + x},
+           {to.x + x + y, to.y + y - x},
+           {from.x - x + y, from.y - y - x}}};
+}
+
+void paint(RgbImage& picture, std::span<const Quadrangle> shapes, Rgb color) {
+  const Coverage coverage = measure_coverage(shapes, picture.width, picture.height);
+  for (int y = 0; y < coverage.shares.height; ++y) {
+    for (int x = 0; x < coverage.shares.width; ++x) {
+      const double share = coverage.shares.row(y)[x];
+      Rgb& pixel = picture.row(coverage.top + y)[coverage.left + x];
+      for (int channel = 0; channel < 3; ++channel) {
+        pixel[channel] = std::lround(std::lerp(pixel[channel], color[channel], share));
+      }
+    }
+  }
+}
+
+std::vector<Quadrangle> lettering(int number, Point center, double height_px, double stroke_px) {
+  const std::string digits = std::to_string(number);
+  const double unit_px = height_px / kDigitHeight;
+  const double width = kDigitAdvance * static_cast<double>(digits.size() - 1) + kDigitWidth;
+  Point origin = {center.x - unit_px * width / 2, center.y - height_px / 2};
+  std::vector<Quadrangle> lines;
+  for (const char digit : digits) {
+    const std::string_view stroke = kDigitStrokes.at(digit - '0');
+    const auto point = [&](std::size_t at) {
+      return Point{origin.x + unit_px * (stroke[at] - '0'),
+                   origin.y + unit_px * (stroke[at + 1] - '0')};
+    };
+    for (std::size_t at = 3; at < stroke.size(); at += 3) {
+      lines.push_back(line(point(at - 3), point(at), stroke_px));
+    }
+    origin.x += unit_px * kDigitAdvance;
+  }
+  return lines;
+}
+
+void draw_tag(RgbImage& picture, const Detection& tag) {
+  const auto [a, b, c, d] = tag.corners;
+  const double side_px =
+      std::sqrt(std::abs((c.x - a.x) * (d.y - b.y) - (c.y - a.y) * (d.x - b.x)) / 2);
+  const double width_px = std::max(1.5, side_px / 40);
+  paint(picture, std::array{line(b, c, width_px), line(c, d, width_px), line(d, a, width_px)},
+        kOutlineColor);
+  paint(picture, std::array<Quadrangle, 1>{line(a, b, width_px)}, kBottomEdgeColor);
+
+  const double height_px = std::max(10.0, side_px / 3.5);
+  paint(picture, lettering(tag.id, tag.center, height_px, height_px / 2.4), kShadowColor);
+  paint(picture, lettering(tag.id, tag.center, height_px, height_px / 7), kIdColor);
+}
+
+RgbImage to_rgb(const FrameView& frame) {
+  const bool is_deep = frame.format == PixelFormat::kGray16;
+  if (!is_deep && frame.format != PixelFormat::kGray8) {
+    throw InputError("only grey frames can be annotated");
+  }
+  const int step = bytes_per_pixel(frame.format);
+  const std::size_t stride = std::max(frame.stride_bytes, std::size_t{1} * frame.width * step);
+  RgbImage picture = RgbImage::filled(frame.width, frame.height, {});
+  for (int y = 0; y < frame.height; ++y) {
+    const std::uint8_t* bytes = static_cast<const std::uint8_t*>(frame.data) + y * stride;
+    for (Rgb& pixel : picture.row(y)) {
+      const int level = is_deep ? (bytes[0] | bytes[1] << 8) >> (frame.bit_depth - 8) : bytes[0];
+      pixel.fill(std::min(level, 255));
+      bytes += step;
+    }
+  }
+  return picture;
+}
+
+}  // namespace
+
+RgbImage annotate(const FrameView& frame, std::span<const Detection> detections) {
+  RgbImage picture = to_rgb(frame);
+  for (const Detection& tag : detections) draw_tag(picture, tag);
+  return picture;
+}
+
+}  // namespace tagd
