@@ -27,6 +27,7 @@ add_subdirectory(src/cpu)
 add_subdirectory(kernels)
 add_subdirectory(src/detector)
 add_subdirectory(src/render)
+add_subdirectory(src/capture)
 
 if(TAGD_TESTS)
   enable_testing()

@@ -12,4 +12,6 @@ function(tagd_test name)
                        PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(render)
+add_subdirectory(capture)

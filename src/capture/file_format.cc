@@ -1,0 +1,119 @@
+#include "capture/file_format.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cctype>
+#include <string>
+#include <string_view>
+
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::string_view_literals;
+using enum FileFormat;
+
+constexpr std::size_t kHeaderBytes = 16;
+constexpr int kMaxElementsChecked = 100'000;
+
+struct Signature {
+  std::string_view pattern;  ///< A dot stands for any byte.
+  FileFormat format;
+};
+
+constexpr auto kSignatures = std::to_array<Signature>({
+    {"P5", kPgm},
+    {"\xff\xd8\xff", kJpeg},
+    {"\x89PNG", kPng},
+    {"P1", kOtherImage},
+    {"P2", kOtherImage},
+    {"P3", kOtherImage},
+    {"P4", kOtherImage},
+    {"P6", kOtherImage},
+    {"BM", kOtherImage},
+    {"II*\0"sv, kOtherImage},
+    {"MM\0*"sv, kOtherImage},
+    {"RIFF....WEBP", kOtherImage},
+    {"YUV4MPEG2 ", kY4m},
+    {"....ftyp", kMp4},
+    {"....moov", kMp4},
+    {"....wide", kMp4},
+    {"RIFF....AVI ", kAvi},
+    {"\x1a\x45\xdf\xa3", kMatroska},
+});
+
+constexpr auto kExtensions = std::to_array<std::string_view>(
+    {".pgm", ".jpg", ".jpeg", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".tif", ".tiff", ".webp",
+     ".y4m", ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm"});
+
+bool matches(std::string_view pattern, std::string_view bytes) {
+  return std::ranges::equal(pattern, bytes.substr(0, pattern.size()),
+                            [](char wanted, char byte) { return wanted == '.' || wanted == byte; });
+}
+
+std::uint64_t big_endian(std::string_view bytes) {
+  std::uint64_t number = 0;
+  for (const char byte : bytes) number = number << 8 | static_cast<std::uint8_t>(byte);
+  return number;
+}
+
+// Each of these gives the size of the element with this header, or 0 if it does not say.
+
+std::uint64_t mp4_box_bytes(std::string_view header) {
+  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+  if (!std::ranges::all_of(header.substr(4, 4), is_letter)) return 0;  // A maker's own trailer.
+  const std::uint64_t size = big_endian(header.substr(0, 4));
+  return size == 1 ? big_endian(header.substr(8, 8)) : size;
+}
+
+std::uint64_t riff_chunk_bytes(std::string_view header) {
+  if (!header.starts_with("RIFF")) return 0;
+  const std::uint64_t size = big_endian(std::string{header[7], header[6], header[5], header[4]});
+  return size == 0xffffffff ? 0 : 8 + size;
+}
+
+/// An outermost id has four bytes. The zeros that lead the size count its further bytes.
+std::uint64_t matroska_element_bytes(std::string_view header) {
+  const int length = 1 + std::countl_zero(static_cast<std::uint8_t>(header[4]));
+  if (length > 8) return 0;
+  const std::uint64_t unknown = (std::uint64_t{1} << 7 * length) - 1;
+  const std::uint64_t size = big_endian(header.substr(4, length)) & unknown;
+  return size == unknown ? 0 : 4 + length + size;
+}
+
+std::uint64_t element_bytes(FileFormat format, std::string_view header) {
+  if (format == kMp4) return mp4_box_bytes(header);
+  return format == kAvi ? riff_chunk_bytes(header) : matroska_element_bytes(header);
+}
+
+}  // namespace
+
+FileFormat detect_format(const InputFile& file) {
+  const std::string start = file.peek(0, kHeaderBytes);
+  for (const auto& [pattern, format] : kSignatures) {
+    if (matches(pattern, start)) return format;
+  }
+  throw InputError("not an image or a video in a format that tagd reads");
+}
+
+bool has_media_extension(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return std::ranges::find(kExtensions, extension) != kExtensions.end();
+}
+
+bool is_container_truncated(const InputFile& file, FileFormat format) {
+  std::int64_t offset = 0;
+  for (int count = 0; count < kMaxElementsChecked; ++count) {
+    const std::string header = file.peek(offset, kHeaderBytes);
+    const std::uint64_t size = header.size() == kHeaderBytes ? element_bytes(format, header) : 0;
+    if (size == 0) break;
+    if (size > static_cast<std::uint64_t>(file.size_bytes() - offset)) return true;
+    offset += static_cast<std::int64_t>(size);
+  }
+  return false;
+}
+
+}  // namespace tagd

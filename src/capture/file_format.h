@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "capture/input_file.h"
+
+namespace tagd {
+
+enum class FileFormat : std::uint8_t {
+  kPgm,
+  kJpeg,
+  kPng,
+  kOtherImage,  ///< BMP, TIFF, WebP, or Netpbm other than binary PGM.
+  kY4m,
+  kMp4,  ///< QuickTime too.
+  kAvi,
+  kMatroska,  ///< WebM too.
+};
+
+/// By the first bytes, not the name. Throws InputError for anything else, since FFmpeg would make a
+/// video even of a text file, and follow the addresses in a playlist.
+FileFormat detect_format(const InputFile& file);
+
+/// Whether the name ends as those of these formats do, in any case.
+bool has_media_extension(const std::filesystem::path& path);
+
+/// Whether an MP4, AVI or Matroska file is shorter than its outermost elements claim.
+bool is_container_truncated(const InputFile& file, FileFormat format);
+
+}  // namespace tagd

@@ -1,0 +1,94 @@
+#include "capture/file_source.h"
+
+#include <string>
+#include <utility>
+
+#include "capture/file_format.h"
+#include "capture/image_readers.h"
+#include "capture/video_sources.h"
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+class StillImage : public FrameSource {
+ public:
+  explicit StillImage(Frame frame) : frame_(std::move(frame)) {}
+
+  std::optional<Frame> next() override { return std::exchange(frame_, std::nullopt); }
+  [[nodiscard]] double progress() const override { return frame_ ? 0 : 1; }
+
+ private:
+  std::optional<Frame> frame_;
+};
+
+std::unique_ptr<FrameSource> open_by_format(const std::filesystem::path& path, FramePool& pool) {
+  InputFile file(path);
+  switch (const FileFormat format = detect_format(file)) {
+    case FileFormat::kPgm:
+      return std::make_unique<StillImage>(read_pgm(file, pool));
+    case FileFormat::kJpeg:
+      return std::make_unique<StillImage>(read_jpeg(file, pool));
+    case FileFormat::kPng:
+      return std::make_unique<StillImage>(read_png(file, pool));
+    case FileFormat::kOtherImage:
+      return std::make_unique<StillImage>(read_opencv_image(path, pool));
+    case FileFormat::kY4m:
+      return open_y4m(std::move(file), pool);
+    default:
+      return open_opencv_video(path, is_container_truncated(file, format), pool);
+  }
+}
+
+/// Adds what all formats share: frames are numbered, and they and the errors name the file.
+class FileSource : public FrameSource {
+ public:
+  FileSource(const std::filesystem::path& path, FramePool& pool) : path_(path.string()) {
+    try {
+      decoder_ = open_by_format(path, pool);
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
+
+  std::optional<Frame> next() override {
+    if (!decoder_) return std::nullopt;
+    std::optional<Frame> frame;
+    try {
+      frame = decoder_->next();
+    } catch (const InputError& error) {
+      fail(error.what() + (" at frame " + std::to_string(count_)));
+    }
+    if (!frame && count_ == 0) fail("the video has no frame that can be decoded");
+    if (frame) {
+      frame->origin = path_;
+      frame->index = count_++;
+    }
+    return frame;
+  }
+
+  [[nodiscard]] double progress() const override { return decoder_ ? decoder_->progress() : 1; }
+
+ private:
+  [[noreturn]] void fail(const std::string& cause) {
+    decoder_.reset();
+    throw InputError(path_ + ": " + cause);
+  }
+
+  std::string path_;
+  std::unique_ptr<FrameSource> decoder_;
+  std::int64_t count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_file(const std::filesystem::path& path, FramePool& pool) {
+  return std::make_unique<FileSource>(path, pool);
+}
+
+Frame read_image(const std::filesystem::path& path) {
+  FramePool pool;
+  return open_file(path, pool)->next().value();
+}
+
+}  // namespace tagd

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "capture/frame_source.h"
+
+namespace tagd {
+
+/// The frames of a video, or the one frame of an image. Every InputError, from here or from the
+/// source, starts with the path, and after one the source is at its end.
+std::unique_ptr<FrameSource> open_file(const std::filesystem::path& path, FramePool& pool);
+
+/// An image, or the first frame of a video, on the heap. Throws InputError as open_file does.
+Frame read_image(const std::filesystem::path& path);
+
+}  // namespace tagd

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "capture/frame_pool.h"
+#include "capture/input_file.h"
+
+// One reader per format, for file_source.cc to choose from. Each gives the pixels as they are
+// stored, whatever EXIF says, and throws InputError with the cause but not the path.
+
+namespace tagd {
+
+/// Binary PGM, of 8 or 16 bits.
+Frame read_pgm(InputFile& file, FramePool& pool);
+
+Frame read_jpeg(InputFile& file, FramePool& pool);
+
+/// What is transparent is laid over white.
+Frame read_png(InputFile& file, FramePool& pool);
+
+Frame read_opencv_image(const std::filesystem::path& path, FramePool& pool);
+
+}  // namespace tagd

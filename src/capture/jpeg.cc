@@ -1,0 +1,76 @@
+#include <array>
+#include <cstdio>  // jpeglib.h needs it, and does not include it.
+#include <memory>
+#include <string>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "capture/image_readers.h"
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+/// Cameras and editors write about ten scans. Each one is a pass over the whole image.
+constexpr int kMaxScans = 500;
+
+/// libjpeg's handlers must not return. An exception unwinds its frames as longjmp would.
+[[noreturn]] void throw_error(j_common_ptr jpeg) {
+  std::array<char, JMSG_LENGTH_MAX> cause{};
+  jpeg->err->format_message(jpeg, cause.data());
+  throw InputError(std::string("cannot decode the JPEG: ") + cause.data());
+}
+
+/// libjpeg only warns when it makes pixels up. Its other warnings are about quirks of real cameras.
+void refuse_lost_pixels(j_common_ptr jpeg, int /*level*/) {
+  switch (jpeg->err->msg_code) {
+    case JWRN_JPEG_EOF:
+      throw InputError(kTruncated);
+    case JWRN_HIT_MARKER:
+    case JWRN_HUFF_BAD_CODE:
+    case JWRN_MUST_RESYNC:
+      throw_error(jpeg);
+    default:
+      return;
+  }
+}
+
+void limit_scans(j_common_ptr jpeg) {
+  if (reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number > kMaxScans) {
+    throw InputError("the JPEG has more than " + std::to_string(kMaxScans) + " scans");
+  }
+}
+
+}  // namespace
+
+Frame read_jpeg(InputFile& file, FramePool& pool) {
+  jpeg_error_mgr errors{};
+  jpeg_progress_mgr progress{};
+  jpeg_decompress_struct jpeg{};
+  jpeg.err = jpeg_std_error(&errors);
+  errors.error_exit = throw_error;
+  errors.emit_message = refuse_lost_pixels;
+  progress.progress_monitor = limit_scans;
+  jpeg_create_decompress(&jpeg);
+  const std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> cleanup(
+      &jpeg, jpeg_destroy_decompress);
+  jpeg.progress = &progress;
+
+  jpeg_stdio_src(&jpeg, file.stream());
+  jpeg_read_header(&jpeg, TRUE);
+  if (jpeg.out_color_space == JCS_CMYK) throw InputError("tagd does not read CMYK JPEGs");
+  Frame frame = pool.take(jpeg.image_width, jpeg.image_height);
+
+  jpeg.out_color_space = JCS_GRAYSCALE;
+  jpeg_start_decompress(&jpeg);
+  while (jpeg.output_scanline < jpeg.output_height) {
+    JSAMPROW row = &frame.bytes()[jpeg.output_scanline * frame.view.stride_bytes];
+    jpeg_read_scanlines(&jpeg, &row, 1);
+  }
+  jpeg_finish_decompress(&jpeg);
+  return frame;
+}
+
+}  // namespace tagd

@@ -1,0 +1,37 @@
+#include "capture/sim_source.h"
+
+#include <algorithm>
+
+#include "render/sim_world.h"
+
+namespace tagd {
+namespace {
+
+class SimSource : public FrameSource {
+ public:
+  SimSource(std::span<const Family> families, FramePool& pool) : world_(families), pool_(pool) {}
+
+  std::optional<Frame> next() override {
+    const std::chrono::duration<double> time(static_cast<double>(count_) / kSimFramesPerSecond);
+    const GrayImage image = render(world_.scene_at(time.count())).image;
+    Frame frame = pool_.take(image.width, image.height);
+    std::ranges::copy(image.pixels, frame.bytes().begin());
+    frame.origin = kSimSourceName;
+    frame.index = count_++;
+    frame.time = std::chrono::round<std::chrono::nanoseconds>(time);
+    return frame;
+  }
+
+ private:
+  SimWorld world_;
+  FramePool& pool_;
+  std::int64_t count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_sim(std::span<const Family> families, FramePool& pool) {
+  return std::make_unique<SimSource>(families, pool);
+}
+
+}  // namespace tagd

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "capture/frame_source.h"
+#include "tagd/family.h"
+
+namespace tagd {
+
+inline constexpr const char* kSimSourceName = "sim";
+inline constexpr int kSimFramesPerSecond = 30;
+
+/// The endless view of the camera in a SimWorld with tags of these families.
+std::unique_ptr<FrameSource> open_sim(std::span<const Family> families, FramePool& pool);
+
+}  // namespace tagd

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "capture/frame_source.h"
+#include "capture/input_file.h"
+
+// One source per format, for file_source.cc to choose from. Each sets its frames' times, throws
+// InputError with the cause but not the path, and must not be read again after that.
+
+namespace tagd {
+
+/// For a video that states no usable rate.
+inline constexpr double kDefaultFramesPerSecond = 30;
+
+/// The luma planes of a YUV4MPEG2 file, of 8 to 16 bits.
+std::unique_ptr<FrameSource> open_y4m(InputFile file, FramePool& pool);
+
+/// OpenCV takes a cut for the end of the video, so the caller says whether there is one.
+std::unique_ptr<FrameSource> open_opencv_video(const std::filesystem::path& path, bool is_truncated,
+                                               FramePool& pool);
+
+}  // namespace tagd
