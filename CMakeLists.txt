@@ -28,6 +28,7 @@ add_subdirectory(kernels)
 add_subdirectory(src/detector)
 add_subdirectory(src/render)
 add_subdirectory(src/capture)
+add_subdirectory(src/publish)
 
 if(TAGD_TESTS)
   enable_testing()

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "tagd/detection.h"
+#include "tagd/detector.h"
+
+namespace tagd {
+
+/// All that the outputs say about one frame. docs/results.md describes each field.
+struct FrameReport {
+  std::string source;
+  std::int64_t frame = 0;
+  std::int64_t capture_ns = 0;
+  int width = 0;
+  int height = 0;
+  Backend backend = Backend::kCpu;
+  double detect_ms = 0;
+  DetectionResult result;
+};
+
+}  // namespace tagd

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include "publish/frame_report.h"
+
+namespace tagd {
+
+/// Writes a JSON line per report, unbuffered, so that a reader sees each one at once.
+class JsonLinesOutput {
+ public:
+  static constexpr const char* kStandardOutput = "-";
+
+  /// Creates or empties the file. Throws Error if it cannot.
+  explicit JsonLinesOutput(const std::string& path);
+  JsonLinesOutput(const JsonLinesOutput&) = delete;
+  JsonLinesOutput& operator=(const JsonLinesOutput&) = delete;
+  ~JsonLinesOutput();
+
+  /// Waits for a slow reader. Once a stop is requested, a reader that takes nothing for a second is
+  /// abandoned, and gets no more. Throws Error if writing fails.
+  void publish(const FrameReport& report, const std::stop_token& stop = {});
+
+  [[nodiscard]] bool is_abandoned() const { return is_abandoned_; }
+
+ private:
+  [[nodiscard]] bool wait_for_room(const std::stop_token& stop) const;
+  [[noreturn]] void throw_errno() const;
+
+  std::string name_;
+  int descriptor_;
+  bool is_abandoned_ = false;
+};
+
+}  // namespace tagd

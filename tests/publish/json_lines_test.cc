@@ -1,0 +1,86 @@
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "publish/json_lines_output.h"
+#include "publish/json_report.h"
+#include "tests/support/files.h"
+
+namespace tagd {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+FrameReport report_with_tags(int count) {
+  const Detection tag = {.family = Family::kTag25h9,
+                         .id = 7,
+                         .hamming = 1,
+                         .margin = 81.25,
+                         .center = {2.5, 3},
+                         .corners = {{{1.123456, 4}, {4, 4}, {4, 2}, {-0.5, 2}}}};
+  return {.source = "front",
+          .frame = 12,
+          .capture_ns = 9'007'199'254'740'993,
+          .width = 1280,
+          .height = 800,
+          .backend = Backend::kCuda,
+          .detect_ms = 0.14,
+          .result = {.detections = std::vector(count, tag)}};
+}
+
+TEST(JsonReport, HasTheDocumentedKeys) {
+  EXPECT_EQ(to_json(report_with_tags(1)),
+            R"({"source":"front","frame":12,"capture_ns":9007199254740993,"width":1280,)"
+            R"("height":800,"backend":"cuda","detect_ms":0.14,"detections":[{"family":"tag25h9",)"
+            R"("id":7,"hamming":1,"margin":81.25,"center":[2.5,3.0],)"
+            R"("corners":[[1.1235,4.0],[4.0,4.0],[4.0,2.0],[-0.5,2.0]]}]})");
+}
+
+TEST(JsonReport, SaysWhenBuffersGrew) {
+  FrameReport report = report_with_tags(0);
+  report.result.buffers_grew = true;
+  EXPECT_THAT(to_json(report), HasSubstr(R"("buffers_grew":true,"detections":[]})"));
+}
+
+TEST(JsonReport, KeepsAnyNameAsText) {
+  FrameReport report;
+  report.source = "é \"a\"\\\n\xff.png";
+  EXPECT_THAT(to_json(report), HasSubstr("\"é \\\"a\\\"\\\\\\n\uFFFD.png\""));
+}
+
+TEST(JsonLinesOutput, ReplacesTheFileAndWritesEachLineAtOnce) {
+  TempFolder folder;
+  const std::string path = folder.write("out.jsonl", std::string(100'000, 'x'));
+  JsonLinesOutput output(path);
+  output.publish(report_with_tags(500));
+  output.publish(report_with_tags(0));
+  EXPECT_EQ(read_file(path),
+            to_json(report_with_tags(500)) + '\n' + to_json(report_with_tags(0)) + '\n');
+}
+
+TEST(JsonLinesOutput, NamesTheFileAndTheCauseOfAFailure) {
+  EXPECT_THAT([] { JsonLinesOutput(TempFolder().path("no/out")); },
+              ThrowsMessage<Error>(HasSubstr("no/out: No such file")));
+  EXPECT_THAT([] { JsonLinesOutput("/dev/full").publish({}); },
+              ThrowsMessage<Error>(HasSubstr("/dev/full: No space left")));
+}
+
+TEST(JsonLinesOutput, AStopEndsTheWaitForAStuckReader) {
+  const TempFolder folder;
+  const std::string path = folder.path("pipe");
+  ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+  const int reader = open(path.c_str(), O_RDONLY | O_NONBLOCK);
+  JsonLinesOutput output(path);
+  std::stop_source stop;
+  stop.request_stop();
+  output.publish(report_with_tags(1), stop.get_token());
+  EXPECT_FALSE(output.is_abandoned());
+  output.publish(report_with_tags(20'000), stop.get_token());
+  EXPECT_TRUE(output.is_abandoned());
+  close(reader);
+}
+
+}  // namespace
+}  // namespace tagd
