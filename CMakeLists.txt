@@ -29,6 +29,7 @@ add_subdirectory(src/detector)
 add_subdirectory(src/render)
 add_subdirectory(src/capture)
 add_subdirectory(src/publish)
+add_subdirectory(src/daemon)
 
 if(TAGD_TESTS)
   enable_testing()

@@ -1,0 +1,1 @@
+tagd_test(daemon SOURCES pipeline_test.cc LIBRARIES tagd::daemon)
