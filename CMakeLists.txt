@@ -30,6 +30,7 @@ add_subdirectory(src/render)
 add_subdirectory(src/capture)
 add_subdirectory(src/publish)
 add_subdirectory(src/daemon)
+add_subdirectory(src/cli)
 
 if(TAGD_TESTS)
   enable_testing()

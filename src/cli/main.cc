@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/log.h"
+
+namespace tagd {
+namespace {
+
+bool asks_for_help(std::string_view argument) { return argument == "--help" || argument == "-h"; }
+
+int print(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  return kExitSuccess;
+}
+
+std::string overview(std::span<const Command> commands) {
+  std::string text = "Usage: tagd COMMAND [FLAG]...\n\ntagd finds AprilTags. Its commands:\n";
+  for (const Command& command : commands) {
+    std::string name(command.name);
+    name.resize(9, ' ');
+    text.append("  ").append(name).append(command.summary).append("\n");
+  }
+  return text + "\n'tagd COMMAND --help' lists its flags. 'tagd --version' prints the version.\n";
+}
+
+int dispatch(std::span<const std::string> arguments) {
+  const std::array commands = {detect_command(), run_command()};
+  if (arguments.empty()) throw UsageError("no command; 'tagd --help' lists the commands");
+  const std::string& name = arguments.front();
+  if (asks_for_help(name) || name == "help") return print(overview(commands));
+  if (name == "--version") return print("tagd " TAGD_VERSION "\n");
+
+  const auto* command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    throw UsageError("unknown command '" + name + "'; 'tagd --help' lists the commands");
+  }
+  const std::span<const std::string> rest = arguments.subspan(1);
+  if (std::any_of(rest.begin(), std::ranges::find(rest, "--"), asks_for_help)) {
+    return print(help_text(*command));
+  }
+  const std::vector<std::string> operands = parse_flags(*command, rest);
+  apply_log_level_flag();
+  return command->run(operands);
+}
+
+}  // namespace
+}  // namespace tagd
+
+int main(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);  // A reader that has gone is then an error with a message.
+  tagd::start_log();
+  try {
+    return tagd::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+  } catch (const tagd::UsageError& error) {
+    tagd::log_error(error.what());
+    return tagd::kExitBadUsage;
+  } catch (const std::exception& error) {
+    tagd::log_error(error.what());
+    return tagd::kExitFailure;
+  }
+}

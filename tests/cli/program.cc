@@ -1,0 +1,116 @@
+#include "tests/cli/program.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <csignal>
+#include <sstream>
+#include <stdexcept>
+#include <thread>
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::vector<std::string> lines_of(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+Point parse_point(const nlohmann::json& json) { return {json.at(0), json.at(1)}; }
+
+FrameReport parse_report(const nlohmann::json& json) {
+  FrameReport report;
+  json.at("source").get_to(report.source);
+  json.at("frame").get_to(report.frame);
+  json.at("capture_ns").get_to(report.capture_ns);
+  json.at("width").get_to(report.width);
+  json.at("height").get_to(report.height);
+  json.at("detect_ms").get_to(report.detect_ms);
+  report.backend = json.at("backend") == "cpu" ? Backend::kCpu : Backend::kCuda;
+  for (const nlohmann::json& item : json.at("detections")) {
+    Detection& tag = report.result.detections.emplace_back();
+    tag.family = parse_family(item.at("family").get<std::string>());
+    tag.id = item.at("id");
+    std::ranges::transform(item.at("corners"), tag.corners.begin(), parse_point);
+  }
+  return report;
+}
+
+}  // namespace
+
+std::vector<FrameReport> Outcome::reports() const {
+  std::vector<FrameReport> all;
+  for (const std::string& line : lines_of(output)) {
+    all.push_back(parse_report(nlohmann::json::parse(line)));
+  }
+  return all;
+}
+
+std::vector<std::string> Outcome::complaints() const {
+  std::vector<std::string> lines = lines_of(log);
+  std::erase_if(lines, [](const auto& line) { return line.find(" info: ") != std::string::npos; });
+  return lines;
+}
+
+Program::Program(std::vector<std::string> arguments, const ProgramOptions& options) {
+  arguments.insert(arguments.begin(), {"env", "CUDA_VISIBLE_DEVICES=", TAGD_PROGRAM});
+  std::vector<char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  const auto redirect = [&](int descriptor, const std::string& chosen, const std::string& usual) {
+    const std::string& path = chosen.empty() ? usual : chosen;
+    posix_spawn_file_actions_addopen(&actions, descriptor, path.c_str(), O_WRONLY | O_NOCTTY, 0);
+  };
+  redirect(STDOUT_FILENO, options.output_path, folder_.write("output", ""));
+  redirect(STDERR_FILENO, options.log_path, folder_.write("log", ""));
+  const int error = posix_spawnp(&process_, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::system_error(error, std::generic_category(), TAGD_PROGRAM);
+}
+
+Program::~Program() {
+  if (process_ == 0) return;
+  kill(process_, SIGKILL);
+  waitpid(process_, nullptr, 0);
+}
+
+void Program::wait_for_lines(int count) const {
+  const auto deadline = std::chrono::steady_clock::now() + 1min;
+  while (std::ranges::count(read_file(folder_.path("output")), '\n') < count) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error("too few lines; the log: " + read_file(folder_.path("log")));
+    }
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
+Outcome Program::wait() {
+  int status = 0;
+  waitpid(std::exchange(process_, 0), &status, 0);
+  return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+          .output = read_file(folder_.path("output")),
+          .log = read_file(folder_.path("log"))};
+}
+
+Outcome Program::stop(int signal) {
+  kill(process_, signal);
+  return wait();
+}
+
+std::vector<int> ids_in(const std::vector<Detection>& detections) {
+  std::vector<int> ids(detections.size());
+  std::ranges::transform(detections, ids.begin(), &Detection::id);
+  return ids;
+}
+
+}  // namespace tagd

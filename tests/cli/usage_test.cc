@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+
+#include "tests/cli/program.h"
+
+namespace tagd {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(Usage, EachCommandHasItsOwnHelp) {
+  EXPECT_THAT(run_tagd({"--help"}).output, AllOf(HasSubstr("detect"), HasSubstr("run")));
+  EXPECT_THAT(run_tagd({"detect", "--help"}).output,
+              AllOf(HasSubstr("--annotate"), HasSubstr("--family"), Not(HasSubstr("--source"))));
+  const Outcome run = run_tagd({"run", "-h"});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.output, AllOf(HasSubstr("--source"), Not(HasSubstr("--annotate"))));
+  for (const Family family : all_families()) {
+    EXPECT_THAT(run.output, HasSubstr(std::string(family_name(family))));
+  }
+}
+
+TEST(Usage, TellsItsVersion) {
+  EXPECT_THAT(run_tagd({"--version"}).output, testing::MatchesRegex("tagd [0-9.]+\n"));
+}
+
+TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes = {
+      {{}, "no command"},
+      {{"find"}, "unknown command 'find'"},
+      {{"detect"}, "no input"},
+      {{"detect", "a", "--colour"}, "unknown flag --colour"},
+      {{"detect", "a", "--loop"}, "unknown flag --loop"},
+      {{"detect", "a", "--flagfile=a"}, "unknown flag --flagfile"},
+      {{"detect", "a", "--family=tag36h11,tag99"}, "--family: unknown family 'tag99'"},
+      {{"detect", "a", "--family="}, "--family needs a value"},
+      {{"detect", "a", "--annotate", "--mode=fast"}, "--annotate needs a value"},
+      {{"detect", "a", "--mode=quick"}, "--mode: 'quick' is not one of best, fast"},
+      {{"detect", "a", "--backend=gpu"}, "--backend: 'gpu'"},
+      {{"detect", "a", "--gpu_wait=poll"}, "--gpu_wait: 'poll'"},
+      {{"detect", "a", "--log_level=loud"}, "--log_level: 'loud'"},
+      {{"detect", "a", "--decimate=1.5"}, "--decimate: '1.5'"},
+      {{"detect", "a", "--decimate=0"}, "decimate"},
+      {{"detect", "a", "--max_hamming=4"}, "max_hamming"},
+      {{"detect", "a", "--threads=0"}, "threads"},
+      {{"detect", "a", "--repeat=0"}, "--repeat: 0"},
+      {{"run", "a.mp4"}, "--source="},
+      {{"run", "--pace=slow"}, "--pace: 'slow'"},
+      {{"run", "--loop=maybe"}, "--loop: 'maybe'"},
+  };
+  for (const auto& [arguments, message] : mistakes) {
+    const Outcome outcome = run_tagd(arguments);
+    EXPECT_EQ(outcome.status, 2) << message;
+    EXPECT_EQ(outcome.output, "");
+    EXPECT_THAT(outcome.complaints(), ElementsAre(HasSubstr(message)));
+  }
+}
+
+TEST(Usage, CudaWithoutAGpuFailsAndSaysWhy) {
+  const Outcome outcome = run_tagd({"run", "--backend=cuda"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.complaints(), ElementsAre(testing::ContainsRegex("--backend=cuda: .+")));
+}
+
+TEST(Usage, AfterTwoDashesAFlagIsAFile) {
+  EXPECT_THAT(run_tagd({"detect", "--", "--help"}).complaints(),
+              ElementsAre(HasSubstr("--help: No such file")));
+}
+
+}  // namespace
+}  // namespace tagd
