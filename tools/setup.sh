@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What tools/run, tools/test and tools/lint share. They source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# install_packages PACKAGE...: installs those that are missing, as root or through sudo.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here, so these, or their equals, are taken to be installed: $*" >&2
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f='${Status}' "$package" 2>/dev/null) != *"ok installed"* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    apt=(sudo "${apt[@]}")
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One dead third-party source fails the update, and need not stop the install.
+  "${apt[@]}" update || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+install_build_packages() {
+  local packages=(cmake g++ ninja-build libgflags-dev libjpeg-dev libpng-dev libspdlog-dev
+    nlohmann-json3-dev)
+  # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
+  if [[ ! -e /usr/include/opencv4/opencv2/videoio.hpp ]]; then
+    packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev)
+  fi
+  install_packages "${packages[@]}"
+}
+
+install_test_packages() {
+  install_build_packages
+  install_packages libapriltag-dev libbenchmark-dev libgmock-dev libgtest-dev
+}
+
+# configure FOLDER CMAKE_OPTION...: a folder that exists keeps its generator and other options.
+configure() {
+  CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$@"
+}
+
+# build FOLDER OPTION...: a job per core, but no more than one per 1.5 GB, for the small Jetsons.
+build() {
+  local jobs
+  jobs=$(awk -v cores="$(nproc)" '/^MemTotal/ { fit = int($2 / 1500000) + 1
+    print (fit < cores ? fit : cores) }' /proc/meminfo)
+  cmake --build "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}"
+}
