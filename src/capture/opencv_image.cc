@@ -38,6 +38,7 @@ class SizeCap : public cv::MatAllocator {
 
   SizeCap(const SizeCap&) = delete;
   SizeCap& operator=(const SizeCap&) = delete;
+  ~SizeCap() override { cv::Mat::setDefaultAllocator(next_); }
 
   cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, std::size_t* step,
                          cv::AccessFlag access, cv::UMatUsageFlags usage) const override {
@@ -58,7 +59,6 @@ class SizeCap : public cv::MatAllocator {
 
  private:
   SizeCap() { cv::Mat::setDefaultAllocator(this); }
-  ~SizeCap() override { cv::Mat::setDefaultAllocator(next_); }
 
   static inline thread_local bool decoding_ = false;
   static inline thread_local cv::Size refused_;
