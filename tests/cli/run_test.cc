@@ -82,7 +82,8 @@ TEST_F(Daemon, LoopsUntilASignalAndThenEndsWell) {
 TEST_F(Daemon, FindsTheSimulatedTagsByDefault) {
   Program program({"run"});
   program.wait_for_lines(5);
-  const SimWorld world(std::array{Family::kTag36h11});
+  const std::array families = {Family::kTag36h11};
+  const SimWorld world(families);
   for (const FrameReport& report : program.stop(SIGTERM).reports()) {
     const double time_s = static_cast<double>(report.frame) / kSimFramesPerSecond;
     const std::vector<int> ids = ids_in(report.result.detections);

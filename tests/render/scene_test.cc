@@ -107,7 +107,8 @@ TEST(RandomScene, RefusesWhatCannotBeDone) {
 }
 
 TEST(SimWorld, KeepsTagsInViewAndPassesThemAll) {
-  const SimWorld world(std::array{Family::kTag36h11});
+  const std::array families = {Family::kTag36h11};
+  const SimWorld world(families);
   std::set<int> ids;
   for (int time_s = 0; time_s < 40; ++time_s) {
     const std::vector<Detection> truth = render(world.scene_at(time_s)).truth;
