@@ -34,5 +34,6 @@ add_subdirectory(src/cli)
 
 if(TAGD_TESTS)
   enable_testing()
+  add_subdirectory(tools/benchmark)
   add_subdirectory(tests)
 endif()

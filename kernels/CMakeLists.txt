@@ -1,3 +1,8 @@
-tagd_library(kernels without_cuda.cc)
+if(TAGD_CUDA)
+  tagd_library(kernels boundary.cu cluster.cu cuda_search.cu decode.cu device.cu fit.cu gray.cu
+               label.cu report.cu trace.cu views.cu workspace.cu)
+else()
+  tagd_library(kernels without_cuda.cc)
+endif()
 target_include_directories(tagd_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(tagd_kernels PUBLIC tagd::families)

@@ -13,6 +13,8 @@ function(tagd_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(families)
+add_subdirectory(detector)
 add_subdirectory(render)
 add_subdirectory(capture)
 add_subdirectory(publish)

@@ -37,7 +37,9 @@ class LibraryFamily(ctypes.Structure):
 
 
 def rows_of(items: list[str], per_row: int) -> str:
-    return "\n".join(",".join(items[at : at + per_row]) + "," for at in range(0, len(items), per_row))
+    return "\n".join(
+        ",".join(items[at : at + per_row]) + "," for at in range(0, len(items), per_row)
+    )
 
 
 def table_source(library: ctypes.CDLL, name: str) -> str:
@@ -73,7 +75,9 @@ constexpr FamilyTable {symbol} = {{
 def licence_text() -> str:
     """The BSD paragraph of Debian's copyright file, without that format's indentation."""
     paragraphs = COPYRIGHT.read_text().split("\n\n")
-    lines = next(text for text in paragraphs if text.startswith("License: BSD-2-clause\n")).splitlines()
+    lines = next(
+        text for text in paragraphs if text.startswith("License: BSD-2-clause\n")
+    ).splitlines()
     return "\n".join([HOLDER, "", *("" if line == " ." else line[1:] for line in lines[1:])]) + "\n"
 
 

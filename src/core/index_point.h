@@ -28,10 +28,14 @@ struct alignas(8) IndexPoint {
 
   static_assert(kMaxFrameSidePx + 1 <= std::numeric_limits<std::int16_t>::max());
 
-  TAGD_HOST_DEVICE static IndexPoint of(Crack crack, const Outline& outline) {
-    const int dx = crack.x + crack.next_x() - outline.center_x2;
-    const int dy = crack.y + crack.next_y() - outline.center_y2;
-    return {static_cast<std::int16_t>(dy), static_cast<std::int16_t>(dx), pseudo_angle(dx, dy)};
+  /// The position alone, since the angle is worth finding only for the points that are kept.
+  TAGD_HOST_DEVICE static IndexPoint unordered(Crack crack, const Outline& outline) {
+    return {static_cast<std::int16_t>(crack.y + crack.next_y() - outline.center_y2),
+            static_cast<std::int16_t>(crack.x + crack.next_x() - outline.center_x2), 0};
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE IndexPoint with_angle() const {
+    return {y, x, pseudo_angle(x, y)};
   }
 
   /// By angle, then position. No two points of an outline tie, so their order is unique.

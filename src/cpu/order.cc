@@ -21,7 +21,7 @@ std::span<const IndexPoint> order_points(const Workspace& work, const Candidate&
   std::array<std::uint8_t, 256> ends{};
   static_assert(kMaxOutlinePoints <= UINT8_MAX);
   for (int i = 0; i < count; ++i) {
-    points[i] = IndexPoint::of(kept[i], candidate.outline);
+    points[i] = IndexPoint::unordered(kept[i], candidate.outline).with_angle();
     ++ends[points[i].angle >> 8];
   }
   std::partial_sum(ends.begin(), ends.end(), ends.begin());

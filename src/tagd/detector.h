@@ -31,10 +31,10 @@ struct DetectorOptions {
   Backend backend = Backend::kAuto;
   Mode mode = Mode::kBest;
   /// The finest search scale, 1 to 4. By default 1 in kBest and 2 in kFast.
-  std::optional<int> decimate;
+  std::optional<int> decimate = std::nullopt;
   std::vector<Family> families = {Family::kTag36h11};
   /// Bits to correct, 0 to 3 (at most 2 in tag16h5). By default what suits each family.
-  std::optional<int> max_hamming;
+  std::optional<int> max_hamming = std::nullopt;
   /// Threads of the CPU back end, 1 to 256.
   int threads = 1;
   GpuWait gpu_wait = GpuWait::kSleep;

@@ -10,7 +10,13 @@ function(tagd_configure target)
     list(APPEND host -fsanitize=${TAGD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC -fsanitize=${TAGD_SANITIZE})
   endif()
-  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host}>")
+  set(device --expt-relaxed-constexpr --fmad=false -Xcompiler=-Wall,-Wextra
+             -Xptxas=--warn-on-spills)
+  if(TAGD_WERROR)
+    list(APPEND device --Werror=all-warnings -Xcompiler=-Werror)
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host}>"
+                                           "$<$<COMPILE_LANGUAGE:CUDA>:${device}>")
 endfunction()
 
 # tagd_library(NAME SOURCES...) makes the static library tagd_NAME, also called tagd::NAME.

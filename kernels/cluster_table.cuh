@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/work.cuh"
+
+namespace tagd::gpu {
+
+/// The slot of a blob pair, claimed if need be; null if the table is too full.
+__device__ inline ClusterSlot* find_slot(const Work& work, unsigned long long blob_pair) {
+  constexpr unsigned long long kGoldenRatio = 0x9e3779b97f4a7c15;
+  constexpr int kMaxProbes = 128;
+  const int bits = work.capacities.slot_bits;
+  auto index = static_cast<std::uint32_t>(blob_pair * kGoldenRatio >> (64 - bits));
+  for (int probe = 1; probe <= kMaxProbes; index += probe++) {
+    ClusterSlot& slot = work.slots[index & ((1U << bits) - 1)];
+    const unsigned long long held = atomicCAS(&slot.blob_pair, ClusterSlot::kNoPair, blob_pair);
+    if (held == ClusterSlot::kNoPair || held == blob_pair) return &slot;
+  }
+  return nullptr;
+}
+
+/// ClusterSums::add, for many threads at once.
+__device__ inline void add_atomically(ClusterSums& total, const ClusterSums& part) {
+  atomicAdd(&total.cracks, part.cracks);
+  atomicAdd(&total.gradient_x, part.gradient_x);
+  atomicAdd(&total.gradient_y, part.gradient_y);
+  atomicAdd(&total.flux, part.flux);
+  atomicMin(&total.min_x, part.min_x);
+  atomicMin(&total.min_y, part.min_y);
+  atomicMax(&total.max_x, part.max_x);
+  atomicMax(&total.max_y, part.max_y);
+}
+
+/// Adds a part to the cluster between two blobs, which are given by their roots.
+__device__ inline void file_part(const Work& work, std::uint32_t blob, std::uint32_t other_blob,
+                                 const ClusterSums& sums, ClusterPart part) {
+  const int index = atomicAdd(&work.tallies->counts.parts, 1);
+  ClusterSlot* slot = find_slot(
+      work, static_cast<unsigned long long>(min(blob, other_blob)) << 32 | max(blob, other_blob));
+  if (slot == nullptr) atomicAdd(&work.tallies->counts.parts_without_slot, 1);
+  if (slot == nullptr || index >= work.capacities.parts) return;
+  add_atomically(slot->sums, sums);
+  part.next = atomicExch(
+      &slot->lists[(part.tile_column + 2U * part.tile_row + part.tile_row / 2U) % kPartLists],
+      index);
+  work.parts[index] = part;
+}
+
+}  // namespace tagd::gpu

@@ -1,0 +1,156 @@
+#include "kernels/cuda_search.h"
+
+#include <array>
+#include <optional>
+
+#include "kernels/cuda_resources.cuh"
+#include "kernels/stages.cuh"
+#include "kernels/trace.cuh"
+#include "kernels/workspace.cuh"
+
+namespace tagd::gpu {
+namespace {
+
+struct Stage {
+  std::string_view name;
+  void (*enqueue)(const Launch&);
+};
+
+constexpr std::array kGraphStages = {
+    Stage{"views", enqueue_views},       Stage{"threshold+label", enqueue_label_tiles},
+    Stage{"seams", enqueue_label_seams}, Stage{"boundary", enqueue_boundary},
+    Stage{"cluster", enqueue_cluster},   Stage{"order+fit", enqueue_fit},
+    Stage{"decode", enqueue_decode},     Stage{"report", enqueue_report}};
+
+class CudaSearch final : public Search {
+ public:
+  CudaSearch(const SearchPlan& plan, GpuWait wait)
+      : plan_(plan),
+        done_(make_event(cudaEventDisableTiming |
+                         (wait == GpuWait::kSleep ? cudaEventBlockingSync : 0))) {}
+
+  /// A frame in flight still uses the caller's pixels and this search's buffers.
+  ~CudaSearch() override { static_cast<void>(cudaStreamSynchronize(stream())); }
+
+  void start(const FrameView& frame) override {
+    const bool fits = workspace_ && frame.width == frame_.width && frame.height == frame_.height;
+    frame_ = frame;
+    if (!fits) rebuild(std::nullopt);
+    enqueue_frame();
+  }
+
+  SearchResult finish() override {
+    for (bool grew = false;; grew = true) {
+      wait();
+      const Work& work = workspace_->work();
+      const std::optional<Capacities> larger = grown_to_fit(work.capacities, *work.report);
+      if (!larger) return {{work.finds, static_cast<std::size_t>(work.report->finds)}, grew};
+      rebuild(larger);
+      enqueue_frame();
+    }
+  }
+
+  Trace trace(const FrameView& frame) override {
+    start(frame);
+    finish();
+    Workspace traced(plan_, frame.width, frame.height, workspace_->work().capacities, stream());
+    traced.prepare_trace();
+    upload(traced.gray());
+    for (const Stage& stage : kGraphStages) stage.enqueue(traced.launch());
+    check(cudaStreamSynchronize(stream()), "tracing a frame");
+    return copy_trace(traced);
+  }
+
+  std::vector<StageTime> time_stages(const FrameView& frame) override {
+    start(frame);
+    finish();
+    std::array<Event, kGraphStages.size() + 2> marks;
+    for (Event& mark : marks) mark = make_event(cudaEventDefault);
+    const GraphExec graph = record_graph(stream(), [&] {
+      for (std::size_t i = 0; i <= kGraphStages.size(); ++i) {
+        check(cudaEventRecordWithFlags(marks[i + 1].get(), stream(), cudaEventRecordExternal),
+              "marking a stage");
+        if (i < kGraphStages.size()) kGraphStages[i].enqueue(workspace_->launch());
+      }
+    });
+    for (int run = 0; run < 2; ++run) {  // A graph's first launch also uploads it.
+      check(cudaEventRecord(marks[0].get(), stream()), "marking a stage");
+      upload(workspace_->gray());
+      check(cudaGraphLaunch(graph.get(), stream()), "launching the graph");
+      check(cudaStreamSynchronize(stream()), "timing a frame");
+    }
+    std::vector<StageTime> times;
+    for (std::size_t i = 0; i <= kGraphStages.size(); ++i) {
+      float ms = 0;
+      check(cudaEventElapsedTime(&ms, marks[i].get(), marks[i + 1].get()),
+            "reading a stage's time");
+      times.push_back({i == 0 ? "upload" : kGraphStages[i - 1].name, ms});
+    }
+    return times;
+  }
+
+ private:
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  void rebuild(std::optional<Capacities> capacities) {
+    graph_.reset();
+    workspace_.reset();
+    auto workspace =
+        std::make_unique<Workspace>(plan_, frame_.width, frame_.height, capacities, stream());
+    graph_ = record_graph(stream(), [&] {
+      for (const Stage& stage : kGraphStages) stage.enqueue(workspace->launch());
+    });
+    workspace_ = std::move(workspace);
+  }
+
+  void upload(std::uint8_t* gray) {
+    if (is_gray8(frame_.format)) return copy_rows(gray);
+    FrameView staged = frame_;
+    staged.stride_bytes = row_bytes();
+    if (staging_bytes_ < row_bytes() * frame_.height) {
+      staging_ = make_device_memory(row_bytes() * frame_.height);
+      staging_bytes_ = row_bytes() * frame_.height;
+    }
+    staged.data = staging_.get();
+    copy_rows(staging_.get());
+    enqueue_gray(staged, gray, stream());
+  }
+
+  [[nodiscard]] std::size_t row_bytes() const {
+    return static_cast<std::size_t>(frame_.width) * bytes_per_pixel(frame_.format);
+  }
+
+  /// Drops the padding. CUDA tells pageable, pinned and device memory apart by the address.
+  void copy_rows(void* to) {
+    check(frame_.stride_bytes == row_bytes()
+              ? cudaMemcpyAsync(to, frame_.data, row_bytes() * frame_.height, cudaMemcpyDefault,
+                                stream())
+              : cudaMemcpy2DAsync(to, row_bytes(), frame_.data, frame_.stride_bytes, row_bytes(),
+                                  frame_.height, cudaMemcpyDefault, stream()),
+          "uploading the frame");
+  }
+
+  void enqueue_frame() {
+    upload(workspace_->gray());
+    check(cudaGraphLaunch(graph_.get(), stream()), "launching the graph");
+    check(cudaEventRecord(done_.get(), stream()), "marking the frame's end");
+  }
+
+  void wait() { check(cudaEventSynchronize(done_.get()), "searching the frame"); }
+
+  const SearchPlan& plan_;
+  Stream stream_ = make_stream();
+  Event done_;
+  FrameView frame_;
+  DeviceMemory staging_;  ///< For a frame that is not grey.
+  std::size_t staging_bytes_ = 0;
+  std::unique_ptr<Workspace> workspace_;
+  GraphExec graph_;
+};
+
+}  // namespace
+}  // namespace tagd::gpu
+
+std::unique_ptr<tagd::Search> tagd::make_cuda_search(const SearchPlan& plan, GpuWait wait) {
+  return std::make_unique<gpu::CudaSearch>(plan, wait);
+}

@@ -1,0 +1,45 @@
+#include <string>
+
+#include "kernels/cuda_resources.cuh"
+#include "kernels/cuda_search.h"
+#include "kernels/stages.cuh"
+
+namespace tagd {
+namespace {
+
+[[noreturn]] void refuse(const std::string& why) {
+  cudaGetLastError();
+  throw GpuError("no usable GPU: " + why);
+}
+
+}  // namespace
+
+std::string probe_gpu() {
+  int driver_version = 0;
+  if (cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version == 0) {
+    refuse("no NVIDIA driver is installed");
+  }
+  int device = 0;
+  cudaDeviceProp properties{};
+  cudaError_t status = cudaGetDevice(&device);
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&properties, device);
+  if (status != cudaSuccess) refuse(cudaGetErrorString(status));
+
+  const std::string architecture = std::to_string(10 * properties.major + properties.minor);
+  const std::string name = std::string(properties.name) + " (sm_" + architecture + ")";
+  if (properties.major < 8) refuse(name + " is older than sm_80");
+  status = gpu::probe_kernels();
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
+    refuse("this build has no code for " + name +
+           "; build with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
+  }
+  if (status != cudaSuccess) refuse(name + ": " + cudaGetErrorString(status));
+  return name;
+}
+
+FrameMemory allocate_pinned(std::size_t size_bytes) {
+  const std::shared_ptr<void> memory = gpu::make_pinned_memory(size_bytes);
+  return {memory, static_cast<std::uint8_t*>(memory.get())};
+}
+
+}  // namespace tagd

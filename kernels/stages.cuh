@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "kernels/cuda_resources.cuh"
+#include "kernels/work.cuh"
+#include "tagd/frame.h"
+
+// The stages, in order. Each puts kernels on a stream and returns. Counts stay on the device, so
+// every grid depends on the frame's size alone, and all but the first stage form one graph.
+namespace tagd::gpu {
+
+struct Launch {
+  const Work& work;
+  cudaStream_t stream;
+  dim3 tile_grid;  ///< A block for each tile, and some that find they have none.
+  int warp_grid;   ///< Blocks of one warp, for the stages that loop over a list.
+
+  void operator()(void (*kernel)(Work), dim3 grid, int threads) const {
+    kernel<<<grid, threads, 0, stream>>>(work);
+    check(cudaGetLastError(), "launching a kernel");
+  }
+};
+
+/// Makes a grey frame without padding. The GPU must be able to read `frame`.
+void enqueue_gray(const FrameView& frame, std::uint8_t* gray, cudaStream_t stream);
+
+void enqueue_views(const Launch& launch);
+void enqueue_label_tiles(const Launch& launch);
+void enqueue_label_seams(const Launch& launch);
+void enqueue_boundary(const Launch& launch);
+void enqueue_cluster(const Launch& launch);
+void enqueue_fit(const Launch& launch);
+void enqueue_decode(const Launch& launch);
+void enqueue_report(const Launch& launch);
+
+/// For a new workspace; from then on the cluster stage leaves the table empty.
+void enqueue_clear_slots(const Launch& launch);
+
+/// Whether this build has code for the current GPU.
+cudaError_t probe_kernels();
+
+}  // namespace tagd::gpu

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/work.cuh"
+
+namespace tagd::gpu {
+
+/// The tile that belongs to this block of Launch::tile_grid.
+struct Tile {
+  int view_index = 0;
+  TiledView view;
+  int column;
+  int row;
+  int index;
+
+  __device__ explicit Tile(const Work& work) {
+    const int block_row = static_cast<int>(blockIdx.y);
+    for (int i = 1; i < kMaxViews; ++i) {
+      if (i < work.view_count && block_row >= work.views[i].first_block_row) view_index = i;
+    }
+    view = work.views[view_index];
+    column = static_cast<int>(blockIdx.x);
+    row = block_row - view.first_block_row;
+    index = view.tile(column, row);
+  }
+
+  [[nodiscard]] __device__ bool exists() const { return column < view.tile_columns; }
+  [[nodiscard]] __device__ int left_px() const { return column * kTileSidePx; }
+  [[nodiscard]] __device__ int top_px() const { return row * kTileSidePx; }
+
+  /// Row y of the tile that is `right` and `down` tiles away; empty if there is no such tile.
+  [[nodiscard]] __device__ RowBits<std::uint32_t> labelled_row(const Work& work, int right,
+                                                               int down, int y) const {
+    const bool inside =
+        static_cast<unsigned>(column + right) < static_cast<unsigned>(view.tile_columns) &&
+        static_cast<unsigned>(row + down) < static_cast<unsigned>(view.tile_rows);
+    if (!inside) return {};
+    return work.rows[view.tile(column + right, row + down) * kTileSidePx + y].labelled;
+  }
+};
+
+/// In a block of kSliceThreads, each thread has a slice of a row: four threads to a row.
+struct Slice {
+  static constexpr int kPx = 8;
+  static constexpr int kPerRow = kTileSidePx / kPx;
+
+  int x = static_cast<int>(threadIdx.x % kPerRow) * kPx;
+  int y = static_cast<int>(threadIdx.x / kPerRow);
+
+  /// The slice's bits in a row.
+  [[nodiscard]] __device__ std::uint32_t mask() const { return 0xffU << x; }
+
+  /// Gives all four threads of a row the union of their bits.
+  __device__ static std::uint32_t whole_row(std::uint32_t bits) {
+    bits |= __shfl_xor_sync(~0U, bits, 1);
+    return bits | __shfl_xor_sync(~0U, bits, 2);
+  }
+};
+
+inline constexpr int kSliceThreads = kTilePx / Slice::kPx;
+
+/// Bit `x` of each lane's row, as a row in which lane i is pixel i.
+__device__ inline RowBits<std::uint32_t> column_of(RowBits<std::uint32_t> row, int x) {
+  return {__ballot_sync(~0U, row.black >> x & 1), __ballot_sync(~0U, row.white >> x & 1)};
+}
+
+template <typename Visit>
+__device__ void for_each_bit(std::uint32_t word, Visit visit) {
+  while (word != 0) {
+    const int bit = 31 - __clz(static_cast<int>(word));
+    word ^= 1U << bit;
+    visit(bit);
+  }
+}
+
+}  // namespace tagd::gpu

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/cluster.h"
+#include "core/codebook.h"
+#include "core/decode.h"
+#include "core/gray.h"
+#include "core/index_point.h"
+#include "core/quad_boundary_point.h"
+#include "core/quad_fit.h"
+#include "core/row_bits.h"
+#include "core/threshold.h"
+#include "core/view.h"
+
+namespace tagd::gpu {
+
+inline constexpr int kTilePatches = kTileSidePx / kPatchSidePx;  ///< Along a side.
+inline constexpr int kMaxTileCracks = 2 * kTilePx;
+
+/// A tile labels the blobs that reach its rim, and those within that have kMinBlobPx: black ones
+/// from 0 upward and white ones from 255 downward.
+inline constexpr int kTileLabels = 256;
+inline constexpr int kTileRimPx = 4 * (kTileSidePx - 1);
+inline constexpr int kMaxInnerBlobs = (kTilePx - kTileRimPx) / kMinBlobPx;
+static_assert(kTileRimPx + kMaxInnerBlobs <= kTileLabels);
+static_assert(std::uint64_t{kMaxViews} * squared(kMaxFrameSidePx / kTileSidePx) * kMaxTileCracks <=
+                  INT_MAX,
+              "an int indexes every per-tile array");
+
+/// A cluster's parts hang in this many lists, which a warp walks side by side.
+inline constexpr int kPartLists = 4;
+inline constexpr int kNoPart = -1;
+
+/// A view, cut into tiles. Tiles are numbered by rows, through all views of a frame.
+struct TiledView {
+  View view;
+  int width;
+  int height;
+  int tile_columns;
+  int tile_rows;
+  int first_tile;
+  int first_block_row;  ///< In the grid of a kernel that gives each tile a block.
+
+  [[nodiscard]] TAGD_HOST_DEVICE int tile(int column, int row) const {
+    return first_tile + row * tile_columns + column;
+  }
+
+  /// Into Work::pixels and Work::labels.
+  [[nodiscard]] TAGD_HOST_DEVICE int pixel_index(unsigned x, unsigned y) const {
+    return tile(x / kTileSidePx, y / kTileSidePx) * kTilePx + y % kTileSidePx * kTileSidePx +
+           x % kTileSidePx;
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE int patch_index(int column, int row) const {
+    return first_tile * squared(kTilePatches) + row * tile_columns * kTilePatches + column;
+  }
+};
+
+struct alignas(2) PatchRange {
+  std::uint8_t low;
+  std::uint8_t high;
+};
+
+struct alignas(16) TileRow {
+  RowBits<std::uint32_t> colors;
+  RowBits<std::uint32_t> labelled;  ///< Without the blobs that are too small.
+};
+
+struct alignas(2) BlobCounts {
+  std::uint8_t black;
+  std::uint8_t white;
+};
+
+/// Cracks of one cluster that lie together in Work::sites.
+struct alignas(16) ClusterPart {
+  int first_site;
+  int cracks;
+  int next;
+  std::uint16_t tile_column;
+  std::uint16_t tile_row;
+};
+
+/// A slot of the hash table of clusters. Every slot is empty between frames.
+struct alignas(64) ClusterSlot {
+  static constexpr unsigned long long kNoPair = ~0ULL;
+
+  ClusterSums sums;
+  std::array<int, kPartLists> lists = {kNoPart, kNoPart, kNoPart, kNoPart};
+  unsigned long long blob_pair = kNoPair;
+};
+
+/// A cluster that passed the filter.
+struct Candidate {
+  Outline outline;
+  std::array<int, kPartLists> lists;
+};
+
+/// Written only for a trace.
+struct OrderedPoints {
+  int count;
+  std::array<IndexPoint, kMaxOutlinePoints> points;
+};
+
+/// How long each list may get. No other buffer can fill, since each is as large as its worst case.
+struct Capacities {
+  int parts;
+  int slot_bits;
+  int candidates;  ///< And quads.
+  int finds;
+};
+
+/// How long each list wanted to be. An entry beyond the capacity is counted, but not written.
+struct Counts {
+  int parts;
+  int parts_without_slot;
+  int candidates;
+  int quads;
+  int finds;
+};
+
+/// Zero between frames.
+struct Tallies {
+  Counts counts;
+  std::array<std::array<int, kRangeBins>, kMaxViews> patches_by_range;
+};
+
+/// All that the kernels know: a view of a Workspace, passed by value.
+struct Work {
+  GrayView image;
+  std::array<TiledView, kMaxViews> views;
+  int view_count;
+  Polarities polarities;
+  const CodebookView* codebooks;
+  int codebook_count;
+  Capacities capacities;
+
+  std::uint8_t* pixels;  ///< Tile by tile, as are the five after `patches`.
+  PatchRange* patches;
+  TileRow* rows;
+  std::uint8_t* labels;  ///< Defined only where TileRow::labelled says.
+  BlobCounts* blob_counts;
+  std::uint32_t* parents;  ///< The union-find forest over tile * kTileLabels + label.
+  CrackSite* sites;
+  ClusterPart* parts;
+  ClusterSlot* slots;
+  Candidate* candidates;
+  OrderedPoints* ordered;  ///< By candidate; null unless a trace is wanted.
+  Quad* quads;
+  Tallies* tallies;
+
+  TagFind* finds;  ///< In pinned memory, as is `report`.
+  Counts* report;
+
+  /// The forest's node for a labelled pixel.
+  [[nodiscard]] TAGD_HOST_DEVICE std::uint32_t node_at(int pixel_index) const {
+    return pixel_index / kTilePx * kTileLabels + labels[pixel_index];
+  }
+};
+
+}  // namespace tagd::gpu

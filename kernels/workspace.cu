@@ -1,0 +1,119 @@
+#include "kernels/workspace.cuh"
+
+#include <bit>
+#include <vector>
+
+namespace tagd::gpu {
+namespace {
+
+/// Noise makes about 80 parts, 30 clusters and 4 candidates in a tile.
+Capacities usual_capacities(int tiles) {
+  const int room = tiles + 16;
+  return {.parts = 128 * room,
+          .slot_bits = static_cast<int>(std::bit_width(48U * room)),
+          .candidates = 16 * room,
+          .finds = 2 * room};
+}
+
+int multiprocessors() {
+  int device = 0;
+  int count = 0;
+  check(cudaGetDevice(&device), "asking for the GPU");
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device),
+        "asking for the GPU's size");
+  return count;
+}
+
+template <typename T>
+void zero(T* array, std::size_t count, cudaStream_t stream) {
+  check(cudaMemsetAsync(array, 0, count * sizeof(T), stream), "clearing a buffer");
+}
+
+}  // namespace
+
+Workspace::Workspace(const SearchPlan& plan, int width, int height,
+                     std::optional<Capacities> capacities, cudaStream_t stream)
+    : stream_(stream) {
+  gray_ = arena_.on_device<std::uint8_t>(static_cast<std::size_t>(width) * height);
+  work_.image = {gray_, width, width, height};
+  work_.polarities = plan.polarities();
+  cut_into_tiles(plan.views);
+  upload_codebooks(plan.codebooks);
+  constexpr int kResidentBlocks = 16;  // On each of an Orin's multiprocessors.
+  warp_grid_ = lesser(kResidentBlocks * multiprocessors(), 2 * tiles_);
+
+  const std::size_t tiles = tiles_;
+  work_.pixels = arena_.on_device<std::uint8_t>(tiles * kTilePx);
+  work_.patches = arena_.on_device<PatchRange>(tiles * squared(kTilePatches));
+  work_.rows = arena_.on_device<TileRow>(tiles * kTileSidePx);
+  work_.labels = arena_.on_device<std::uint8_t>(tiles * kTilePx);
+  work_.blob_counts = arena_.on_device<BlobCounts>(tiles);
+  work_.parents = arena_.on_device<std::uint32_t>(tiles * kTileLabels);
+  work_.sites = arena_.on_device<CrackSite>(tiles * kMaxTileCracks);
+
+  const Capacities room = work_.capacities = capacities.value_or(usual_capacities(tiles_));
+  work_.parts = arena_.on_device<ClusterPart>(room.parts);
+  work_.slots = arena_.on_device<ClusterSlot>(std::size_t{1} << room.slot_bits);
+  work_.candidates = arena_.on_device<Candidate>(room.candidates);
+  work_.quads = arena_.on_device<Quad>(room.candidates);
+  work_.tallies = arena_.on_device<Tallies>(1);
+  work_.finds = arena_.pinned<TagFind>(room.finds);
+  work_.report = arena_.pinned<Counts>(1);
+
+  zero(work_.tallies, 1, stream_);
+  enqueue_clear_slots(launch());
+}
+
+void Workspace::cut_into_tiles(std::span<const View> views) {
+  for (const View view : views) {
+    const int width = view.side_px(work_.image.width);
+    const int height = view.side_px(work_.image.height);
+    const int columns = divide_up(width, kTileSidePx);
+    const int rows = divide_up(height, kTileSidePx);
+    work_.views.at(work_.view_count++) = {
+        view, width, height, columns, rows, tiles_, static_cast<int>(tile_grid_.y)};
+    tiles_ += columns * rows;
+    tile_grid_.x = greater<int>(tile_grid_.x, columns);
+    tile_grid_.y += rows;
+  }
+}
+
+void Workspace::upload_codebooks(std::span<const Codebook> codebooks) {
+  std::vector<CodebookView> views;
+  for (const Codebook& book : codebooks) {
+    CodebookView& view = views.emplace_back(book.view());
+    view.codes = arena_.upload(book.codes(), stream_);
+    view.bucket_starts = arena_.upload(book.bucket_starts(), stream_);
+    view.bucket_ids = arena_.upload(book.bucket_ids(), stream_);
+  }
+  work_.codebooks = arena_.upload<CodebookView>(views, stream_);
+  work_.codebook_count = static_cast<int>(views.size());
+  check(cudaStreamSynchronize(stream_), "uploading the code tables");
+}
+
+void Workspace::prepare_trace() {
+  const std::size_t tiles = tiles_;
+  work_.ordered = arena_.on_device<OrderedPoints>(work_.capacities.candidates);
+  zero(work_.ordered, work_.capacities.candidates, stream_);
+  zero(work_.candidates, work_.capacities.candidates, stream_);
+  zero(work_.quads, work_.capacities.candidates, stream_);
+  zero(work_.labels, tiles * kTilePx, stream_);
+  zero(work_.parents, tiles * kTileLabels, stream_);
+  zero(work_.sites, tiles * kMaxTileCracks, stream_);
+}
+
+std::optional<Capacities> grown_to_fit(Capacities capacities, const Counts& counts) {
+  bool grew = counts.parts_without_slot > 0;
+  if (grew) ++capacities.slot_bits;
+  const auto fit = [&grew](int& capacity, int count) {
+    if (count <= capacity) return;
+    capacity = count + count / 2;
+    grew = true;
+  };
+  fit(capacities.parts, counts.parts);
+  fit(capacities.candidates, counts.candidates);
+  fit(capacities.finds, counts.finds);
+  return grew ? std::optional(capacities) : std::nullopt;
+}
+
+}  // namespace tagd::gpu

@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "capture/file_source.h"
+#include "tagd/detector.h"
+#include "tests/support/corpus.h"
+#include "tools/benchmark/libapriltag.h"
+
+namespace tagd {
+namespace {
+
+bool holds(const std::vector<Detection>& tags, const Detection& wanted) {
+  const auto distance = [](Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); };
+  const double reach_px = distance(wanted.corners[0], wanted.corners[2]) / 6;
+  return std::ranges::any_of(tags, [&](const Detection& tag) {
+    return tag.id == wanted.id && distance(tag.corners[0], wanted.corners[0]) < reach_px &&
+           distance(tag.center, wanted.center) < reach_px;
+  });
+}
+
+/// What libapriltag finds at full size or at half size.
+std::vector<Detection> peer_tags(const FrameView& frame, Family family) {
+  std::vector<Detection> tags;
+  for (const int decimate : {1, 2}) {
+    libapriltag::Detector peer(family, decimate, family == Family::kTag16h5 ? 0 : 2);
+    for (const Detection& tag : peer.detect(frame)) {
+      if (!holds(tags, tag)) tags.push_back(tag);
+    }
+  }
+  return tags;
+}
+
+class Photos : public CorpusTest {
+ protected:
+  /// The folder's pictures, with the family that sources.tsv gives for each.
+  [[nodiscard]] std::map<std::filesystem::path, Family> listed(const std::string& folder) const {
+    std::map<std::filesystem::path, Family> photos;
+    std::ifstream table(corpus() / "sources.tsv");
+    for (std::string line; std::getline(table, line);) {
+      std::istringstream row(line);
+      std::array<std::string, 8> cells;
+      for (std::string& cell : cells) std::getline(row, cell, '\t');
+      if (cells[0].starts_with(folder) && cells[7] != "-")
+        photos[corpus() / cells[0]] = parse_family(cells[7]);
+    }
+    EXPECT_FALSE(photos.empty());
+    return photos;
+  }
+};
+
+TEST_F(Photos, GiveTheTagsThatLibapriltagFinds) {
+  int expected = 0;
+  std::map<Mode, int> found;
+  for (const auto& [path, family] : listed("photos/")) {
+    const Frame frame = read_image(path);
+    const std::vector<Detection> theirs = peer_tags(frame.view, family);
+    expected += static_cast<int>(theirs.size());
+    for (const Mode mode : {Mode::kBest, Mode::kFast}) {
+      Detector detector({.mode = mode, .families = {family}});
+      const std::vector<Detection>& ours = detector.detect(frame.view).detections;
+      for (const Detection& tag : theirs) found[mode] += static_cast<int>(holds(ours, tag));
+    }
+  }
+  EXPECT_GE(expected, 245);
+  EXPECT_GE(found[Mode::kBest], expected - 2);
+  EXPECT_GE(found[Mode::kFast], 220);
+}
+
+TEST_F(Photos, WithoutTagsGiveNone) {
+  for (const Mode mode : {Mode::kBest, Mode::kFast}) {
+    Detector detector({.mode = mode});
+    for (const auto& [path, family] : listed("no-tags/")) {
+      EXPECT_TRUE(detector.detect(read_image(path).view).detections.empty()) << path;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tagd

@@ -1,0 +1,1 @@
+tagd_test(families SOURCES families_test.cc LIBRARIES tagd::libapriltag)

@@ -1,0 +1,12 @@
+find_library(APRILTAG_LIBRARY apriltag REQUIRED)
+tagd_library(libapriltag libapriltag.cc)
+target_include_directories(tagd_libapriltag PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(tagd_libapriltag PUBLIC tagd::families PRIVATE ${APRILTAG_LIBRARY})
+
+add_executable(measure contender.cc measure.cc own_frames.cc)
+tagd_configure(measure)
+target_compile_definitions(measure PRIVATE TAGD_CUDA=$<BOOL:${TAGD_CUDA}>)
+target_link_libraries(measure PRIVATE tagd::capture tagd::detector tagd::libapriltag tagd::render)
+if(TAGD_CUDA)
+  target_sources(measure PRIVATE gpu_facts.cu)
+endif()
