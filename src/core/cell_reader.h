@@ -24,6 +24,8 @@ class CellReader {
   template <typename Team>
   TAGD_HOST_DEVICE CellReading read(const Team& team, const GrayView& image, const Corners& corners,
                                     const CodebookView& book) {
+    // With fewer pixels than cells, any code is chance.
+    if (area(corners) < static_cast<float>(squared(book.border_cells))) return {};
     sample_cells(team, image, corners, book);
     const Border border = measure_border(team, book);
     if (border.contrast <= 0) return {};
