@@ -23,6 +23,11 @@ struct Detection {
   Point center;
   /// Bottom left, bottom right, top right and top left of the upright tag.
   std::array<Point, 4> corners;
+  /// Of x0, y0, x1, ... y3, by rows, in square pixels: what the frame's noise leaves uncertain.
+  std::array<double, 64> corner_covariance = {};
+  double corner_sigma_px = 0;  ///< The root of the mean of that diagonal.
+  bool covered = false;        ///< Something hides part of the tag, so a corner may be wrong.
+  bool cut_off = false;        ///< The frame's edge does, likewise.
 
   bool operator==(const Detection&) const = default;
 };
