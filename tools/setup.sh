@@ -33,7 +33,7 @@ install_packages() {
 
 install_build_packages() {
   local packages=(cmake g++ ninja-build libgflags-dev libjpeg-dev libpng-dev libspdlog-dev
-    nlohmann-json3-dev)
+    libeigen3-dev libexpat1-dev libyaml-cpp-dev nlohmann-json3-dev)
   # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
   if [[ ! -e /usr/include/opencv4/opencv2/videoio.hpp ]]; then
     packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev)

@@ -15,9 +15,10 @@ using Names = std::set<std::string>;
 
 /// What each folder may include besides itself, core and tagd.
 const std::map<std::string, Names> kLayers = {
-    {"cli", {"daemon", "publish", "capture", "render", "detector", "families"}},
-    {"daemon", {"publish", "capture", "render", "detector", "families"}},
+    {"cli", {"daemon", "publish", "capture", "render", "pose", "detector", "families"}},
+    {"daemon", {"publish", "capture", "render", "pose", "detector", "families"}},
     {"publish", {}},
+    {"pose", {}},
     {"capture", {"render"}},
     {"render", {"families"}},
     {"detector", {"cpu", "kernels", "backend", "families"}},
@@ -31,9 +32,14 @@ const std::map<std::string, Names> kLayers = {
 
 /// The libraries that only some paths may include, both by how they start.
 const std::map<std::string, Names> kConfinedLibraries = {
-    {"cub/", {"kernels/"}}, {"thrust/", {"kernels/"}},        {"cuda", {"kernels/"}},
-    {"gflags/", {"cli/"}},  {"spdlog/", {"cli/", "daemon/"}}, {"opencv2/", {"capture/opencv_"}},
+    {"cub/", {"kernels/"}},
+    {"thrust/", {"kernels/"}},
+    {"cuda", {"kernels/"}},
+    {"gflags/", {"cli/"}},
+    {"spdlog/", {"cli/", "daemon/"}},
+    {"opencv2/", {"capture/opencv_"}},
     {"apriltag", {}},
+    {"Eigen/", {"pose/"}},
 };
 
 struct Include {

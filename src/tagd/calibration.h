@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tagd/lens.h"
+
+namespace tagd {
+
+struct Calibration {
+  Lens lens;
+  /// What the user should hear of, such as a model that folds over inside the frame.
+  std::vector<std::string> warnings;
+
+  bool operator==(const Calibration&) const = default;
+};
+
+/// Reads the text of a calibration from OpenCV, ROS, Kalibr, PhotonVision, WPIcal or mrcal.
+/// `camera` chooses one of a Kalibr chain, such as "cam1". Throws InputError.
+Calibration parse_calibration(std::string_view text, std::string_view camera = {});
+
+/// The same for a file. Errors and warnings start with its path.
+Calibration read_calibration(const std::filesystem::path& path, std::string_view camera = {});
+
+}  // namespace tagd

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tagd/error.h"
+#include "tagd/pose.h"
+
+namespace tagd {
+
+struct LayoutTag {
+  int id = 0;
+  /// With WPILib's axes: x out of the face, y to the viewer's right, z up.
+  Pose pose;
+  std::optional<Family> family = std::nullopt;  ///< By default, any.
+  std::optional<double> size_m = std::nullopt;
+
+  bool operator==(const LayoutTag&) const = default;
+};
+
+/// Tags that are fixed to one another: a field, a room, or a bundle such as a dock.
+struct Layout {
+  std::vector<LayoutTag> tags;
+  /// Of the field, along x and y. Both are 0 if they are not known.
+  double length_m = 0;
+  double width_m = 0;
+  std::vector<std::string> warnings = {};  ///< What the user should hear of the file.
+
+  bool operator==(const Layout&) const = default;
+};
+
+/// Reads the text of a WPILib layout or a Limelight map. Throws InputError.
+Layout parse_layout(std::string_view text);
+
+/// The same for a file. Errors and warnings start with its path.
+Layout read_layout(const std::filesystem::path& path);
+
+/// The side of the square through the corners, for some tags. A size for an id comes before the
+/// layout's own, then one for a family, and then one for all.
+struct TagSize {
+  double size_m = 0;
+  std::optional<Family> family = std::nullopt;
+  std::optional<int> id = std::nullopt;
+
+  bool operator==(const TagSize&) const = default;
+};
+
+/// Reads a list such as "0.1651,tag16h5=0.1524,7=0.05,tag25h9:3=0.2". Throws InputError.
+std::vector<TagSize> parse_tag_sizes(std::string_view text);
+
+}  // namespace tagd
