@@ -1,3 +1,3 @@
 tagd_library(render
-  annotate.cc coverage.cc projection.cc random_scene.cc scene.cc sensor.cc sim_world.cc)
-target_link_libraries(tagd_render PUBLIC tagd::families)
+  annotate.cc bender.cc coverage.cc projection.cc random_scene.cc scene.cc sensor.cc sim_world.cc)
+target_link_libraries(tagd_render PUBLIC tagd::families tagd::pose)

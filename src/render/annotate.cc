@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/lens.h"
 #include "render/coverage.h"
 #include "tagd/error.h"
 
@@ -114,6 +115,31 @@ RgbImage annotate(const FrameView& frame, std::span<const Detection> detections)
   RgbImage picture = to_rgb(frame);
   for (const Detection& tag : detections) draw_tag(picture, tag);
   return picture;
+}
+
+void draw_axes(RgbImage& picture, const Lens& lens, const Pose& tag_in_camera, double tag_size_m) {
+  // In pieces, since a lens bends lines. They start clear of the id, and end outside the tag.
+  constexpr int kFirstPiece = 2;
+  constexpr int kPieces = 8;
+  const double piece_m = tag_size_m / 10;
+  const LensMap<double> map(lens);
+  const RigidTransform camera_from_tag = RigidTransform::of(tag_in_camera);
+  const double side_px = lens.fx * tag_size_m / tag_in_camera.translation_m[2];
+  const double width_px = std::clamp(side_px / 30, 1.5, 12.0);
+  for (int axis = 2; axis >= 0; --axis) {
+    std::vector<Quadrangle> lines;
+    Point previous;
+    for (int piece = kFirstPiece; piece <= kPieces; ++piece) {
+      Vector3 along = {};
+      along[axis] = piece * piece_m;
+      const auto [x, y, z] = camera_from_tag * along;
+      if (z < piece_m || !map.reaches({x / z, y / z})) break;
+      const auto pixel = map.project({x / z, y / z});
+      if (piece > kFirstPiece) lines.push_back(line(previous, {pixel.x, pixel.y}, width_px));
+      previous = {pixel.x, pixel.y};
+    }
+    paint(picture, lines, kAxisColors[axis]);
+  }
 }
 
 }  // namespace tagd

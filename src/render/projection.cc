@@ -30,6 +30,22 @@ RigidTransform RigidTransform::turn(const Vector3& axis, double angle_rad) {
                         {k * x * z - s * y, k * y * z + s * x, k * z * z + c}}}};
 }
 
+RigidTransform RigidTransform::of(const Pose& pose) {
+  const auto [w, x, y, z] = pose.rotation;
+  const double sine = std::hypot(x, y, z);
+  if (sine == 0) return shift(pose.translation_m);
+  return shift(pose.translation_m) * turn({x / sine, y / sine, z / sine}, 2 * std::atan2(sine, w));
+}
+
+RigidTransform RigidTransform::inverse() const {
+  RigidTransform turn_back;
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column)
+      turn_back.rotation[row][column] = rotation[column][row];
+  }
+  return turn_back * shift({-translation_m[0], -translation_m[1], -translation_m[2]});
+}
+
 Vector3 RigidTransform::operator*(const Vector3& point_m) const {
   Vector3 moved = translation_m;
   for (int row = 0; row < 3; ++row) moved[row] += dot(rotation[row], point_m);

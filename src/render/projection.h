@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "tagd/detection.h"
+#include "tagd/pose.h"
 
 namespace tagd {
 
@@ -20,7 +21,9 @@ struct RigidTransform {
   static RigidTransform shift(const Vector3& translation_m);
   /// Right-handed, about an axis of length 1.
   static RigidTransform turn(const Vector3& axis, double angle_rad);
+  static RigidTransform of(const Pose& pose);
 
+  [[nodiscard]] RigidTransform inverse() const;
   Vector3 operator*(const Vector3& point_m) const;
   RigidTransform operator*(const RigidTransform& first) const;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "families/family_table.h"
+#include "render/bender.h"
 #include "render/coverage.h"
 #include "tagd/error.h"
 
@@ -18,10 +19,6 @@ void paint(LightImage& canvas, std::span<const Quadrangle> shapes, float light) 
     const std::span<float> pixels = canvas.row(coverage.top + y).subspan(coverage.left);
     for (std::size_t x = 0; x < shares.size(); ++x) pixels[x] += shares[x] * (light - pixels[x]);
   }
-}
-
-void paint(LightImage& canvas, const Patch& patch) {
-  paint(canvas, std::span(&patch.corners, 1), patch.light);
 }
 
 /// How many cells lie outside each side of the square that the corners span.
@@ -44,18 +41,19 @@ std::vector<Quadrangle> black_cells(const SceneTag& tag) {
   return cells;
 }
 
-std::vector<Detection> true_detections(const Scene& scene) {
+std::vector<Detection> true_detections(const Scene& scene, const Bender& bender) {
   const auto in_frame = [&](Point point) {
     return point.x >= -0.5 && point.x <= scene.width - 0.5 && point.y >= -0.5 &&
            point.y <= scene.height - 0.5;
   };
   std::vector<Detection> truth;
   for (const SceneTag& tag : scene.tags) {
-    if (!std::ranges::all_of(tag.corners, in_frame)) continue;
+    const std::optional<Quadrangle> corners = bender.bend_corners(tag.corners);
+    if (!corners || !std::ranges::all_of(*corners, in_frame)) continue;
     truth.push_back({.family = tag.family,
                      .id = tag.id,
-                     .center = SquareMap(tag.corners).at(0.5, 0.5),
-                     .corners = tag.corners});
+                     .center = SquareMap(*corners).at(0.5, 0.5),
+                     .corners = *corners});
   }
   std::ranges::stable_sort(truth, {},
                            [](const Detection& tag) { return std::pair(tag.family, tag.id); });
@@ -78,12 +76,13 @@ Quadrangle paper_outline(const SceneTag& tag) {
 RenderedFrame render(const Scene& scene) {
   if (std::min(scene.width, scene.height) < 1) throw InputError("a scene needs at least one pixel");
   LightImage canvas = LightImage::filled(scene.width, scene.height, scene.background_light);
-  for (const Patch& patch : scene.clutter) paint(canvas, patch);
+  const Bender bender(scene.lens);
+  for (const Patch& patch : scene.clutter) paint(canvas, bender.bend({patch.corners}), patch.light);
   for (const SceneTag& tag : scene.tags) {
-    paint(canvas, Patch{paper_outline(tag), tag.paper_light});
-    paint(canvas, black_cells(tag), tag.ink_light);
+    paint(canvas, bender.bend({paper_outline(tag)}), tag.paper_light);
+    paint(canvas, bender.bend(black_cells(tag)), tag.ink_light);
   }
-  return {expose(canvas, scene.sensor, scene.noise_seed), true_detections(scene)};
+  return {expose(canvas, scene.sensor, scene.noise_seed), true_detections(scene, bender)};
 }
 
 }  // namespace tagd

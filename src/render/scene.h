@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "render/image.h"
 #include "render/projection.h"
 #include "render/sensor.h"
 #include "tagd/detection.h"
+#include "tagd/lens.h"
 
 namespace tagd {
 
@@ -35,6 +37,9 @@ struct Scene {
   std::vector<SceneTag> tags = {};
   Sensor sensor = {};
   std::uint64_t noise_seed = 0;
+  /// Bends the picture. The corners above are then where a pinhole with the same focal lengths and
+  /// principal point would see them.
+  std::optional<Lens> lens = std::nullopt;
 };
 
 struct RenderedFrame {

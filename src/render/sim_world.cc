@@ -11,29 +11,26 @@ namespace tagd {
 namespace {
 
 constexpr double kFullTurnRad = 2 * std::numbers::pi;
-constexpr Vector3 kRight = {1, 0, 0};
-constexpr Vector3 kDown = {0, 1, 0};
-constexpr Vector3 kForward = {0, 0, 1};
-
 constexpr double kRoomRadiusM = 2.6;
 constexpr double kTagSideM = 0.1651;
 constexpr int kTagCount = 24;
 constexpr int kPanelCount = 160;
+constexpr int kWidth = 1280;
+constexpr int kHeight = 800;
 constexpr double kFieldOfViewDeg = 70;
 
-/// A place on the wall, facing the middle of the room.
-RigidTransform on_wall(double bearing_rad, double down_m) {
-  return RigidTransform::turn(kDown, bearing_rad) *
-         RigidTransform::shift({0, down_m, kRoomRadiusM});
-}
+/// To x right, y down and z forward, from a camera's axes and into a tag's in a layout.
+constexpr RigidTransform kOpticalFromCamera = {{{{0, -1, 0}, {0, 0, -1}, {1, 0, 0}}}};
+constexpr RigidTransform kTagFromPrint = {{{{0, 0, -1}, {1, 0, 0}, {0, -1, 0}}}};
 
-/// The periods share no factor, so the path hardly repeats.
-RigidTransform camera_from_room(double time_s) {
-  const auto wave = [&](double period_s) { return std::sin(kFullTurnRad * time_s / period_s); };
-  return RigidTransform::turn(kForward, 0.08 * wave(7)) *
-         RigidTransform::turn(kRight, 0.05 * wave(5)) *
-         RigidTransform::turn(kDown, -kFullTurnRad * time_s / 31) *
-         RigidTransform::shift({0.8 * wave(11), 0, 0.8 * wave(17)});
+PinholeCamera pinhole() { return PinholeCamera::centered(kWidth, kHeight, kFieldOfViewDeg); }
+
+/// A place on the wall, facing the middle of the room unless it is turned. Angles are clockwise.
+Pose on_wall(double bearing_rad, double below_camera_m, double turn_rad = 0) {
+  return pose_from_angles(
+      {kRoomRadiusM * std::cos(bearing_rad), -kRoomRadiusM * std::sin(bearing_rad),
+       SimWorld::kMount.translation_m[2] - below_camera_m},
+      0, 0, 180 - 360 * (bearing_rad + turn_rad) / kFullTurnRad);
 }
 
 }  // namespace
@@ -43,39 +40,58 @@ SimWorld::SimWorld(std::span<const Family> families) {
   Random random(1);
   for (int i = 0; i < kPanelCount; ++i) {
     const double bearing_rad = random.uniform(0, kFullTurnRad);
-    panels_.push_back({.room_from_panel = on_wall(bearing_rad, random.uniform(-1.4, 1.4)),
+    panels_.push_back({.pose = on_wall(bearing_rad, random.uniform(-1.4, 1.4)),
                        .side_m = random.uniform(0.1, 0.8),
                        .light = static_cast<float>(random.uniform(0.05, 0.6))});
   }
   for (int id = 0; id < kTagCount; ++id) {
-    const RigidTransform place = on_wall(kFullTurnRad * id / kTagCount, random.uniform(-0.5, 0.5));
-    tags_.push_back(
-        {.room_from_tag = place * RigidTransform::turn(kDown, random.uniform(-0.4, 0.4)),
+    const double below_camera_m = random.uniform(-0.5, 0.5);
+    layout_.tags.push_back(
+        {.id = id,
+         .pose = on_wall(kFullTurnRad * id / kTagCount, below_camera_m, random.uniform(-0.4, 0.4)),
          .family = families[id % families.size()],
-         .id = id});
+         .size_m = kTagSideM});
   }
 }
 
-Scene SimWorld::scene_at(double time_s) const {
-  Scene scene = {.background_light = 0.25F,
+Lens SimWorld::lens() {
+  const auto [focal_px, center] = pinhole();
+  return {kWidth, kHeight, LensModel::kStandard, focal_px, focal_px, center.x, center.y};
+}
+
+Pose SimWorld::robot_at(double time_s) {
+  // The periods share no factor, so the path hardly repeats.
+  const auto wave = [&](double period_s) { return std::sin(kFullTurnRad * time_s / period_s); };
+  return pose_from_angles({-0.8 * wave(17), 0.8 * wave(11), 0}, 0, 0, -360 * time_s / 31);
+}
+
+Scene SimWorld::scene_at(double time_s, const Pose& mount) const {
+  return scene_from(robot_at(time_s), mount, std::bit_cast<std::uint64_t>(time_s));
+}
+
+Scene SimWorld::scene_from(const Pose& robot, const Pose& mount, std::uint64_t noise_seed) const {
+  Scene scene = {.width = kWidth,
+                 .height = kHeight,
+                 .background_light = 0.25F,
                  .sensor = {.blur_sigma_px = 0.7, .noise_sigma_levels = 1, .gamma = 1.4},
-                 .noise_seed = std::bit_cast<std::uint64_t>(time_s)};
-  const PinholeCamera camera = PinholeCamera::centered(scene.width, scene.height, kFieldOfViewDeg);
-  const RigidTransform view = camera_from_room(time_s);
-  const auto project = [&](const RigidTransform& room_from_square, double side_m) {
+                 .noise_seed = noise_seed};
+  const PinholeCamera camera = pinhole();
+  const RigidTransform view =
+      kOpticalFromCamera * (RigidTransform::of(robot) * RigidTransform::of(mount)).inverse();
+  const auto project = [&](const Pose& square, double side_m) {
     // What is this near to the camera's plane is far out of sight, and may straddle the plane.
     constexpr double kMinDepthM = 0.6;
-    const RigidTransform pose = view * room_from_square;
+    const RigidTransform pose = view * RigidTransform::of(square) * kTagFromPrint;
     return pose.translation_m[2] > kMinDepthM ? camera.project_square(pose, side_m) : std::nullopt;
   };
   for (const Panel& panel : panels_) {
-    if (const auto corners = project(panel.room_from_panel, panel.side_m)) {
+    if (const auto corners = project(panel.pose, panel.side_m)) {
       scene.clutter.push_back({*corners, panel.light});
     }
   }
-  for (const Tag& tag : tags_) {
-    if (const auto corners = project(tag.room_from_tag, kTagSideM)) {
-      scene.tags.push_back({.family = tag.family, .id = tag.id, .corners = *corners});
+  for (const LayoutTag& tag : layout_.tags) {
+    if (const auto corners = project(tag.pose, kTagSideM)) {
+      scene.tags.push_back({.family = *tag.family, .id = tag.id, .corners = *corners});
     }
   }
   return scene;
