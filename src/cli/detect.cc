@@ -1,18 +1,21 @@
 #include <gflags/gflags.h>
 
 #include <optional>
+#include <utility>
 
 #include "capture/path_source.h"
 #include "cli/command.h"
 #include "cli/detector_flags.h"
 #include "cli/log.h"
 #include "cli/picture_folder.h"
+#include "cli/pose_flags.h"
 #include "cli/progress_bar.h"
+#include "daemon/camera_poser.h"
 #include "daemon/timed_search.h"
 #include "publish/json_lines_output.h"
 #include "render/annotate.h"
 
-DEFINE_string(annotate, "", "A folder for a picture of each frame, with outlines and ids.");
+DEFINE_string(annotate, "", "A folder for a picture of each frame, with outlines, ids and axes.");
 DEFINE_string(debug_stages, "", "A folder for a picture of each stage of each frame's search.");
 DEFINE_int32(repeat, 1,
              "How often to search each frame, 1 (default) to 1000000; detect_ms is the median.");
@@ -22,6 +25,42 @@ namespace {
 
 constexpr int kMaxRepeat = 1'000'000;
 
+/// The poses that the flags ask for. All inputs are taken to come from one camera.
+class Poses {
+ public:
+  Poses() try : camera_(settings_, geometry_), robot_(settings_.robot) {
+    if (!geometry_.calibration &&
+        (!settings_.tag_sizes.empty() || !settings_.layout.tags.empty())) {
+      throw UsageError("--tag_size and --layout need --calibration");
+    }
+    for (const std::string& warning : settings_.layout.warnings) log_warning(warning);
+  } catch (const InputError& error) {
+    throw UsageError(error.what());
+  }
+
+  /// Throws InputError if the calibration does not suit the frame.
+  void check(const Frame& frame) {
+    camera_.check_frame(frame.view.width, frame.view.height);
+    for (const std::string& warning : camera_.take_warnings()) log_warning(warning);
+  }
+
+  void add_to(FrameReport& report) {
+    camera_.add_poses(report, settings_.excluded_ids);
+    if (!geometry_.mount) return;
+    if (report.frame == 0) robot_ = RobotSolver(settings_.robot);  // Time starts again.
+    report.robot_pose =
+        robot_.solve({report.source, *geometry_.mount, report.capture_ns}, report.poses);
+  }
+
+  [[nodiscard]] const CameraPoser& camera() const { return camera_; }
+
+ private:
+  PoseSettings settings_ = pose_settings_from_flags();
+  CameraGeometry geometry_ = geometry_from_flags();
+  CameraPoser camera_;
+  RobotSolver robot_;
+};
+
 /// The pictures that the flags ask for.
 class Pictures {
  public:
@@ -30,9 +69,11 @@ class Pictures {
     if (!FLAGS_debug_stages.empty()) stages_.emplace("debug_stages", FLAGS_debug_stages);
   }
 
-  void save(const Frame& frame, std::span<const Detection> detections, Detector& detector) {
+  void save(const Frame& frame, const FrameReport& report, Detector& detector,
+            const CameraPoser& poser) {
     if (annotated_) {
-      const RgbImage picture = annotate(frame.view, detections);
+      RgbImage picture = annotate(frame.view, report.result.detections);
+      poser.draw_axes(picture, report);
       annotated_->save(frame, "tags", picture.width, picture.height, picture.pixels.data());
     }
     if (stages_) {
@@ -54,7 +95,9 @@ int detect(std::span<const std::string> inputs) {
                      std::to_string(kMaxRepeat));
   }
   JsonLinesOutput output(JsonLinesOutput::kStandardOutput);
-  Detector detector = make_detector(detector_options_from_flags());
+  const DetectorOptions options = detector_options_from_flags();
+  Poses poses;
+  Detector detector = make_detector(options);
   FramePool pool = frame_pool_for(detector);
   const std::unique_ptr<FrameSource> source = open_paths({inputs.begin(), inputs.end()}, pool);
   Pictures pictures;
@@ -66,15 +109,24 @@ int detect(std::span<const std::string> inputs) {
     log_error(error.what());
     status = kExitFailure;
   };
+  std::string refused_origin;
   std::int64_t frames = 0;
   std::int64_t tags = 0;
   while (const std::optional<Frame> frame = next_readable(*source, on_bad_input)) {
-    const FrameReport report = timed_search(detector, *frame, FLAGS_repeat);
+    try {
+      poses.check(*frame);
+    } catch (const InputError& error) {
+      if (std::exchange(refused_origin, frame->origin) == frame->origin) continue;
+      on_bad_input(InputError(frame->origin + ": " + error.what()));
+      continue;
+    }
+    FrameReport report = timed_search(detector, *frame, FLAGS_repeat);
+    poses.add_to(report);
     bar.hide();
     output.publish(report);
     tags += std::ssize(report.result.detections);
     bar.show(source->progress(), ++frames, tags);
-    pictures.save(*frame, report.result.detections, detector);
+    pictures.save(*frame, report, detector, poses.camera());
   }
   bar.hide();
   log_debug("frames: " + std::to_string(frames) + ", tags: " + std::to_string(tags));
@@ -90,7 +142,7 @@ Command detect_command() {
           .details =
               "Each frame gives a JSON line on standard output. An input that cannot be read is "
               "reported and passed over, and the status is then 1.",
-          .flags = with_common_flags({"annotate", "debug_stages", "repeat"}),
+          .flags = with_common_flags(with_pose_flags({"annotate", "debug_stages", "repeat"})),
           .run = detect};
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "tagd/detection.h"
 #include "tagd/detector.h"
+#include "tagd/robot_solver.h"
 
 namespace tagd {
 
@@ -18,6 +20,8 @@ struct FrameReport {
   Backend backend = Backend::kCpu;
   double detect_ms = 0;
   DetectionResult result;
+  FramePoses poses = {};  ///< Empty without a calibration.
+  std::optional<RobotPose> robot_pose = std::nullopt;
 };
 
 }  // namespace tagd

@@ -35,7 +35,35 @@ TEST(JsonReport, HasTheDocumentedKeys) {
             R"({"source":"front","frame":12,"capture_ns":9007199254740993,"width":1280,)"
             R"("height":800,"backend":"cuda","detect_ms":0.14,"detections":[{"family":"tag25h9",)"
             R"("id":7,"hamming":1,"margin":81.25,"center":[2.5,3.0],)"
-            R"("corners":[[1.1235,4.0],[4.0,4.0],[4.0,2.0],[-0.5,2.0]]}]})");
+            R"("corners":[[1.1235,4.0],[4.0,4.0],[4.0,2.0],[-0.5,2.0]],"corner_sigma_px":0.0}]})");
+}
+
+TEST(JsonReport, SaysWhenATagIsPartlyHidden) {
+  FrameReport report = report_with_tags(2);
+  report.result.detections[0].covered = true;
+  report.result.detections[1].cut_off = true;
+  report.result.detections[1].corner_sigma_px = 0.25;
+  EXPECT_THAT(to_json(report), HasSubstr(R"("corner_sigma_px":0.0,"covered":true})"));
+  EXPECT_THAT(to_json(report), HasSubstr(R"("corner_sigma_px":0.25,"cut_off":true})"));
+}
+
+TEST(JsonReport, HasTheDocumentedKeysOfPoses) {
+  const PoseEstimate estimate = {
+      .pose = {.translation_m = {1, 2, 1.0 / 3}}, .covariance = {1.25e-12}, .error_px = 0.5};
+  const LayoutPose in_layout = {estimate, {{.id = 9}, {.id = 3, .dropped = true}, {.id = 9}}};
+  FrameReport report = report_with_tags(2);
+  report.poses.tags = {std::nullopt, TagPose{estimate, Pose{}, 0.75, 0.125}};
+  report.poses.camera = in_layout;
+  report.robot_pose = {in_layout, {"front"}, true, false};
+
+  const std::string json = to_json(report);
+  EXPECT_THAT(json, HasSubstr(R"("corner_sigma_px":0.0},{)"));
+  EXPECT_THAT(json, HasSubstr(R"("pose":{"translation":[1.0,2.0,0.3333333333],)"
+                              R"("rotation":[1.0,0.0,0.0,0.0],"covariance":[1.25e-12,0.0,)"));
+  EXPECT_THAT(json, HasSubstr(R"("error_px":0.5,"ambiguous":false,"alternative":{"translation":)"));
+  EXPECT_THAT(json, HasSubstr(R"("error_px":0.75,"likelihood_ratio":0.125}}}],"camera_pose":{)"));
+  EXPECT_THAT(json, HasSubstr(R"("tags":[9],"dropped_tags":[3]},"robot_pose":{)"));
+  EXPECT_THAT(json, HasSubstr(R"("cameras":["front"],"heading_used":true,"floor_used":false}})"));
 }
 
 TEST(JsonReport, SaysWhenBuffersGrew) {
