@@ -15,11 +15,17 @@ using Names = std::set<std::string>;
 
 /// What each folder may include besides itself, core and tagd.
 const std::map<std::string, Names> kLayers = {
-    {"cli", {"daemon", "publish", "capture", "render", "pose", "detector", "families"}},
-    {"daemon", {"publish", "capture", "render", "pose", "detector", "families"}},
+    {"cli",
+     {"daemon", "web", "publish", "capture", "record", "render", "status", "pose", "detector",
+      "families"}},
+    {"daemon",
+     {"web", "publish", "capture", "record", "render", "status", "pose", "detector", "families"}},
+    {"web", {"status"}},
     {"publish", {}},
+    {"capture", {"record", "render", "status"}},
+    {"record", {"status"}},
+    {"status", {}},
     {"pose", {}},
-    {"capture", {"render"}},
     {"render", {"families"}},
     {"detector", {"cpu", "kernels", "backend", "families"}},
     {"kernels", {"backend", "families"}},
@@ -32,14 +38,10 @@ const std::map<std::string, Names> kLayers = {
 
 /// The libraries that only some paths may include, both by how they start.
 const std::map<std::string, Names> kConfinedLibraries = {
-    {"cub/", {"kernels/"}},
-    {"thrust/", {"kernels/"}},
-    {"cuda", {"kernels/"}},
-    {"gflags/", {"cli/"}},
-    {"spdlog/", {"cli/", "daemon/"}},
-    {"opencv2/", {"capture/opencv_"}},
-    {"apriltag", {}},
-    {"Eigen/", {"pose/"}},
+    {"cub/", {"kernels/"}},     {"thrust/", {"kernels/"}},   {"cuda", {"kernels/"}},
+    {"gflags/", {"cli/"}},      {"spdlog/", {"daemon/log"}}, {"boost/", {"web/", "publish/"}},
+    {"gst/", {"capture/gst_"}}, {"systemd/", {"daemon/"}},   {"opencv2/", {"capture/opencv_"}},
+    {"apriltag", {}},           {"Eigen/", {"pose/"}},
 };
 
 struct Include {

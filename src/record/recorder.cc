@@ -1,0 +1,86 @@
+#include "record/recorder.h"
+
+#include "record/recording_folder.h"
+#include "status/clock.h"
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+/// More than the fields around a message or an attachment take, with a channel or the footer.
+constexpr std::size_t kFramingBytes = 256;
+
+std::int64_t most_bytes_for(const RecordedFrame& frame, bool with_attachments) {
+  std::size_t total = 0;
+  for (const auto& [channel, definition, data] : frame.messages) {
+    total += kFramingBytes + channel.topic.size() + definition.size() + data.size();
+  }
+  if (with_attachments) {
+    for (const auto& [name, media_type, bytes] : *frame.attachments) {
+      total += kFramingBytes + name.size() + bytes.size();
+    }
+  }
+  return static_cast<std::int64_t>(total);
+}
+
+}  // namespace
+
+Recorder::~Recorder() {
+  try {
+    if (file_) file_->finish();
+  } catch (const Error&) {
+    // A file without its footer replays all the same.
+  }
+}
+
+void Recorder::write(const RecordedFrame& frame) {
+  if (monotonic_now() < next_try_) throw Error(failure_);
+  try {
+    append(frame);
+  } catch (const Error& error) {
+    std::error_code ignored;  // A full disk must not collect an empty file for each try.
+    if (file_ && !file_has_frame_) std::filesystem::remove(path_, ignored);
+    file_.reset();
+    failure_ = error.what();
+    next_try_ = monotonic_now() + kSyncInterval;
+    throw;
+  }
+}
+
+void Recorder::append(const RecordedFrame& frame) {
+  const auto has_news = [&] { return frame.attachments && frame.attachments != attached_; };
+  if (file_ && file_->size_bytes() + most_bytes_for(frame, has_news()) > options_.max_file_bytes) {
+    file_->finish();
+    file_->sync();
+    file_.reset();
+  }
+  if (!file_) start_file();
+
+  const std::uint64_t time_ns = std::max<std::int64_t>(frame.time.count(), 0);
+  if (has_news()) {
+    attached_ = frame.attachments;
+    for (const Attachment& attachment : *attached_) file_->write_attachment(attachment, time_ns);
+  }
+  for (const auto& [channel, definition, data] : frame.messages) {
+    file_->write_message({&channel, static_cast<std::uint32_t>(frame.number), time_ns, data},
+                         definition);
+  }
+  file_->flush();
+  file_has_frame_ = true;
+  if (monotonic_now() >= next_sync_) {
+    file_->sync();
+    next_sync_ = monotonic_now() + kSyncInterval;
+  }
+}
+
+void Recorder::start_file() {
+  path_ =
+      make_room_for_recording(options_.folder, options_.max_total_bytes - options_.max_file_bytes);
+  file_has_frame_ = false;
+  attached_.reset();
+  file_.emplace(path_).write_metadata(
+      kRecordingMetadata,
+      {{kRecordingVersionKey, kRecordingVersion}, {"tagd_version", TAGD_VERSION}});
+}
+
+}  // namespace tagd

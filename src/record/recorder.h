@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "record/mcap_writer.h"
+#include "record/ros_messages.h"
+
+namespace tagd {
+
+// The metadata record that marks a recording. docs/recording.md describes the format.
+inline constexpr const char* kRecordingMetadata = "tagd";
+inline constexpr const char* kRecordingVersionKey = "format_version";
+inline constexpr const char* kRecordingVersion = "1";
+
+struct RecordOptions {
+  std::filesystem::path folder;
+  std::int64_t max_file_bytes = 250'000'000;
+  std::int64_t max_total_bytes = 10'000'000'000;
+};
+
+using Attachments = std::shared_ptr<const std::vector<Attachment>>;
+
+/// The messages about one frame, which stay together in one file.
+struct RecordedFrame {
+  std::int64_t number = 0;
+  std::chrono::nanoseconds time = {};
+  std::vector<RosMessage> messages;
+  Attachments attachments;  ///< In force. Written to each file, and again when the pointer changes.
+};
+
+/// Writes frames into a folder of numbered files, each of which stands alone.
+class Recorder {
+ public:
+  /// How much a power loss can take, and how long the recorder rests after a failure.
+  static constexpr std::chrono::seconds kSyncInterval{1};
+
+  /// Touches the disk only with the first frame.
+  explicit Recorder(RecordOptions options) : options_(std::move(options)) {}
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder();
+
+  /// Throws Error if the frame is lost. A later one then starts a new file.
+  void write(const RecordedFrame& frame);
+
+ private:
+  void append(const RecordedFrame& frame);
+  void start_file();
+
+  RecordOptions options_;
+  std::filesystem::path path_;
+  std::optional<McapWriter> file_;
+  bool file_has_frame_ = false;
+  Attachments attached_;
+  std::chrono::nanoseconds next_sync_ = {};
+  std::chrono::nanoseconds next_try_ = {};
+  std::string failure_;
+};
+
+}  // namespace tagd

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "record/camera_image.h"
+#include "record/mcap.h"
+
+// The ROS 2 messages of a recording, in little-endian CDR.
+
+namespace tagd {
+
+struct RosMessage {
+  McapChannel channel;
+  std::string_view definition;
+  std::string data;
+};
+
+/// A sensor_msgs CompressedImage on /CAMERA/image/compressed for a JPEG, or else an Image on
+/// /CAMERA/image.
+RosMessage image_message(const std::string& camera, const CameraImage& image,
+                         std::chrono::nanoseconds time);
+
+/// A std_msgs String. The text must be UTF-8.
+RosMessage text_message(const std::string& topic, std::string_view text);
+
+struct StampedImage {
+  CameraImage image;
+  std::chrono::nanoseconds time;
+};
+
+bool carries_images(const McapChannel& channel);
+
+/// The image points into the message. Throws InputError, also for an encoding that tagd lacks.
+StampedImage parse_image(const McapMessage& message);
+
+}  // namespace tagd

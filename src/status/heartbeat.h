@@ -1,0 +1,28 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "status/clock.h"
+
+namespace tagd {
+
+/// Lets one thread see that another is stuck.
+class Heartbeat {
+ public:
+  /// The thread starts on something that ought to end soon.
+  void beat() { last_beat_ = monotonic_now(); }
+
+  /// The thread waits for work, which may take any time.
+  void rest() { last_beat_ = kResting; }
+
+  [[nodiscard]] bool is_silent_for(std::chrono::nanoseconds span) const {
+    return last_beat_.load() < monotonic_now() - span;
+  }
+
+ private:
+  static constexpr std::chrono::nanoseconds kResting = std::chrono::nanoseconds::max();
+  std::atomic<std::chrono::nanoseconds> last_beat_ = kResting;
+};
+
+}  // namespace tagd

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What the daemon says about itself at one moment. docs/status.md describes each field.
+
+namespace tagd {
+
+enum class CameraState : std::uint8_t { kStarting, kStreaming, kDown, kFinished };
+
+std::string_view state_name(CameraState state);
+
+/// Frames that gave no result, by cause.
+struct Drops {
+  std::int64_t driver = 0;   ///< The driver numbered it, and never delivered it.
+  std::int64_t corrupt = 0;  ///< Marked as bad, too short, or not decodable.
+  std::int64_t frozen = 0;   ///< The same picture as the one before.
+  std::int64_t stale = 0;    ///< A newer frame came before its turn.
+
+  Drops& operator+=(const Drops& more);
+  [[nodiscard]] std::int64_t total() const { return driver + corrupt + frozen + stale; }
+  [[nodiscard]] std::array<std::pair<const char*, std::int64_t>, 4> by_name() const;
+};
+
+struct Percentiles {
+  double p50 = 0;
+  double p90 = 0;
+  double p99 = 0;
+  double max = 0;
+};
+
+/// By nearest rank. Nothing for no samples.
+std::optional<Percentiles> percentiles_of(std::vector<double> samples);
+
+/// What a camera turned out to be when it was opened.
+struct CameraFacts {
+  std::string mode = {};                              ///< Such as "mjpeg 1280x800 at 120 fps".
+  std::map<std::string, std::int64_t> controls = {};  ///< Those that were set, as read back.
+  std::vector<std::string> warnings = {};
+
+  bool operator==(const CameraFacts&) const = default;
+};
+
+struct CameraStatus {
+  std::string name;
+  std::string backend;
+  CameraState state = CameraState::kStarting;
+  std::string problem;  ///< Why it is down.
+  CameraFacts facts;
+  std::int64_t frames_in = 0;  ///< Results, drops, and the few that are under way.
+  std::int64_t results = 0;
+  Drops drops;
+  std::int64_t outages = 0;
+  double fps = 0;
+  std::optional<Percentiles> latency_ms;
+};
+
+struct OutputStatus {
+  std::string name;
+  std::string problem;  ///< Empty while it works.
+  std::int64_t written = 0;
+  std::int64_t dropped = 0;
+  std::int64_t queued = 0;
+};
+
+struct ServiceStatus {
+  std::string version;
+  double uptime_s = 0;
+  bool is_stalled = false;
+  std::string settings_problem;  ///< Why the last reload was refused.
+  std::vector<CameraStatus> cameras;
+  std::vector<OutputStatus> outputs;
+};
+
+/// No pipeline is stalled, and no camera is down or still starting.
+bool is_healthy(const ServiceStatus& status);
+
+/// One line, such as "front: 120 fps; rear: down (unplugged)".
+std::string summary_line(const ServiceStatus& status);
+
+/// Bytes of a name that are not UTF-8 become U+FFFD in both.
+std::string to_json(const ServiceStatus& status);
+std::string to_prometheus(const ServiceStatus& status);
+
+}  // namespace tagd

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "web/listen_address.h"
+
+namespace tagd {
+
+struct HttpRequest {
+  std::string method;  ///< HEAD arrives as GET.
+  std::string path;    ///< Without the query.
+};
+
+struct HttpResponse {
+  int status = 200;
+  std::string content_type = "text/plain; charset=utf-8";
+  std::string body;
+};
+
+/// Runs on the server's one thread, so it must not wait.
+using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;
+
+struct HttpLimits {
+  std::size_t header_bytes = 8192;
+  std::size_t body_bytes = 8192;
+  std::size_t connections = 64;  ///< One more closes the oldest, so idlers lock nobody out.
+  std::chrono::milliseconds exchange_time{5000};  ///< For a request and its response together.
+};
+
+/// Serves HTTP/1.1 on a thread of its own for as long as it exists.
+class HttpServer {
+ public:
+  /// Throws Error if it cannot listen there.
+  HttpServer(const ListenAddress& address, HttpHandler handler, const HttpLimits& limits = {});
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+  ~HttpServer();
+
+  /// With the port that it really has.
+  [[nodiscard]] const ListenAddress& address() const { return address_; }
+
+ private:
+  class Listener;
+  ListenAddress address_;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace tagd
