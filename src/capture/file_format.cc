@@ -37,6 +37,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"MM\0*"sv, kOtherImage},
     {"RIFF....WEBP", kOtherImage},
     {"YUV4MPEG2 ", kY4m},
+    {"\x89MCAP", kMcap},
     {"....ftyp", kMp4},
     {"....moov", kMp4},
     {"....wide", kMp4},
@@ -46,7 +47,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
 
 constexpr auto kExtensions = std::to_array<std::string_view>(
     {".pgm", ".jpg", ".jpeg", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".tif", ".tiff", ".webp",
-     ".y4m", ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm"});
+     ".y4m", ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mcap"});
 
 bool matches(std::string_view pattern, std::string_view bytes) {
   return std::ranges::equal(pattern, bytes.substr(0, pattern.size()),

@@ -13,6 +13,7 @@ enum class FileFormat : std::uint8_t {
   kPng,
   kOtherImage,  ///< BMP, TIFF, WebP, or Netpbm other than binary PGM.
   kY4m,
+  kMcap,
   kMp4,  ///< QuickTime too.
   kAvi,
   kMatroska,  ///< WebM too.

@@ -22,7 +22,8 @@ class StillImage : public FrameSource {
   std::optional<Frame> frame_;
 };
 
-std::unique_ptr<FrameSource> open_by_format(const std::filesystem::path& path, FramePool& pool) {
+std::unique_ptr<FrameSource> open_by_format(const std::filesystem::path& path, FramePool& pool,
+                                            const std::string& topic) {
   InputFile file(path);
   switch (const FileFormat format = detect_format(file)) {
     case FileFormat::kPgm:
@@ -35,6 +36,8 @@ std::unique_ptr<FrameSource> open_by_format(const std::filesystem::path& path, F
       return std::make_unique<StillImage>(read_opencv_image(path, pool));
     case FileFormat::kY4m:
       return open_y4m(std::move(file), pool);
+    case FileFormat::kMcap:
+      return open_recording(std::move(file), topic, pool);
     default:
       return open_opencv_video(path, is_container_truncated(file, format), pool);
   }
@@ -43,9 +46,10 @@ std::unique_ptr<FrameSource> open_by_format(const std::filesystem::path& path, F
 /// Adds what all formats share: frames are numbered, and they and the errors name the file.
 class FileSource : public FrameSource {
  public:
-  FileSource(const std::filesystem::path& path, FramePool& pool) : path_(path.string()) {
+  FileSource(const std::filesystem::path& path, FramePool& pool, const std::string& topic)
+      : path_(path.string()) {
     try {
-      decoder_ = open_by_format(path, pool);
+      decoder_ = open_by_format(path, pool, topic);
     } catch (const InputError& error) {
       fail(error.what());
     }
@@ -56,13 +60,17 @@ class FileSource : public FrameSource {
     std::optional<Frame> frame;
     try {
       frame = decoder_->next();
+    } catch (const BadFrame& error) {
+      ++count_;
+      throw InputError(path_ + ": " + error.what());
     } catch (const InputError& error) {
       fail(error.what() + (" at frame " + std::to_string(count_)));
     }
     if (!frame && count_ == 0) fail("the video has no frame that can be decoded");
     if (frame) {
       frame->origin = path_;
-      frame->index = count_++;
+      if (frame->topic.empty()) frame->index = count_;
+      ++count_;
     }
     return frame;
   }
@@ -82,8 +90,9 @@ class FileSource : public FrameSource {
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_file(const std::filesystem::path& path, FramePool& pool) {
-  return std::make_unique<FileSource>(path, pool);
+std::unique_ptr<FrameSource> open_file(const std::filesystem::path& path, FramePool& pool,
+                                       const std::string& topic) {
+  return std::make_unique<FileSource>(path, pool, topic);
 }
 
 Frame read_image(const std::filesystem::path& path) {

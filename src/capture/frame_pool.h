@@ -7,18 +7,22 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "tagd/frame.h"
 
 namespace tagd {
 
-/// A grey frame that owns its pixels: kGray8 or kGray16, without padding.
+/// A frame that owns its pixels, without padding. Those of an image or a video are grey.
 struct Frame {
   FrameMemory memory;
   FrameView view;
-  std::string origin = {};             ///< The file or the camera that it came from.
-  std::int64_t index = 0;              ///< Within its origin, from 0.
-  std::chrono::nanoseconds time = {};  ///< On its origin's clock, which in a file starts at 0.
+  std::string origin = {};              ///< The file or the camera that it came from.
+  std::int64_t index = 0;               ///< Within its origin, from 0.
+  std::chrono::nanoseconds time = {};   ///< On its origin's clock, which in a file starts at 0.
+  std::string topic = {};               ///< In a recording, whose number and time it keeps.
+  std::vector<std::uint8_t> jpeg = {};  ///< What a camera sent, if that was a JPEG.
+  std::chrono::nanoseconds decode_time = {};  ///< Of that JPEG.
 
   [[nodiscard]] std::span<std::uint8_t> bytes() const {
     return {memory.get(), view.stride_bytes * view.height};

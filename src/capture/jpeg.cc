@@ -26,8 +26,6 @@ constexpr int kMaxScans = 500;
 /// libjpeg only warns when it makes pixels up. Its other warnings are about quirks of real cameras.
 void refuse_lost_pixels(j_common_ptr jpeg, int /*level*/) {
   switch (jpeg->err->msg_code) {
-    case JWRN_JPEG_EOF:
-      throw InputError(kTruncated);
     case JWRN_HIT_MARKER:
     case JWRN_HUFF_BAD_CODE:
     case JWRN_MUST_RESYNC:
@@ -37,28 +35,33 @@ void refuse_lost_pixels(j_common_ptr jpeg, int /*level*/) {
   }
 }
 
+/// A progressive file that is cut between two scans lacks nothing but its end marker.
+void refuse_missing_end(j_common_ptr jpeg, int level) {
+  if (jpeg->err->msg_code == JWRN_JPEG_EOF) throw InputError(kTruncated);
+  refuse_lost_pixels(jpeg, level);
+}
+
 void limit_scans(j_common_ptr jpeg) {
   if (reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number > kMaxScans) {
     throw InputError("the JPEG has more than " + std::to_string(kMaxScans) + " scans");
   }
 }
 
-}  // namespace
-
-Frame read_jpeg(InputFile& file, FramePool& pool) {
+Frame decompress(const auto& attach_source, void (*on_warning)(j_common_ptr, int),
+                 FramePool& pool) {
   jpeg_error_mgr errors{};
   jpeg_progress_mgr progress{};
   jpeg_decompress_struct jpeg{};
   jpeg.err = jpeg_std_error(&errors);
   errors.error_exit = throw_error;
-  errors.emit_message = refuse_lost_pixels;
+  errors.emit_message = on_warning;
   progress.progress_monitor = limit_scans;
   jpeg_create_decompress(&jpeg);
   const std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> cleanup(
       &jpeg, jpeg_destroy_decompress);
   jpeg.progress = &progress;
 
-  jpeg_stdio_src(&jpeg, file.stream());
+  attach_source(&jpeg);
   jpeg_read_header(&jpeg, TRUE);
   if (jpeg.out_color_space == JCS_CMYK) throw InputError("tagd does not read CMYK JPEGs");
   Frame frame = pool.take(jpeg.image_width, jpeg.image_height);
@@ -71,6 +74,18 @@ Frame read_jpeg(InputFile& file, FramePool& pool) {
   }
   jpeg_finish_decompress(&jpeg);
   return frame;
+}
+
+}  // namespace
+
+Frame read_jpeg(InputFile& file, FramePool& pool) {
+  return decompress([&](j_decompress_ptr jpeg) { jpeg_stdio_src(jpeg, file.stream()); },
+                    refuse_missing_end, pool);
+}
+
+Frame decode_jpeg(std::span<const std::uint8_t> bytes, FramePool& pool) {
+  return decompress([&](j_decompress_ptr jpeg) { jpeg_mem_src(jpeg, bytes.data(), bytes.size()); },
+                    refuse_lost_pixels, pool);
 }
 
 }  // namespace tagd

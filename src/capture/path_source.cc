@@ -35,7 +35,8 @@ std::vector<fs::path> list_media(const fs::path& folder) {
 
 class Playlist : public FrameSource {
  public:
-  Playlist(std::vector<fs::path> paths, FramePool& pool) : paths_(std::move(paths)), pool_(pool) {}
+  Playlist(std::vector<fs::path> paths, FramePool& pool, const std::string& topic)
+      : paths_(std::move(paths)), pool_(pool), topic_(topic) {}
 
   std::optional<Frame> next() override {
     while (true) {
@@ -44,7 +45,7 @@ class Playlist : public FrameSource {
         current_.reset();
       }
       if (opened_ == paths_.size()) return std::nullopt;
-      current_ = open_path(paths_[opened_++], pool_);
+      current_ = open_path(paths_[opened_++], pool_, topic_);
     }
   }
 
@@ -57,18 +58,21 @@ class Playlist : public FrameSource {
  private:
   std::vector<fs::path> paths_;
   FramePool& pool_;
+  std::string topic_;
   std::size_t opened_ = 0;
   std::unique_ptr<FrameSource> current_;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_path(const fs::path& path, FramePool& pool) {
-  return is_folder(path) ? open_paths(list_media(path), pool) : open_file(path, pool);
+std::unique_ptr<FrameSource> open_path(const fs::path& path, FramePool& pool,
+                                       const std::string& topic) {
+  return is_folder(path) ? open_paths(list_media(path), pool, topic) : open_file(path, pool, topic);
 }
 
-std::unique_ptr<FrameSource> open_paths(std::vector<fs::path> paths, FramePool& pool) {
-  return std::make_unique<Playlist>(std::move(paths), pool);
+std::unique_ptr<FrameSource> open_paths(std::vector<fs::path> paths, FramePool& pool,
+                                        const std::string& topic) {
+  return std::make_unique<Playlist>(std::move(paths), pool, topic);
 }
 
 }  // namespace tagd

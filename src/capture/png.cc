@@ -1,5 +1,6 @@
 #include <png.h>
 
+#include <algorithm>
 #include <new>
 #include <string>
 #include <vector>
@@ -20,8 +21,15 @@ namespace {
 
 void ignore_warning(png_structp /*png*/, const char* /*text*/) {}
 
-void read_bytes(png_structp png, png_bytep bytes, std::size_t count) {
+void read_from_file(png_structp png, png_bytep bytes, std::size_t count) {
   static_cast<InputFile*>(png_get_io_ptr(png))->read({bytes, count});
+}
+
+void read_from_memory(png_structp png, png_bytep bytes, std::size_t count) {
+  auto& rest = *static_cast<std::span<const std::uint8_t>*>(png_get_io_ptr(png));
+  if (count > rest.size()) throw InputError("the PNG is truncated");
+  std::copy_n(rest.begin(), count, bytes);
+  rest = rest.subspan(count);
 }
 
 struct Decoder {
@@ -46,14 +54,12 @@ void convert_to_gray(png_structp png, bool is_deep) {
   png_set_interlace_handling(png);
 }
 
-}  // namespace
-
-Frame read_png(InputFile& file, FramePool& pool) {
+Frame decompress(void* source, png_rw_ptr read, FramePool& pool) {
   const Decoder decoder;
   if (decoder.info == nullptr) throw std::bad_alloc();
   png_structp png = decoder.png;
   png_infop info = decoder.info;
-  png_set_read_fn(png, &file, read_bytes);
+  png_set_read_fn(png, source, read);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // The pool's refusal is clearer.
   // Skips every chunk but those with pixels, palette and transparency.
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
@@ -76,6 +82,14 @@ Frame read_png(InputFile& file, FramePool& pool) {
   png_read_end(png, nullptr);
   if (is_deep) fit_bit_depth(frame);
   return frame;
+}
+
+}  // namespace
+
+Frame read_png(InputFile& file, FramePool& pool) { return decompress(&file, read_from_file, pool); }
+
+Frame decode_png(std::span<const std::uint8_t> bytes, FramePool& pool) {
+  return decompress(&bytes, read_from_memory, pool);
 }
 
 }  // namespace tagd

@@ -1,6 +1,10 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 
-tagd_library(test_files encoders.cc files.cc)
+tagd_library(test_files encoders.cc files.cc http_client.cc)
 target_include_directories(tagd_test_files PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tagd_test_files PRIVATE JPEG::JPEG PNG::PNG)
+
+tagd_library(fake_camera fake_camera.cc)
+target_include_directories(tagd_fake_camera PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(tagd_fake_camera PUBLIC tagd::capture tagd::render tagd::test_files)

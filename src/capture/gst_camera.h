@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "capture/camera.h"
+
+namespace tagd {
+
+/// Plays a pipeline as gst-launch-1.0 would. tagd adds the sink, unless it ends in an appsink.
+/// Throws CameraError.
+std::unique_ptr<Camera> open_gst_camera(const std::string& description);
+
+}  // namespace tagd

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "capture/camera.h"
+#include "capture/video_device.h"
+
+namespace tagd {
+
+/// Sets the mode and the controls, and starts memory-mapped streaming. Throws CameraError.
+std::unique_ptr<Camera> open_v4l2_camera(std::unique_ptr<VideoDevice> device,
+                                         const CameraRequest& request);
+
+}  // namespace tagd

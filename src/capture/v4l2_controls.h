@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "capture/camera.h"
+#include "capture/video_device.h"
+
+namespace tagd {
+
+struct VideoControl {
+  std::string name;  ///< As v4l2-ctl spells it, such as power_line_frequency.
+  std::uint32_t id = 0;
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+  bool is_64_bit = false;
+};
+
+/// Those that can be set to a number.
+std::vector<VideoControl> list_controls(VideoDevice& device);
+
+/// Sets the requested controls, and notes in `facts` what it reads back. A control that is missing
+/// or takes another value is a warning there: a camera with the wrong gain still beats none.
+/// Returns the exposure time, or 0 if it is unknown.
+std::chrono::nanoseconds set_controls(VideoDevice& device, const CameraRequest& request,
+                                      CameraFacts& facts);
+
+}  // namespace tagd

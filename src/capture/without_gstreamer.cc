@@ -1,0 +1,11 @@
+// Takes the place of gst_camera.cc under -DTAGD_GSTREAMER=OFF.
+
+#include "capture/gst_camera.h"
+
+namespace tagd {
+
+std::unique_ptr<Camera> open_gst_camera(const std::string& /*description*/) {
+  throw CameraError("this tagd was built with TAGD_GSTREAMER=OFF, and opens no gst: source");
+}
+
+}  // namespace tagd

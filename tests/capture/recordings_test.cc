@@ -1,0 +1,170 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "record/bytes.h"
+#include "record/recorder.h"
+#include "tests/capture/capture_test.h"
+#include "tests/support/encoders.h"
+#include "tests/support/expectations.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+namespace fs = std::filesystem;
+
+class Recordings : public CaptureTest {
+ protected:
+  static CameraImage raw(std::string_view bytes, PixelFormat format = PixelFormat::kGray8) {
+    return {.bytes = as_bytes(bytes),
+            .width = 8,
+            .height = 8,
+            .stride_bytes = 8U * bytes_per_pixel(format),
+            .format = format,
+            .bit_depth = 10};
+  }
+
+  static RecordedFrame frame(int number, const CameraImage& image, const char* camera = "front") {
+    return {number, number * 10ms, {image_message(camera, image, 1s + number * 10ms)}, nullptr};
+  }
+
+  /// The bytes of a file with these frames.
+  std::string record(const std::vector<RecordedFrame>& frames) {
+    const TempFolder folder;
+    {
+      Recorder recorder({folder.path()});
+      for (const RecordedFrame& one : frames) recorder.write(one);
+    }
+    return read_file(folder.path("tagd-00000001.mcap"));
+  }
+
+  static std::string chunk(const std::string& method, std::uint64_t size, const std::string& data) {
+    ByteWriter fields;
+    fields.raw(std::string(16, '\0')).number<std::uint64_t>(size).number<std::uint32_t>(0);
+    fields.sized(method).sized<std::uint64_t>(data);
+    return McapWriter::preamble() +
+           ByteWriter().raw("\x06").sized<std::uint64_t>(fields.take()).take();
+  }
+
+  const std::string pixels_ = std::string(64, 'a') + std::string(128, 'b');
+};
+
+TEST_F(Recordings, KeepPixelsNumbersAndTimesInEveryFormat) {
+  using enum PixelFormat;
+  for (const PixelFormat format : {kGray8, kGray16, kYuyv, kUyvy, kBgr, kRgb}) {
+    const Frame read = decode(record({frame(7, raw(pixels_, format))}));
+    EXPECT_EQ(read.view.format, format);
+    EXPECT_EQ(as_text(read.bytes()), pixels_.substr(0, 64UL * bytes_per_pixel(format)));
+    EXPECT_EQ(read.view.bit_depth, format == kGray16 ? 10 : 16);
+    EXPECT_EQ(read.index, 7);
+    EXPECT_EQ(read.time, 1070ms);
+    EXPECT_EQ(read.topic, "/front/image");
+  }
+}
+
+TEST_F(Recordings, CutAnywhereGiveEachWholeFrameAndNoError) {
+  const std::string bytes = record({frame(0, raw(pixels_)), frame(1, raw(pixels_))});
+  const std::size_t first_end = bytes.find(pixels_) + pixels_.size();
+  const std::size_t second_end = bytes.rfind(pixels_) + pixels_.size();
+  for (std::size_t size = 1; size <= bytes.size(); ++size) {
+    const Reading reading = read_bytes(bytes.substr(0, size));
+    ASSERT_EQ(reading.frames.size(), (size >= first_end) + (size >= second_end)) << size;
+    ASSERT_EQ(reading.errors.size(), size < first_end ? 1 : 0) << size;
+  }
+  const Reading zeroed = read_bytes(bytes.substr(0, first_end) + std::string(4096, '\0'));
+  EXPECT_EQ(zeroed.frames.size(), 1);
+  EXPECT_THAT(zeroed.errors, testing::IsEmpty());
+}
+
+TEST_F(Recordings, ABadPictureCostsOnlyItself) {
+  const std::string jpeg = encode_jpeg(picture());
+  const auto compressed = [&](std::size_t size) {
+    return CameraImage{.bytes = as_bytes(jpeg).first(size), .compression = Compression::kJpeg};
+  };
+  const Reading reading = read_bytes(
+      record({frame(0, compressed(jpeg.size() / 2)), frame(1, compressed(jpeg.size()))}));
+  EXPECT_THAT(reading.errors, ElementsAre(HasSubstr("at frame 0")));
+  EXPECT_EQ(reading.frames.size(), 1);
+}
+
+TEST_F(Recordings, ATopicPicksACameraAndAWrongOneListsThem) {
+  const std::string path =
+      folder_.write("file", record({frame(0, raw(pixels_)), frame(5, raw(pixels_), "rear")}));
+  EXPECT_EQ(open_path(path, pool_, "rear")->next()->index, 5);
+  EXPECT_EQ(open_path(path, pool_, "/rear/image")->next()->index, 5);
+  EXPECT_THAT(message_of<InputError>([&] { open_path(path, pool_, "side")->next(); }),
+              HasSubstr("only on /front/image /rear/image"));
+}
+
+TEST_F(Recordings, WhatAFileClaimsIsCheckedBeforeMemoryIsTaken) {
+  CameraImage huge = raw(pixels_);
+  huge.width = huge.height = 8192;
+  huge.stride_bytes = 8192;
+  expect_refusal(record({frame(0, huge)}), "do not make a frame of 8192 x 8192");
+  expect_refusal(chunk("zstd", 1ULL << 40, ""), "larger than 256 MiB");
+  expect_refusal(chunk("zstd", 1000, "nonsense"), "a chunk is damaged");
+  expect_refusal(chunk("lz4", 1000, "nonsense"), "a chunk is damaged");
+  expect_refusal(chunk("bz2", 1000, "nonsense"), "neither zstd nor lz4");
+  EXPECT_EQ(allocations_, 0);
+}
+
+TEST_F(Recordings, ANewerFormatIsRefused) {
+  std::string bytes = record({frame(0, raw(pixels_))});
+  bytes[bytes.find('1', bytes.find(kRecordingVersionKey))] = '2';
+  expect_refusal(bytes, "newer format");
+}
+
+TEST_F(Recordings, RotateWithinTheCapAndDeleteOnlyTheirOwnOldest) {
+  const std::string own = record({frame(0, raw(pixels_))});
+  const std::vector<std::string> strangers = {
+      folder_.write("tagd-00000003.mcap", "somebody else's"), folder_.write("final.mcap", own),
+      folder_.write("tagd-00000001.mcap.kept", own), folder_.path("tagd-00000004.mcap")};
+  fs::create_symlink("final.mcap", strangers.back());
+  const std::string oldest = folder_.write("tagd-00000002.mcap", own);
+  const auto settings = std::make_shared<std::vector<Attachment>>(1, Attachment{"a", "", "text"});
+
+  Recorder recorder({folder_.path(), 4000, 20'000});
+  for (int number = 0; number < 300; ++number) {
+    RecordedFrame one = frame(number, raw(pixels_));
+    one.attachments = settings;
+    recorder.write(one);
+    std::uintmax_t total = 0;
+    for (const fs::path& path : fs::directory_iterator(folder_.path())) {
+      if (path.filename() >= "tagd-00000005") total += fs::file_size(path);
+    }
+    ASSERT_LE(total, 20'000);
+  }
+  EXPECT_FALSE(fs::exists(oldest));
+  for (const std::string& path : strangers) EXPECT_TRUE(fs::remove(path));
+  for (const fs::path& path : fs::directory_iterator(folder_.path())) {
+    EXPECT_THAT(read_file(path), HasSubstr("text"));
+  }
+  const std::vector<Frame> kept = read_path(folder_.path()).frames;
+  ASSERT_GT(kept.size(), 30);
+  EXPECT_EQ(kept.front().index + kept.size(), 300);
+}
+
+TEST_F(Recordings, AFullDiskKeepsWhatWasWrittenAndRecordingGoesOnLater) {
+  Recorder recorder({folder_.path()});
+  const auto writes = [&] {
+    return message_of<Error>([&] { recorder.write(frame(0, raw(pixels_))); }).empty();
+  };
+  rlimit usual = {};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small = {3000, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  int written = 0;
+  while (written < 100 && writes()) ++written;
+  setrlimit(RLIMIT_FSIZE, &usual);
+
+  ASSERT_LT(written, 100);
+  EXPECT_TRUE(eventually(writes));
+  EXPECT_EQ(read_path(folder_.path()).frames.size(), written + 1);
+}
+
+}  // namespace
+}  // namespace tagd

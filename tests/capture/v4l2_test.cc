@@ -1,0 +1,173 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "capture/decode.h"
+#include "capture/driver_clock.h"
+#include "capture/v4l2_camera.h"
+#include "status/clock.h"
+#include "tests/support/expectations.h"
+#include "tests/support/fake_camera.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+
+std::string without_huffman_tables(std::string jpeg) {
+  for (std::size_t at = 0; (at = jpeg.find("\xff\xc4")) < jpeg.find("\xff\xda");) {
+    const auto byte = [&](int offset) { return static_cast<std::uint8_t>(jpeg[at + offset]); };
+    jpeg.erase(at, 2 + 256 * byte(2) + byte(3));
+  }
+  return jpeg;
+}
+
+class V4l2 : public testing::Test {
+ protected:
+  void open() {
+    camera_.reset();
+    camera_ = open_v4l2_camera(fake_.open(), request_);
+  }
+
+  Grab grab_image() {
+    Grab grab;
+    EXPECT_TRUE(eventually([&] { return (grab = camera_->grab(50ms)).image.has_value(); }));
+    return grab;
+  }
+
+  Frame frame_of(const std::string& picture) {
+    camera_.reset();
+    fake_.pictures = {picture};
+    open();
+    return decode(grab_image().image.value(), pool_);
+  }
+
+  /// From the driver's stamp to the capture time.
+  std::chrono::nanoseconds correction() {
+    open();
+    const Grab grab = grab_image();
+    return grab.time - fake_.last_stamp.load();
+  }
+
+  FakeCamera fake_;
+  CameraRequest request_;
+  std::unique_ptr<Camera> camera_;
+  FramePool pool_;
+};
+
+TEST_F(V4l2, MjpegMayLackItsTablesOrItsEndOrHavePadding) {
+  const std::string jpeg = fake_.pictures[0];
+  const Frame whole = frame_of(jpeg);
+  ASSERT_LT(without_huffman_tables(jpeg).size(), jpeg.size());
+  for (const std::string& sent : {without_huffman_tables(jpeg), jpeg.substr(0, jpeg.size() - 2),
+                                  jpeg + std::string(99, '\0')}) {
+    const Frame frame = frame_of(sent);
+    EXPECT_TRUE(std::ranges::equal(frame.bytes(), whole.bytes()));
+    EXPECT_TRUE(std::string(frame.jpeg.begin(), frame.jpeg.end()) == sent);
+  }
+  EXPECT_THROW(frame_of(jpeg.substr(0, jpeg.size() / 2)), InputError);
+  EXPECT_THROW(frame_of(FakeCamera(200, 120).pictures[0]), InputError);
+}
+
+TEST_F(V4l2, RowsAreAStrideApartInEveryRawFormat) {
+  fake_.stride_bytes = 400;
+  std::string picture;
+  for (int y = 0; y < fake_.height; ++y) picture += std::string(400, static_cast<char>(y));
+  const std::vector<std::tuple<std::uint32_t, PixelFormat, int>> formats = {
+      {V4L2_PIX_FMT_GREY, PixelFormat::kGray8, 16}, {V4L2_PIX_FMT_NV12, PixelFormat::kGray8, 16},
+      {V4L2_PIX_FMT_YUYV, PixelFormat::kYuyv, 16},  {V4L2_PIX_FMT_UYVY, PixelFormat::kUyvy, 16},
+      {V4L2_PIX_FMT_Y10, PixelFormat::kGray16, 10}, {V4L2_PIX_FMT_Y12, PixelFormat::kGray16, 12},
+      {V4L2_PIX_FMT_Y16, PixelFormat::kGray16, 16}};
+  for (const auto& [fourcc, format, bit_depth] : formats) {
+    fake_.fourcc = fourcc;
+    const Frame frame = frame_of(picture);
+    EXPECT_EQ(frame.view.format, format);
+    EXPECT_EQ(frame.view.bit_depth, bit_depth);
+    EXPECT_EQ(frame.bytes()[7 * frame.view.stride_bytes], 7);
+    EXPECT_EQ(frame.bytes().back(), fake_.height - 1);
+    EXPECT_THROW(frame_of(picture.substr(400)), InputError);
+  }
+}
+
+TEST_F(V4l2, AModeThatTheDriverSwapsIsRefusedWithTheRealOnes) {
+  for (const CameraRequest& request : {CameraRequest{.source = "", .format = "yuyv"},
+                                       {.source = "", .width = 640, .height = 480},
+                                       {.source = "", .fps = 120}}) {
+    request_ = request;
+    EXPECT_THAT(message_of<CameraError>([&] { open(); }),
+                testing::ContainsRegex("no mode .*Its modes: mjpeg 160x120 at 100 fps$"));
+  }
+  request_ = {.source = "", .format = "mjpeg", .width = 160, .height = 120, .fps = 99};
+  open();
+  EXPECT_EQ(camera_->facts().mode, "mjpeg 160x120 at 100 fps");
+}
+
+TEST_F(V4l2, ControlsAreReadBackAndWhatFailsIsAWarning) {
+  request_.exposure_ms = 1.5;
+  request_.gain = 900;
+  request_.controls = {{"power_line_frequency", 0}, {"focus", 3}};
+  open();
+  EXPECT_THAT(camera_->facts().controls,
+              ElementsAre(Pair("auto_exposure", 1), Pair("exposure_time_absolute", 15),
+                          Pair("gain", 100), Pair("power_line_frequency", 0)));
+  EXPECT_THAT(camera_->facts().warnings,
+              ElementsAre(HasSubstr("gain is 100, not 900; it takes 0 to 100"),
+                          HasSubstr("no control for focus")));
+}
+
+TEST_F(V4l2, ALateGrabGetsTheNewestFrameAndCountsTheRest) {
+  request_.exposure_ms = 2;
+  open();
+  grab_image();
+  const std::int64_t before = fake_.frames_told;
+  std::this_thread::sleep_for(200ms);
+  const Grab late = grab_image();
+  EXPECT_EQ(late.time, fake_.last_stamp.load() - 1ms);
+  const Grab next = grab_image();
+  EXPECT_GE(late.drops.stale, 2);
+  EXPECT_GE(late.drops.driver + next.drops.driver, 10);
+  EXPECT_EQ(late.drops.total() + next.drops.total() + 2, fake_.frames_told - before);
+}
+
+TEST_F(V4l2, TheCaptureTimeIsTheMiddleOfTheExposure) {
+  request_.exposure_ms = 6;
+  EXPECT_EQ(correction(), -3ms);  // uvcvideo's claim of the start is not believed.
+  fake_.driver = "other";
+  fake_.clock_error = -6ms;
+  EXPECT_EQ(correction(), 3ms);
+  fake_.clock_flags = V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC | V4L2_BUF_FLAG_TSTAMP_SRC_EOF;
+  EXPECT_EQ(correction(), -3ms);
+  EXPECT_THAT(camera_->facts().warnings, testing::IsEmpty());
+}
+
+TEST_F(V4l2, AClockThatIsOffIsNoticedAndReplacedByTheArrival) {
+  request_.exposure_ms = 2;
+  for (const std::chrono::nanoseconds error : {-5s, 100s}) {
+    fake_.clock_error = error;
+    const std::chrono::nanoseconds before = monotonic_now();
+    open();
+    const std::chrono::nanoseconds time = grab_image().time;
+    EXPECT_TRUE(time > before && time < monotonic_now());
+    EXPECT_THAT(camera_->facts().warnings, ElementsAre(HasSubstr("ms off")));
+  }
+}
+
+TEST(DriverClock, AFrameThatWasFetchedLateKeepsItsAge) {
+  DriverClock clock;
+  clock.note_empty_queue(100s);
+  EXPECT_TRUE(clock.is_plausible(100s + 8ms, 109s));
+  EXPECT_FALSE(clock.is_plausible(98s, 100s + 8ms));
+}
+
+TEST(Camera, SaysWhatIsWrongWithANode) {
+  EXPECT_THAT(message_of<CameraError>([] { open_camera({"/dev/null"}); }),
+              HasSubstr("not a V4L2 camera"));
+  EXPECT_THAT(message_of<CameraError>([] { open_camera({"/dev/v4l/by-path/none"}); }),
+              HasSubstr("does not exist: plug the camera in"));
+}
+
+}  // namespace
+}  // namespace tagd

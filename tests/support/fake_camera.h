@@ -1,0 +1,63 @@
+#pragma once
+
+#include <linux/videodev2.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "capture/camera.h"
+#include "capture/video_device.h"
+
+namespace tagd {
+
+enum class Fault : std::uint8_t {
+  kNone,
+  kUnplugged,
+  kHung,         ///< No frame and no error.
+  kFrozen,       ///< The same picture.
+  kErrorFlag,    ///< Each buffer is marked as bad.
+  kHalfFrames,   ///< Each buffer ends too soon.
+  kNoBandwidth,  ///< ENOSPC as the stream starts.
+  kStuck,        ///< A wait does not return while this lasts.
+};
+
+/// A USB camera and its driver, as the system calls show them. It has one mode, four controls that
+/// it forgets when it is closed, and no thread: a frame exists once its time has come.
+struct FakeCamera {
+  /// With MJPEG pictures of one tag each, whose ids go to `ids`.
+  explicit FakeCamera(int width_px = 160, int height_px = 120, int tag_count = 1);
+
+  /// It must outlive the device. Throws CameraError.
+  std::unique_ptr<VideoDevice> open();
+
+  // Fixed while it is open.
+  int width;
+  int height;
+  std::uint32_t fps = 100;
+  std::uint32_t fourcc = V4L2_PIX_FMT_MJPEG;
+  std::uint32_t stride_bytes = 0;
+  std::string driver = "uvcvideo";
+  std::uint32_t clock_flags = V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC | V4L2_BUF_FLAG_TSTAMP_SRC_SOE;
+  std::chrono::nanoseconds clock_error = {};
+  std::vector<std::string> pictures;  ///< Sent in turn.
+  std::vector<int> ids;               ///< The lowest in each picture.
+
+  std::atomic<Fault> fault = Fault::kNone;
+
+  // What it has seen.
+  std::atomic<int> opens = 0;
+  std::atomic<bool> is_open = false;
+  std::atomic<std::int64_t> frames_told = 0;  ///< Dequeued, or given away by a gap before one.
+  std::atomic<std::chrono::nanoseconds> last_stamp = {};
+  std::atomic<std::size_t> pictures_sent = 0;
+};
+
+/// Opens the fakes through the real V4L2 code, by their sources.
+CameraOpener opener_of(std::map<std::string, FakeCamera*> cameras);
+
+}  // namespace tagd
