@@ -1,10 +1,9 @@
 find_package(gflags REQUIRED)
 find_package(PNG REQUIRED)
-find_package(spdlog REQUIRED)
 
 add_executable(tagd
-  detect.cc detector_flags.cc flags.cc log.cc main.cc picture_folder.cc pose_flags.cc
-  progress_bar.cc run.cc)
+  check.cc detect.cc detector_flags.cc flags.cc log.cc main.cc picture_folder.cc pose_flags.cc
+  progress_bar.cc run.cc settings_flags.cc)
 tagd_configure(tagd)
 target_compile_definitions(tagd PRIVATE TAGD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tagd PRIVATE tagd::daemon tagd::render gflags PNG::PNG spdlog::spdlog)
+target_link_libraries(tagd PRIVATE tagd::daemon tagd::render gflags PNG::PNG)

@@ -29,6 +29,7 @@ struct Command {
   int (*run)(std::span<const std::string> operands);  ///< Returns the exit status.
 };
 
+Command check_command();
 Command detect_command();
 Command run_command();
 

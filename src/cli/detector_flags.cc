@@ -50,18 +50,23 @@ std::vector<std::string> with_common_flags(std::vector<std::string> own_flags) {
   return own_flags;
 }
 
-DetectorOptions detector_options_from_flags() {
-  DetectorOptions options;
-  options.families = families_from_flag();
-  options.mode = choose<Mode>("mode", FLAGS_mode, {{"best", Mode::kBest}, {"fast", Mode::kFast}});
+DetectorOptions detector_options_from_flags(DetectorOptions options) {
+  if (is_flag_set("family")) options.families = families_from_flag();
+  if (is_flag_set("mode")) {
+    options.mode = choose<Mode>("mode", FLAGS_mode, {{"best", Mode::kBest}, {"fast", Mode::kFast}});
+  }
   if (is_flag_set("decimate")) options.decimate = FLAGS_decimate;
   if (is_flag_set("max_hamming")) options.max_hamming = FLAGS_max_hamming;
-  options.backend =
-      choose<Backend>("backend", FLAGS_backend,
-                      {{"auto", Backend::kAuto}, {"cuda", Backend::kCuda}, {"cpu", Backend::kCpu}});
-  options.threads = FLAGS_threads;
-  options.gpu_wait = choose<GpuWait>("gpu_wait", FLAGS_gpu_wait,
-                                     {{"sleep", GpuWait::kSleep}, {"spin", GpuWait::kSpin}});
+  if (is_flag_set("backend")) {
+    options.backend = choose<Backend>(
+        "backend", FLAGS_backend,
+        {{"auto", Backend::kAuto}, {"cuda", Backend::kCuda}, {"cpu", Backend::kCpu}});
+  }
+  if (is_flag_set("threads")) options.threads = FLAGS_threads;
+  if (is_flag_set("gpu_wait")) {
+    options.gpu_wait = choose<GpuWait>("gpu_wait", FLAGS_gpu_wait,
+                                       {{"sleep", GpuWait::kSleep}, {"spin", GpuWait::kSpin}});
+  }
   return options;
 }
 

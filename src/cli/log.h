@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string_view>
-
-// The log on standard error. spdlog's headers are slow to compile, so they stay behind this one.
+#include "daemon/log.h"
 
 namespace tagd {
 
@@ -12,10 +10,5 @@ void start_log();
 
 /// Throws UsageError.
 void apply_log_level_flag();
-
-void log_debug(std::string_view message);
-void log_info(std::string_view message);
-void log_warning(std::string_view message);
-void log_error(std::string_view message);
 
 }  // namespace tagd

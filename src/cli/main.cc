@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/log.h"
+#include "daemon/settings.h"
 
 namespace tagd {
 namespace {
@@ -29,7 +30,7 @@ std::string overview(std::span<const Command> commands) {
 }
 
 int dispatch(std::span<const std::string> arguments) {
-  const std::array commands = {detect_command(), run_command()};
+  const std::array commands = {detect_command(), run_command(), check_command()};
   if (arguments.empty()) throw UsageError("no command; 'tagd --help' lists the commands");
   const std::string& name = arguments.front();
   if (asks_for_help(name) || name == "help") return print(overview(commands));
@@ -53,10 +54,14 @@ int dispatch(std::span<const std::string> arguments) {
 
 int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);  // A reader that has gone is then an error with a message.
+  std::signal(SIGXFSZ, SIG_IGN);  // And so is a file that may not grow.
   tagd::start_log();
   try {
     return tagd::dispatch(std::vector<std::string>(argv + 1, argv + argc));
   } catch (const tagd::UsageError& error) {
+    tagd::log_error(error.what());
+    return tagd::kExitBadUsage;
+  } catch (const tagd::SettingsError& error) {
     tagd::log_error(error.what());
     return tagd::kExitBadUsage;
   } catch (const std::exception& error) {

@@ -1,4 +1,13 @@
+find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 
-tagd_library(daemon camera_poser.cc pipeline.cc stop_signals.cc timed_search.cc)
-target_link_libraries(tagd_daemon PUBLIC tagd::pose tagd::render tagd::capture tagd::detector tagd::publish Threads::Threads)
+tagd_library(daemon
+  camera_poser.cc camera_settings.cc daemon.cc jsonl_output.cc live_feed.cc log.cc output_set.cc
+  pipeline.cc recording_output.cc replay_feed.cc self_test.cc service.cc settings.cc
+  signals.cc timed_search.cc yaml_setting.cc)
+target_compile_definitions(tagd_daemon PRIVATE TAGD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tagd_daemon
+  PUBLIC tagd::capture tagd::detector tagd::pose tagd::publish tagd::render tagd::web Threads::Threads
+  PRIVATE PkgConfig::Systemd spdlog::spdlog ${YAML_CPP_LIBRARIES})

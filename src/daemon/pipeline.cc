@@ -1,98 +1,116 @@
 #include "daemon/pipeline.h"
 
-#include <chrono>
-#include <condition_variable>
-#include <future>
-#include <mutex>
 #include <utility>
 
-#include "daemon/bounded_queue.h"
-#include "daemon/replay_schedule.h"
 #include "daemon/timed_search.h"
 
 namespace tagd {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
 
-void sleep_until(Clock::time_point time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
+/// Then the watchdog goes unfed, and its own time begins to run.
+constexpr auto kDetectStall = 1s;
+
+/// A sick USB camera holds a call for 5 s at a time, and a restart would cost the healthy ones.
+constexpr auto kCaptureStall = 30s;
+
+Detector detector_for(const CameraSettings& settings) try {
+  return Detector(settings.detector);
+} catch (const GpuError& error) {
+  throw GpuError(settings.name + ": backend=cuda: " + error.what());
 }
-
-class Pipeline {
- public:
-  Pipeline(FrameSource& source, Detector& detector, const PipelineOptions& options)
-      : source_(source), detector_(detector), options_(options) {}
-
-  void run(const std::stop_token& stop) {
-    const std::stop_callback forward(stop, [&] { stop_capture_.request_stop(); });
-    std::future<void> capturing;
-    std::future<void> detecting;
-    try {
-      capturing = start(&Pipeline::capture, frames_);
-      detecting = start(&Pipeline::detect, reports_);
-      while (const std::optional<FrameReport> report = reports_.pop()) options_.publish(*report);
-      detecting.get();
-      capturing.get();
-    } catch (...) {
-      // The futures wait for their threads, so nothing may be left for those to wait on.
-      stop_capture_.request_stop();
-      frames_.close();
-      reports_.close();
-      throw;
-    }
-  }
-
- private:
-  /// Runs a stage on a new thread, and closes its output however it ends.
-  template <typename Item>
-  std::future<void> start(void (Pipeline::*stage)(), BoundedQueue<Item>& output) {
-    return std::async(std::launch::async, [this, stage, &output] {
-      const auto close = [](BoundedQueue<Item>* queue) { queue->close(); };
-      const std::unique_ptr<BoundedQueue<Item>, decltype(close)> closer(&output, close);
-      (this->*stage)();
-    });
-  }
-
-  void capture() {
-    const std::stop_token stop = stop_capture_.get_token();
-    ReplaySchedule schedule;
-    Clock::time_point first_frame_time;
-    for (std::int64_t count = 0; !stop.stop_requested(); ++count) {
-      std::optional<Frame> frame = next_readable(source_, options_.on_bad_input);
-      if (!frame) return;
-      if (count == 0) first_frame_time = Clock::now();
-      if (options_.pace == Pace::kRecorded) {
-        sleep_until(first_frame_time + schedule.advance(frame->time), stop);
-      }
-      frame->origin = options_.camera_name;
-      frame->index = count;
-      frame->time = Clock::now().time_since_epoch();
-      if (!frames_.push(std::move(*frame))) return;
-    }
-  }
-
-  void detect() {
-    while (const std::optional<Frame> frame = frames_.pop()) {
-      if (!reports_.push(timed_search(detector_, *frame))) return;
-    }
-  }
-
-  FrameSource& source_;
-  Detector& detector_;
-  const PipelineOptions& options_;
-  std::stop_source stop_capture_;
-  BoundedQueue<Frame> frames_{kMaxQueuedFrames};
-  BoundedQueue<FrameReport> reports_{kMaxQueuedReports};
-};
 
 }  // namespace
 
-void run_pipeline(FrameSource& source, Detector& detector, const PipelineOptions& options,
-                  const std::stop_token& stop) {
-  Pipeline(source, detector, options).run(stop);
+Pipeline::Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish)
+    : settings_(std::move(settings)),
+      open_camera_(std::move(open_camera)),
+      publish_(std::move(publish)),
+      detector_(detector_for(settings_)),
+      pool_(frame_pool_for(detector_)),
+      replay_(settings_.is_live() ? nullptr : open_replay(settings_, pool_)),
+      monitor_(settings_.name, detector_.backend() == Backend::kCuda ? "cuda" : "cpu") {}
+
+void Pipeline::start() {
+  log_info(settings_.name + ": using the " + status().backend +
+           " back end: " + detector_.backend_note());
+  detecting_ = std::thread([this] {
+    run_stage(&Pipeline::detect);
+    monitor_.set_state(CameraState::kFinished);
+    is_finished_ = true;
+  });
+  capturing_ = std::thread([this] { run_stage(&Pipeline::capture); });
+}
+
+void Pipeline::stop() {
+  request_stop();
+  if (capturing_.joinable()) capturing_.join();
+  waiting_.close();
+  if (detecting_.joinable()) detecting_.join();
+}
+
+void Pipeline::check() const {
+  const std::lock_guard lock(failure_mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+bool Pipeline::is_stalled() const {
+  return detect_beat_.is_silent_for(kDetectStall) || capture_beat_.is_silent_for(kCaptureStall);
+}
+
+CameraStatus Pipeline::status() const {
+  CameraStatus status = monitor_.status(monotonic_now());
+  // A thread that is stuck in the driver cannot say so itself.
+  if (status.state == CameraState::kStreaming && settings_.is_live() &&
+      capture_beat_.is_silent_for(2 * settings_.hung_after)) {
+    status.state = CameraState::kDown;
+    status.problem = "its driver does not answer";
+    status.fps = 0;
+  }
+  return status;
+}
+
+void Pipeline::capture() {
+  const auto deliver = [&](Frame frame, std::chrono::nanoseconds since) {
+    Arrival arrival = {std::move(frame), since};
+    const bool is_kept = replay_ ? waiting_.push_when_free(std::move(arrival))
+                                 : waiting_.push_over_oldest(std::move(arrival));
+    if (!is_kept) monitor_.count_drops({.stale = 1});
+  };
+  const FeedLinks links = {settings_, monitor_, capture_beat_, deliver, stop_.get_token()};
+  if (replay_) {
+    feed_replay(links, *replay_);
+  } else {
+    feed_live(links, open_camera_, pool_);
+  }
+  capture_beat_.rest();
+}
+
+void Pipeline::detect() {
+  while (const std::optional<Arrival> arrival = waiting_.pop()) {
+    detect_beat_.beat();
+    const FrameReport report = timed_search(detector_, arrival->frame);
+    if (replay_) detect_beat_.rest();  // It may wait for a slow reader.
+    publish_({.frame = arrival->frame,
+              .report = report,
+              .may_wait = replay_ != nullptr,
+              .stop = stop_.get_token()});
+    monitor_.count_result(arrival->since, monotonic_now());
+    detect_beat_.rest();
+  }
+}
+
+/// However a stage ends, the other one ends too.
+void Pipeline::run_stage(void (Pipeline::*stage)()) {
+  try {
+    (this->*stage)();
+  } catch (...) {
+    const std::lock_guard lock(failure_mutex_);
+    if (!failure_) failure_ = std::current_exception();
+    request_stop();
+  }
+  waiting_.close();
 }
 
 }  // namespace tagd

@@ -1,40 +1,76 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <atomic>
+#include <exception>
 #include <functional>
-#include <stop_token>
-#include <string>
+#include <memory>
+#include <mutex>
+#include <thread>
 
-#include "capture/frame_source.h"
-#include "publish/frame_report.h"
-#include "tagd/detector.h"
+#include "daemon/bounded_queue.h"
+#include "daemon/feed.h"
+#include "daemon/output.h"
 
 namespace tagd {
 
-/// How many may wait for the detector, and for the outputs.
-inline constexpr std::size_t kMaxQueuedFrames = 2;
-inline constexpr std::size_t kMaxQueuedReports = 16;
+/// One camera, with a detector and two threads of its own: one captures and decodes, while the
+/// other detects and publishes. One frame may wait between them. A live camera replaces it with a
+/// newer one; a replay waits, and loses nothing.
+class Pipeline {
+ public:
+  /// Called for each frame in order, on the detecting thread.
+  using Publish = std::function<void(const Publication&)>;
 
-enum class Pace : std::uint8_t {
-  kRecorded,  ///< No frame enters before its time.
-  kFast,      ///< As fast as the slowest stage.
+  /// Makes the detector and opens a file, but no camera. Throws InputError or GpuError.
+  Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline() { stop(); }
+
+  void start();
+
+  /// Returns at once, so that several pipelines can end side by side.
+  void request_stop() { stop_.request_stop(); }
+
+  /// Publishes what has been captured, and closes the camera.
+  void stop();
+
+  /// Throws what ended a thread, such as a GpuError.
+  void check() const;
+
+  /// Whether a thread is stuck. A camera that is down is no stall.
+  [[nodiscard]] bool is_stalled() const;
+
+  [[nodiscard]] bool is_finished() const { return is_finished_; }
+  [[nodiscard]] CameraStatus status() const;
+  [[nodiscard]] const CameraSettings& settings() const { return settings_; }
+
+ private:
+  struct Arrival {
+    Frame frame;
+    std::chrono::nanoseconds since;
+  };
+
+  void capture();
+  void detect();
+  void run_stage(void (Pipeline::*stage)());
+
+  const CameraSettings settings_;
+  const CameraOpener open_camera_;
+  const Publish publish_;
+  Detector detector_;
+  FramePool pool_;
+  std::unique_ptr<FrameSource> replay_;
+  CameraMonitor monitor_;
+  BoundedQueue<Arrival> waiting_{1};
+  Heartbeat capture_beat_;
+  Heartbeat detect_beat_;
+  std::atomic<bool> is_finished_ = false;
+  mutable std::mutex failure_mutex_;
+  std::exception_ptr failure_;
+  std::stop_source stop_;
+  std::thread capturing_;
+  std::thread detecting_;
 };
-
-struct PipelineOptions {
-  std::string camera_name;
-  Pace pace = Pace::kRecorded;
-  /// Called for each frame in order, on the thread that runs the pipeline.
-  std::function<void(const FrameReport&)> publish;
-  /// Called on the capture thread for what the source could not read. The pipeline goes on.
-  std::function<void(const InputError&)> on_bad_input;
-};
-
-/// Captures, detects and publishes, each on a thread of its own, until the source ends or a stop is
-/// requested. A slow stage holds back those before it, so every captured frame is published.
-/// Frames are numbered from 0, and stamped with the monotonic clock as they enter.
-/// If a stage throws, all stages end and the exception is thrown from here.
-void run_pipeline(FrameSource& source, Detector& detector, const PipelineOptions& options,
-                  const std::stop_token& stop);
 
 }  // namespace tagd

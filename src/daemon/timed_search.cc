@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "status/clock.h"
+
 namespace tagd {
 namespace {
 
@@ -33,7 +35,9 @@ FrameReport timed_search(Detector& detector, const Frame& frame, int repeat) {
           .height = frame.view.height,
           .backend = detector.backend(),
           .detect_ms = median(std::move(times_ms)),
-          .result = std::move(first)};
+          .result = std::move(first),
+          .topic = frame.topic,
+          .decode_ms = to_ms(frame.decode_time)};
 }
 
 FramePool frame_pool_for(const Detector& detector) {

@@ -22,6 +22,8 @@ struct FrameReport {
   DetectionResult result;
   FramePoses poses = {};  ///< Empty without a calibration.
   std::optional<RobotPose> robot_pose = std::nullopt;
+  std::string topic = {};  ///< Empty unless the frame is from a recording.
+  double decode_ms = 0;    ///< 0 unless a camera sent a JPEG.
 };
 
 }  // namespace tagd

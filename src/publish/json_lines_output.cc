@@ -16,7 +16,7 @@
 namespace tagd {
 namespace {
 
-constexpr int kPatienceMs = 1000;
+constexpr int kPatienceMs = 250;
 
 int open_for_writing(const std::string& path) {
   if (path == JsonLinesOutput::kStandardOutput) return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
@@ -35,14 +35,16 @@ JsonLinesOutput::JsonLinesOutput(const std::string& path)
 JsonLinesOutput::~JsonLinesOutput() { close(descriptor_); }
 
 void JsonLinesOutput::publish(const FrameReport& report, const std::stop_token& stop) {
-  const std::string line = to_json(report) + '\n';
+  const std::string line = (is_mid_line_ ? "\n" : "") + to_json(report) + '\n';
   for (std::string_view rest = line; !rest.empty();) {
     is_abandoned_ = is_abandoned_ || !wait_for_room(stop);
     if (is_abandoned_) return;
     // A pipe with room takes this much without blocking.
     const ssize_t count = write(descriptor_, rest.data(), std::min<size_t>(rest.size(), PIPE_BUF));
     if (count < 0 && errno != EINTR && errno != EAGAIN) throw_errno();
-    if (count > 0) rest.remove_prefix(count);
+    if (count <= 0) continue;
+    is_mid_line_ = rest[count - 1] != '\n';
+    rest.remove_prefix(count);
   }
 }
 

@@ -18,8 +18,9 @@ class JsonLinesOutput {
   JsonLinesOutput& operator=(const JsonLinesOutput&) = delete;
   ~JsonLinesOutput();
 
-  /// Waits for a slow reader. Once a stop is requested, a reader that takes nothing for a second is
-  /// abandoned, and gets no more. Throws Error if writing fails.
+  /// Waits for a slow reader. Once a stop is requested, a reader that takes nothing for 250 ms is
+  /// abandoned, and gets no more. Throws Error if writing fails; a line that this cuts short is
+  /// ended before the next.
   void publish(const FrameReport& report, const std::stop_token& stop = {});
 
   [[nodiscard]] bool is_abandoned() const { return is_abandoned_; }
@@ -31,6 +32,7 @@ class JsonLinesOutput {
   std::string name_;
   int descriptor_;
   bool is_abandoned_ = false;
+  bool is_mid_line_ = false;
 };
 
 }  // namespace tagd

@@ -96,6 +96,8 @@ std::string to_json(const FrameReport& report) {
                {"height", report.height},
                {"backend", report.backend == Backend::kCuda ? "cuda" : "cpu"},
                {"detect_ms", rounded(report.detect_ms)}};
+  if (report.decode_ms > 0) json["decode_ms"] = rounded(report.decode_ms);
+  if (!report.topic.empty()) json["topic"] = report.topic;
   if (report.result.buffers_grew) json["buffers_grew"] = true;
   Json& detections = json["detections"] = Json::array();
   for (const Detection& tag : report.result.detections) detections.push_back(describe(tag));

@@ -12,6 +12,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "tests/support/expectations.h"
+
 namespace tagd {
 namespace {
 
@@ -61,6 +63,10 @@ std::vector<std::string> Outcome::complaints() const {
 }
 
 Program::Program(std::vector<std::string> arguments, const ProgramOptions& options) {
+  // Tests run side by side, and cannot share the usual port.
+  if (!arguments.empty() && (arguments[0] == "run" || arguments[0] == "check")) {
+    arguments.insert(arguments.begin() + 1, "--listen=127.0.0.1:0");
+  }
   arguments.insert(arguments.begin(), {"env", "CUDA_VISIBLE_DEVICES=", TAGD_PROGRAM});
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
@@ -94,6 +100,19 @@ void Program::wait_for_lines(int count) const {
   }
 }
 
+std::uint16_t Program::http_port() const {
+  const std::string prefix = "http://127.0.0.1:";
+  std::string log;
+  if (!eventually([&] {
+        return (log = read_file(folder_.path("log"))).find(prefix) != std::string::npos;
+      })) {
+    throw std::runtime_error("it does not listen; the log: " + log);
+  }
+  return std::stoi(log.substr(log.find(prefix) + prefix.size()));
+}
+
+void Program::send(int signal) const { kill(process_, signal); }
+
 Outcome Program::wait() {
   int status = 0;
   waitpid(std::exchange(process_, 0), &status, 0);
@@ -103,7 +122,7 @@ Outcome Program::wait() {
 }
 
 Outcome Program::stop(int signal) {
-  kill(process_, signal);
+  send(signal);
   return wait();
 }
 

@@ -39,6 +39,10 @@ class Program {
   /// Throws if they do not come within a minute.
   void wait_for_lines(int count) const;
 
+  /// Waits until the log tells it.
+  [[nodiscard]] std::uint16_t http_port() const;
+
+  void send(int signal) const;
   Outcome wait();
   Outcome stop(int signal);
 

@@ -61,7 +61,7 @@ TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {
 TEST(Usage, CudaWithoutAGpuFailsAndSaysWhy) {
   const Outcome outcome = run_tagd({"run", "--backend=cuda"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.complaints(), ElementsAre(testing::ContainsRegex("--backend=cuda: .+")));
+  EXPECT_THAT(outcome.complaints(), ElementsAre(testing::ContainsRegex("backend=cuda: .+")));
 }
 
 TEST(Usage, AfterTwoDashesAFlagIsAFile) {

@@ -1,136 +1,224 @@
 #include "daemon/pipeline.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
-#include <atomic>
-#include <limits>
-#include <thread>
+#include <latch>
 
-#include "daemon/bounded_queue.h"
 #include "daemon/replay_schedule.h"
+#include "render/random_scene.h"
+#include "tests/support/encoders.h"
+#include "tests/support/expectations.h"
+#include "tests/support/fake_camera.h"
+#include "tests/support/files.h"
 
 namespace tagd {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// What the queues hold, and one frame in the hands of each stage.
-constexpr int kMaxFramesUnderWay = kMaxQueuedFrames + kMaxQueuedReports + 3;
-
-/// Black frames, each of which a test may change or replace by an exception.
-struct ScriptedSource : FrameSource {
-  std::optional<Frame> next() override {
-    if (calls == length) return std::nullopt;
-    const int index = calls++;
-    Frame frame = pool.take(16, 16);
-    std::ranges::fill(frame.bytes(), 0);
-    frame.time = index * step;
-    script(index, frame);
-    return frame;
-  }
-
-  int length = std::numeric_limits<int>::max();
-  std::chrono::nanoseconds step = 1h;
-  std::function<void(int index, Frame&)> script = [](int, Frame&) {};
-  std::atomic<int> calls = 0;
-  FramePool pool;
-};
-
 class PipelineTest : public testing::Test {
  protected:
-  void run(Pace pace = Pace::kFast) {
-    DetectorOptions on_cpu;
-    on_cpu.backend = Backend::kCpu;
-    Detector detector(on_cpu);
-    const auto publish = [&](const FrameReport& report) {
-      reports_.push_back(report);
-      after_publishing_();
-    };
-    run_pipeline(source_, detector, {"front", pace, publish, [&](const auto&) { ++bad_inputs_; }},
-                 stop_.get_token());
+  PipelineTest() {
+    settings_.name = "front";
+    settings_.request.source = "/dev/fake";
+    settings_.detector.backend = Backend::kCpu;
   }
 
-  ScriptedSource source_;
-  std::stop_source stop_;
+  void start() {
+    pipeline_.emplace(settings_, opener_, [this](const Publication& publication) {
+      reports_.push_back(publication.report);
+      after_publishing_();
+    });
+    pipeline_->start();
+  }
+
+  void use_video(int frame_count, const std::string& rate) {
+    const std::vector frames(frame_count, GrayImage::filled(16, 16, 0));
+    settings_.request.source = folder_.write("video", encode_y4m(frames, rate));
+  }
+
+  [[nodiscard]] CameraStatus status() const { return pipeline_->status(); }
+
+  [[nodiscard]] bool gives_more_results() const {
+    const std::int64_t before = status().results;
+    return eventually([&] { return status().results > before + 2; });
+  }
+
+  [[nodiscard]] bool goes_down_with(const std::string& problem) const {
+    return eventually([&] {
+      const CameraStatus now = status();
+      return now.state == CameraState::kDown && now.problem.find(problem) != std::string::npos;
+    });
+  }
+
+  void stop_and_expect_balance() {
+    pipeline_->stop();
+    EXPECT_EQ(status().results, reports_.size());
+    EXPECT_EQ(status().frames_in, status().results + status().drops.total());
+    EXPECT_TRUE(std::ranges::is_sorted(reports_, {}, &FrameReport::frame));
+  }
+
+  TempFolder folder_;
+  FakeCamera camera_;
+  CameraOpener opener_ = opener_of({{"/dev/fake", &camera_}});
+  CameraSettings settings_;
   std::function<void()> after_publishing_ = [] {};
-  std::vector<FrameReport> reports_;
-  int bad_inputs_ = 0;
+  std::vector<FrameReport> reports_;  ///< Read them only after the stop.
+  std::optional<Pipeline> pipeline_;
 };
 
-TEST_F(PipelineTest, AStalledOutputHoldsCaptureBackAndLosesNothing) {
-  source_.length = 200;
+struct Outage {
+  const char* name;
+  Fault fault;
+  const char* problem;
+};
+
+void PrintTo(const Outage& outage, std::ostream* stream) { *stream << outage.name; }
+
+class OutageTest : public PipelineTest, public testing::WithParamInterface<Outage> {};
+
+TEST_P(OutageTest, IsReportedAsDownWithoutResultsAndHeals) {
+  start();
+  ASSERT_TRUE(gives_more_results());
+  camera_.fault = GetParam().fault;
+  ASSERT_TRUE(goes_down_with(GetParam().problem)) << status().problem;
+  const std::int64_t results = status().results;
+  std::this_thread::sleep_for(500ms);
+  EXPECT_EQ(status().state, CameraState::kDown);
+  EXPECT_LE(status().results, results + 2);  // Those that were under way.
+
+  camera_.fault = Fault::kNone;
+  ASSERT_TRUE(gives_more_results());
+  EXPECT_EQ(status().state, CameraState::kStreaming);
+  stop_and_expect_balance();
+  for (const FrameReport& report : reports_) {
+    ASSERT_EQ(report.result.detections.size(), 1);
+    EXPECT_THAT(camera_.ids, testing::Contains(report.result.detections[0].id));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Faults, OutageTest,
+                         testing::Values(Outage{"Unplugged", Fault::kUnplugged, "unplugged"},
+                                         Outage{"Hung", Fault::kHung, "sends no frames"},
+                                         Outage{"Frozen", Fault::kFrozen, "the same picture"},
+                                         Outage{"ErrorFlag", Fault::kErrorFlag, "only corrupt"},
+                                         Outage{"HalfFrames", Fault::kHalfFrames, "only corrupt"},
+                                         Outage{"Stuck", Fault::kStuck, "does not answer"}),
+                         testing::PrintToStringParamName());
+
+TEST_F(PipelineTest, ACameraThatComesLateGetsItsControlsAfterEveryOpen) {
+  settings_.request.exposure_ms = 2.5;
+  for (const Fault fault : {Fault::kUnplugged, Fault::kNoBandwidth}) {
+    camera_.fault = fault;
+    start();
+    ASSERT_TRUE(goes_down_with(fault == Fault::kUnplugged ? "unplugged" : "out of bandwidth"));
+    camera_.fault = Fault::kNone;
+    ASSERT_TRUE(gives_more_results());
+    EXPECT_EQ(status().facts.controls.at("exposure_time_absolute"), 25);
+    pipeline_.reset();
+  }
+}
+
+TEST_F(PipelineTest, RepeatedPicturesPassIfTheSettingsSaySo) {
+  settings_.frozen_after = 0ms;
+  camera_.fault = Fault::kFrozen;
+  start();
+  EXPECT_TRUE(gives_more_results());
+  EXPECT_EQ(status().drops.frozen, 0);
+}
+
+TEST_F(PipelineTest, BehindASlowDetectorTheNewestFrameWinsAndAllAreCounted) {
+  std::latch release(1);
+  after_publishing_ = [&] { release.wait(); };
+  start();
+  EXPECT_TRUE(eventually([&] { return status().drops.stale > 20 && pipeline_->is_stalled(); }));
+  release.count_down();
+  ASSERT_TRUE(gives_more_results());
+  EXPECT_TRUE(eventually([&] { return !pipeline_->is_stalled(); }));
+  stop_and_expect_balance();
+  EXPECT_GT(reports_[1].frame, 20);
+  EXPECT_EQ(status().frames_in, camera_.frames_told);
+}
+
+TEST_F(PipelineTest, TheOffsetIsAddedToTheCaptureTime) {
+  settings_.request.exposure_ms = 4;
+  settings_.time_offset = -7ms;
+  start();
+  ASSERT_TRUE(gives_more_results());
+  pipeline_->stop();
+  EXPECT_EQ(reports_.back().capture_ns, (camera_.last_stamp.load() - 2ms - 7ms).count());
+}
+
+TEST_F(PipelineTest, AGpuErrorEndsThePipelineAndIsThrown) {
+  opener_ = [](const CameraRequest&) -> std::unique_ptr<Camera> { throw GpuError("broken"); };
+  start();
+  ASSERT_TRUE(eventually([&] { return pipeline_->is_finished(); }));
+  EXPECT_THROW(pipeline_->check(), GpuError);
+}
+
+TEST_F(PipelineTest, AFailureAfterDetectionEndsBothThreads) {
+  use_video(50, "30:1");
+  after_publishing_ = [] { throw GpuError("broken"); };
+  start();
+  ASSERT_TRUE(eventually([&] { return pipeline_->is_finished(); }));
+  EXPECT_THROW(pipeline_->check(), GpuError);
+}
+
+TEST_F(PipelineTest, AReplayWaitsForASlowOutputAndLosesNothing) {
+  use_video(50, "1:3600");
+  settings_.pace = Pace::kFast;
   after_publishing_ = [&] {
-    while (source_.calls < kMaxFramesUnderWay) std::this_thread::yield();
-    EXPECT_LT(source_.calls, std::ssize(reports_) + kMaxFramesUnderWay);
+    std::this_thread::sleep_for(1ms);
+    EXPECT_LE(status().frames_in, std::ssize(reports_) + 2);
   };
-  run();
-  ASSERT_EQ(reports_.size(), 200);
-  for (int i = 0; i < 200; ++i) EXPECT_EQ(reports_[i].frame, i);
-  EXPECT_EQ(reports_.back().source, "front");
-  EXPECT_TRUE(std::ranges::is_sorted(reports_, {}, &FrameReport::capture_ns));
+  start();
+  ASSERT_TRUE(eventually([&] { return pipeline_->is_finished(); }));
+  stop_and_expect_balance();
+  EXPECT_EQ(reports_.size(), 50);
 }
 
 TEST_F(PipelineTest, AtTheRecordedPaceNoFrameIsEarly) {
-  source_.length = 5;
-  source_.step = 20ms;
-  const auto start = std::chrono::steady_clock::now().time_since_epoch();
-  run(Pace::kRecorded);
+  use_video(5, "50:1");
+  const std::chrono::nanoseconds before = monotonic_now();
+  start();
+  ASSERT_TRUE(eventually([&] { return pipeline_->is_finished(); }));
   ASSERT_EQ(reports_.size(), 5);
-  for (int i = 0; i < 5; ++i) EXPECT_GE(reports_[i].capture_ns, (start + i * 20ms).count());
-}
-
-TEST_F(PipelineTest, AStopPublishesWhatWasCaptured) {
-  after_publishing_ = [&] { stop_.request_stop(); };
-  run();
-  EXPECT_EQ(reports_.size(), source_.calls);
+  for (int i = 0; i < 5; ++i) EXPECT_GE(reports_[i].capture_ns, (before + i * 20ms).count());
 }
 
 TEST_F(PipelineTest, AStopEndsTheWaitForTheNextFrame) {
-  after_publishing_ = [&] { stop_.request_stop(); };
-  run(Pace::kRecorded);
+  use_video(5, "1:900");
+  start();
+  ASSERT_TRUE(eventually([&] { return status().results == 1; }));
+  stop_and_expect_balance();
   EXPECT_LE(reports_.size(), 2);
 }
 
-TEST_F(PipelineTest, BadInputIsReportedAndPassedOver) {
-  source_.length = 5;
-  source_.script = [](int index, Frame&) {
-    if (index % 2 == 1) throw InputError("unreadable");
-  };
-  run();
-  EXPECT_EQ(bad_inputs_, 2);
-  EXPECT_EQ(reports_.size(), 3);
-}
-
-TEST_F(PipelineTest, AFailureInCaptureComesAfterTheFramesBeforeIt) {
-  source_.script = [](int index, Frame&) {
-    if (index == 3) throw GpuError("no pinned memory");
-  };
-  EXPECT_THROW(run(), GpuError);
-  EXPECT_EQ(reports_.size(), 3);
-}
-
-TEST_F(PipelineTest, AFailureInDetectionEndsAllStages) {
-  source_.script = [](int index, Frame& frame) {
-    if (index == 3) frame.view.width = 0;
-  };
-  EXPECT_THROW(run(), InputError);
-  EXPECT_EQ(reports_.size(), 3);
-}
-
-TEST_F(PipelineTest, AFailureInPublishingEndsAllStages) {
-  after_publishing_ = [] { throw Error("disk full"); };
-  EXPECT_THROW(run(), Error);
-  EXPECT_THROW(run(Pace::kRecorded), Error);
-}
-
-TEST(BoundedQueue, OnceClosedTakesNothingAndGivesWhatItHolds) {
+TEST(BoundedQueue, DropsTheOldestAndOnceClosedGivesWhatItHolds) {
   BoundedQueue<int> queue(2);
-  EXPECT_TRUE(queue.push(1));
+  EXPECT_TRUE(queue.push_when_free(1));
+  EXPECT_TRUE(queue.push_over_oldest(2));
+  EXPECT_FALSE(queue.push_over_oldest(3));
   queue.close();
-  EXPECT_FALSE(queue.push(2));
-  EXPECT_EQ(queue.pop(), 1);
+  EXPECT_FALSE(queue.push_over_oldest(4));
+  EXPECT_EQ(queue.pop(), 2);
+  EXPECT_EQ(queue.pop(), 3);
   EXPECT_EQ(queue.pop(), std::nullopt);
+}
+
+TEST(RateLimit, AdmitsABurstAndThenOneInEachInterval) {
+  RateLimit limit;
+  int admitted = 0;
+  for (auto time = 1000000ms; time < 1095s; time += 10ms) admitted += limit.admits(time) ? 1 : 0;
+  EXPECT_EQ(admitted, RateLimit::kBurst + 9);
+}
+
+TEST(ReplaySchedule, SkipsAGapThatIsTooLong) {
+  ReplaySchedule schedule;
+  schedule.advance(0ms, 10s);
+  EXPECT_EQ(schedule.advance(10ms, 10s), 10ms);
+  EXPECT_EQ(schedule.advance(1h, 10s), 20ms);
 }
 
 TEST(ReplaySchedule, KeepsUnevenStepsAndBridgesALoop) {

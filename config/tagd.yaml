@@ -1,0 +1,49 @@
+# Two USB cameras on a robot. Copy this to /etc/tagd/tagd.yaml, change it, and try it:
+#
+#     tagd check --config=/etc/tagd/tagd.yaml
+#
+# Paths are relative to this file. docs/settings.md lists every key.
+version: 1
+
+# For all cameras. A camera may have a `detector` of its own, which overrides single keys.
+detector:
+  family: tag36h11        # Or a list: [tag36h11, tag16h5]
+  mode: best              # Or fast
+  backend: auto           # cuda refuses to start without a GPU, where auto takes the CPU
+
+cameras:
+  - name: front
+    # A name under by-path stands for the port, so identical cameras cannot swap.
+    # `tagd check` lists the names, modes and controls of your cameras.
+    source: /dev/v4l/by-path/platform-3610000.usb-usb-0:2.1:1.0-video-index0
+    format: mjpeg         # Several uncompressed cameras do not fit on one USB 2 bus
+    width: 1280
+    height: 800
+    fps: 120
+    exposure_ms: 2        # Short, so that tags stay sharp in a turn
+    gain: 30              # In the camera's own units
+    controls:
+      power_line_frequency: 0
+    time_offset_ms: 0     # Added to each capture time; usually a few milliseconds below 0
+
+  - name: rear
+    source: /dev/v4l/by-path/platform-3610000.usb-usb-0:2.3:1.0-video-index0
+    format: mjpeg
+    width: 1280
+    height: 800
+    fps: 120
+    exposure_ms: 2
+
+# A JSON line per frame. It grows without limit, so it suits trials more than a robot.
+# jsonl: /var/lib/tagd/results.jsonl
+
+# The frames, the results and these settings. The oldest files are deleted to keep to the cap.
+record:
+  folder: /var/lib/tagd/recordings
+  max_file_mb: 250
+  max_total_mb: 10000
+
+# /healthz, /api/status and /metrics. 0.0.0.0:5800 lets the whole network read them.
+listen: 127.0.0.1:5800
+
+log_level: info

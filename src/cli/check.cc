@@ -1,0 +1,197 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "capture/camera_list.h"
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/settings_flags.h"
+#include "daemon/daemon.h"
+#include "daemon/self_test.h"
+
+namespace tagd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The findings, printed as they come.
+class Checklist {
+ public:
+  static void heading(const std::string& text) { print("\n" + text); }
+  static void pass(const std::string& text) { print("  ok    " + text); }
+  static void note(const std::string& text) { print("  note  " + text); }
+  static void detail(const std::string& text) { print("          " + text); }
+
+  void fail(const std::string& text) {
+    print("  FAIL  " + text);
+    ++failures_;
+  }
+
+  /// Passes with what `test` returns, or fails with what it throws.
+  void attempt(const std::string& subject, const auto& test) {
+    try {
+      pass(subject + ": " + test());
+    } catch (const Error& error) {
+      fail(subject + ": " + error.what());
+    }
+  }
+
+  [[nodiscard]] int conclude() const {
+    heading(failures_ == 0 ? "All is well." : "To fix: " + std::to_string(failures_));
+    return failures_ == 0 ? kExitSuccess : kExitFailure;
+  }
+
+ private:
+  static void print(const std::string& line) {
+    std::puts(line.c_str());
+    std::fflush(stdout);
+  }
+
+  int failures_ = 0;
+};
+
+void list_cameras(Checklist& list) {
+  const std::vector<FoundCamera> cameras = find_cameras();
+  if (cameras.empty()) list.note("none; plug one in, and see whether 'lsusb' shows it");
+  for (const FoundCamera& camera : cameras) {
+    if (!camera.problem.empty()) {
+      list.fail(camera.node + ": " + camera.problem);
+      continue;
+    }
+    list.pass(camera.node + ": " + camera.model);
+    for (const std::string& name : camera.stable_names) list.detail("source: " + name);
+    for (const std::string& mode : camera.modes) list.detail("mode: " + mode);
+    for (const VideoControl& control : camera.controls) {
+      list.detail("control: " + control.name + ", " + std::to_string(control.least) + " to " +
+                  std::to_string(control.most));
+    }
+  }
+}
+
+void check_backends(Checklist& list, bool needs_gpu) {
+  list.attempt("cpu", [] { return self_test(Backend::kCpu); });
+  const Detector usual;
+  if (usual.backend() == Backend::kCuda) {
+    list.attempt("cuda", [] { return self_test(Backend::kCuda); });
+    return;
+  }
+  const std::string text = "cuda: " + usual.backend_note() +
+                           ". On a Jetson, this user must be in the groups video and render";
+  needs_gpu ? list.fail(text) : list.note(text);
+}
+
+void check_name(const CameraSettings& camera) {
+  const std::string& source = camera.request.source;
+  if (source.starts_with("/dev/v4l/by-id/")) {
+    Checklist::note(camera.name + ": two cameras of one model may share an id; by-path is safer");
+  } else if (source.starts_with("/dev/video")) {
+    const std::vector<std::string> names = stable_names_of(source);
+    Checklist::note(camera.name + ": this number can change at a boot; use " +
+                    (names.empty() ? "a name from /dev/v4l/by-path" : names.front()));
+  }
+}
+
+/// All together, since cameras that work alone may not fit on their bus.
+void check_sources(Checklist& list, const Settings& settings) {
+  std::vector<CameraSettings> live;
+  for (const CameraSettings& camera : settings.cameras) {
+    if (camera.is_live()) {
+      live.push_back(camera);
+      check_name(camera);
+      continue;
+    }
+    list.attempt(camera.name, [&] {
+      FramePool pool;
+      const FrameView first = open_replay(camera, pool)->next().value().view;
+      return "frames of " + std::to_string(first.width) + 'x' + std::to_string(first.height);
+    });
+  }
+  for (const CameraStatus& camera : try_cameras(live)) {
+    if (camera.state == CameraState::kStreaming) {
+      list.pass(camera.name + ": " + camera.facts.mode + "; " + std::to_string(camera.results) +
+                " frames came");
+    } else {
+      list.fail(camera.name + ": " + camera.problem);
+    }
+    for (const std::string& warning : camera.facts.warnings)
+      list.fail(camera.name + ": " + warning);
+  }
+}
+
+/// Makes nothing: the nearest folder that exists must let this user write.
+std::string describe_room(const fs::path& wanted) {
+  std::error_code error;
+  fs::path folder = fs::absolute(wanted, error);
+  while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+  if (!fs::is_directory(folder, error) || access(folder.c_str(), W_OK) != 0) {
+    throw Error("this user cannot write in " + folder.string());
+  }
+  const std::uintmax_t free_mb = fs::space(folder, error).available / 1'000'000;
+  if (free_mb == 0) throw Error("the disk of " + folder.string() + " is full");
+  return wanted.string() + ", with " + std::to_string(free_mb) + " MB free";
+}
+
+void check_outputs(Checklist& list, const Settings& settings) {
+  if (settings.record)
+    list.attempt("record", [&] { return describe_room(settings.record->folder); });
+  if (!settings.jsonl.empty() && settings.jsonl != "-") {
+    list.attempt("jsonl",
+                 [&] { return describe_room(fs::absolute(settings.jsonl).parent_path()); });
+  }
+  if (!settings.listen) return;
+  try {
+    const HttpServer server(*settings.listen, [](const HttpRequest&) { return HttpResponse(); });
+    list.pass("listen: " + to_string(*settings.listen) + " is free");
+  } catch (const Error& error) {
+    list.fail(std::string(error.what()) + "; if tagd is running, stop it for this check");
+  }
+}
+
+int check(std::span<const std::string> operands) {
+  if (!operands.empty()) {
+    throw UsageError("unexpected argument '" + operands[0] + "'; give a file as --config=...");
+  }
+  Checklist list;
+  std::optional<Settings> settings;
+  list.heading("Settings");
+  if (is_flag_set("config") || is_flag_set("source")) {
+    list.attempt("settings", [&] {
+      settings = settings_from_flags();
+      return "valid; cameras: " + std::to_string(settings->cameras.size());
+    });
+  } else {
+    list.note("none given; --config=FILE checks a file, and tries its cameras");
+  }
+  set_log_level(LogLevel::kOff);  // The list says it all.
+
+  list.heading("Cameras that are plugged in");
+  list_cameras(list);
+  list.heading("Back ends");
+  const auto wants_gpu = [](const auto& camera) {
+    return camera.detector.backend == Backend::kCuda;
+  };
+  check_backends(list, settings && std::ranges::any_of(settings->cameras, wants_gpu));
+  if (settings) {
+    list.heading("Sources and outputs of the settings");
+    check_sources(list, *settings);
+    check_outputs(list, *settings);
+  }
+  return list.conclude();
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .operands = "",
+          .summary = "Check the settings, the cameras and the back ends.",
+          .details =
+              "It takes the flags of 'tagd run', lists each camera's stable names, modes and "
+              "controls, and says what to fix. The status is 1 if there is anything.",
+          .flags = settings_flags(),
+          .run = check};
+}
+
+}  // namespace tagd

@@ -1,0 +1,57 @@
+#include "cli/settings_flags.h"
+
+#include <gflags/gflags.h>
+
+#include "cli/detector_flags.h"
+#include "cli/flags.h"
+
+// The settings reader parses and checks these, as it does the keys of the same names.
+DEFINE_string(config, "", "A YAML file of settings. The other flags override it.");
+DEFINE_string(source, "",
+              "A camera under /dev, gst:PIPELINE, a recording, a video, an image, a folder, or sim "
+              "(default): a simulated camera among tags.");
+DEFINE_string(name, "",
+              "The camera's name in the results; by default the source as given. Among several "
+              "cameras in the file, it picks one.");
+DEFINE_string(format, "",
+              "grey, mjpeg, yuyv, uyvy, nv12, y10, y12 or y16. Default: the first that fits.");
+DEFINE_string(width, "", "In pixels. Default: what the camera is set to.");
+DEFINE_string(height, "", "In pixels.");
+DEFINE_string(fps, "", "Frames a second. Default: the most that the camera offers.");
+DEFINE_string(exposure_ms, "", "A fixed exposure time. Default: what the camera is set to.");
+DEFINE_string(gain, "", "In the camera's own units.");
+DEFINE_string(topic, "", "The camera or the topic to play from a recording. Default: the first.");
+DEFINE_string(pace, "", "recorded (default) keeps a file's frame rate; fast does not wait.");
+DEFINE_bool(loop, false, "Start a file again at its end.");
+DEFINE_string(jsonl, "",
+              "The file for the results, which is emptied first; - for standard output, which is "
+              "the default without --config; or off.");
+DEFINE_string(record, "", "A folder for recordings of the frames and their results, or off.");
+DEFINE_string(listen, "", "HOST:PORT for the status over HTTP, or off. Default: 127.0.0.1:5800.");
+
+namespace tagd {
+
+std::vector<std::string> settings_flags() {
+  return with_common_flags({"config", "source", "name", "format", "width", "height", "fps",
+                            "exposure_ms", "gain", "topic", "pace", "loop", "jsonl", "record",
+                            "listen"});
+}
+
+Settings settings_from_flags() {
+  Flags flags;
+  for (const std::string& name : settings_flags()) {
+    if (is_flag_set(name.c_str())) gflags::GetCommandLineOption(name.c_str(), &flags[name]);
+  }
+  Settings settings = load_settings(FLAGS_config, flags);
+  for (CameraSettings& camera : settings.cameras) {
+    camera.detector = detector_options_from_flags(camera.detector);
+    try {
+      check_detector_options(camera.detector);
+    } catch (const InputError& error) {
+      throw UsageError(error.what());
+    }
+  }
+  return settings;
+}
+
+}  // namespace tagd

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "daemon/settings.h"
+
+namespace tagd {
+
+/// The flags of `run` and `check`.
+std::vector<std::string> settings_flags();
+
+/// The file of --config, with the other flags laid over it. Throws SettingsError or UsageError.
+Settings settings_from_flags();
+
+}  // namespace tagd

@@ -1,0 +1,46 @@
+#include <optional>
+
+#include "daemon/output.h"
+#include "daemon/output_worker.h"
+#include "publish/json_lines_output.h"
+
+namespace tagd {
+namespace {
+
+class JsonlOutput : public Output {
+ public:
+  JsonlOutput(std::string path, bool must_open) : path_(std::move(path)) {
+    if (must_open) file_.emplace(path_);
+  }
+
+  void publish(const Publication& publication) override {
+    if (publication.may_wait) {
+      worker_.push_when_free(publication.report, publication.stop);
+    } else {
+      worker_.push_over_oldest(publication.report);
+    }
+  }
+
+  void close() override { worker_.close(); }
+  [[nodiscard]] OutputStatus status() const override { return worker_.status(); }
+
+ private:
+  void write(const FrameReport& report, const std::stop_token& stop) {
+    if (!file_) file_.emplace(path_);
+    file_->publish(report, stop);
+    if (file_->is_abandoned()) throw Error("nothing reads the results, so the last ones are lost");
+  }
+
+  std::string path_;
+  std::optional<JsonLinesOutput> file_;
+  OutputWorker<FrameReport> worker_{kJsonlOutputName, kMaxQueuedReports,
+                                    std::bind_front(&JsonlOutput::write, this)};
+};
+
+}  // namespace
+
+std::unique_ptr<Output> make_jsonl_output(const std::string& path, bool must_open) {
+  return std::make_unique<JsonlOutput>(path, must_open);
+}
+
+}  // namespace tagd

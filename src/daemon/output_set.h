@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "daemon/output.h"
+
+namespace tagd {
+
+/// All outputs that the settings ask for. Any thread may publish and ask for the status, while one
+/// does the rest.
+class OutputSet {
+ public:
+  /// Keeps each output whose settings are the same. If it throws Error, nothing has changed.
+  void apply(const Settings& settings);
+
+  void publish(const Publication& publication) const;
+  void close();
+
+  [[nodiscard]] std::vector<OutputStatus> status() const;
+
+ private:
+  struct Entry {
+    std::string definition;
+    std::shared_ptr<Output> output;
+  };
+  using Entries = std::shared_ptr<const std::vector<Entry>>;
+
+  [[nodiscard]] Entries entries() const;
+
+  mutable std::mutex mutex_;
+  Entries entries_ = std::make_shared<const std::vector<Entry>>();  ///< Replaced, never changed.
+};
+
+}  // namespace tagd

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "daemon/settings.h"
+#include "status/status.h"
+
+// The trials of `tagd check`.
+
+namespace tagd {
+
+/// Searches a rendered frame, and says how that went. Throws Error unless it finds exactly the tags
+/// that were drawn, in their places.
+std::string self_test(Backend backend);
+
+/// Streams live cameras side by side, until each has failed or has worked for a second.
+std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras,
+                                      const CameraOpener& open = open_camera);
+
+}  // namespace tagd

@@ -1,0 +1,52 @@
+#include "daemon/service.h"
+
+#include <systemd/sd-daemon.h>
+
+#include "daemon/signals.h"
+#include "status/status_json.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTick = 50ms;
+constexpr auto kReportInterval = 250ms;
+
+/// systemd ignores the whole of a message that is longer than 4096 bytes, or not UTF-8.
+constexpr std::size_t kMaxStatusBytes = 1000;
+
+void notify(const std::string& message) { sd_notify(0, message.c_str()); }
+
+void report(const ServiceStatus& status) {
+  notify("STATUS=" + as_utf8(summary_line(status).substr(0, kMaxStatusBytes)));
+  if (!status.is_stalled) notify("WATCHDOG=1");
+}
+
+void reload(Daemon& daemon) {
+  notify("RELOADING=1\nMONOTONIC_USEC=" + std::to_string(monotonic_now() / 1us));
+  daemon.reload();
+  notify("READY=1");
+}
+
+}  // namespace
+
+void serve(Daemon& daemon) {
+  notify("READY=1");
+  std::chrono::nanoseconds next_report = {};
+  while (!is_stop_asked()) {
+    const bool is_finished = daemon.is_finished();  // Asked first, so that no failure is missed.
+    daemon.tend();
+    if (is_finished) break;
+    if (take_reload_request()) reload(daemon);
+    if (monotonic_now() >= next_report) {
+      report(daemon.status());
+      next_report = monotonic_now() + kReportInterval;
+    }
+    pause_for(kTick);
+  }
+  notify("STOPPING=1");
+  daemon.stop();
+}
+
+}  // namespace tagd

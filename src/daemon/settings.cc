@@ -1,0 +1,116 @@
+#include "daemon/settings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "capture/file_format.h"
+#include "capture/input_file.h"
+#include "daemon/camera_settings.h"
+#include "daemon/yaml_setting.h"
+#include "publish/json_lines_output.h"
+
+namespace tagd {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kSettingsVersion = 1;
+constexpr const char* kWithoutAFile = "{cameras: [{source: sim}], jsonl: '-'}";
+
+std::string read_text(const fs::path& path) try {
+  const InputFile file(path);
+  std::string text = file.peek(0, kMaxSettingsBytes + 1);
+  if (text.size() > kMaxSettingsBytes) {
+    throw InputError("it is larger than " + std::to_string(kMaxSettingsBytes >> 10) + " KiB");
+  }
+  return text;
+} catch (const InputError& error) {
+  throw SettingsError(path.string() + ": " + error.what());
+}
+
+/// The file is emptied, so two names swapped by mistake must not cost a recording.
+std::string read_jsonl(const Setting& value, const fs::path& file, const Settings& settings) {
+  if (value.text() == "off") return "";
+  if (value.text() == JsonLinesOutput::kStandardOutput) return value.text();
+  const fs::path path = value.path();
+  const auto is_same = [&](const fs::path& other) {
+    std::error_code ignored;
+    return fs::equivalent(path, other, ignored);
+  };
+  const auto reads_it = [&](const CameraSettings& camera) {
+    return is_same(camera.request.source);
+  };
+  if (has_media_extension(path) || is_same(file) ||
+      std::ranges::any_of(settings.cameras, reads_it)) {
+    value.fail(path.string() + " is the name of an image, a video or another input");
+  }
+  return path;
+}
+
+std::optional<RecordOptions> read_record(const Setting& value, const Flags& flags) {
+  constexpr double kMegabyte = 1e6;
+  const Section keys(value, {"folder", "max_file_mb", "max_total_mb"});
+  const auto bytes = [&](const char* key, std::int64_t usual) -> std::int64_t {
+    return keys[key] ? std::llround(keys[key]->number(0.1, 1e8) * kMegabyte) : usual;
+  };
+  RecordOptions options;
+  options.max_total_bytes = bytes("max_total_mb", options.max_total_bytes);
+  options.max_file_bytes =
+      bytes("max_file_mb", std::min(options.max_file_bytes, options.max_total_bytes / 4));
+  if (options.max_file_bytes > options.max_total_bytes / 2) {
+    keys["max_file_mb"]->fail("it must be at most half of max_total_mb");
+  }
+  const std::optional<Setting> folder =
+      flags.contains("record") ? Setting::of_flag("record", flags.at("record")) : keys["folder"];
+  if (!folder && !value.entries().empty()) value.fail("it needs a folder");
+  if (!folder || folder->text() == "off") return std::nullopt;
+  options.folder = folder->path();
+  return options;
+}
+
+}  // namespace
+
+bool Settings::has_live_camera() const {
+  return std::ranges::any_of(cameras, &CameraSettings::is_live);
+}
+
+Settings load_settings(const fs::path& file, const Flags& flags) {
+  const std::string yaml = file.empty() ? kWithoutAFile : read_text(file);
+  const Setting document = Setting::parse(yaml, file);
+  // Before the other keys, which a newer file may spell in other ways.
+  for (const auto& [key, value] : document.entries()) {
+    if (key == "version" && value.integer(1, 1000) > kSettingsVersion) {
+      value.fail("the file is for a newer tagd");
+    }
+  }
+  Flags plain_flags = flags;
+  plain_flags.erase("record");  // It overrides the folder, not the section.
+  const Section keys(document,
+                     {"version", "cameras", "detector", "jsonl", "record", "listen", "log_level"},
+                     plain_flags);
+  if (!keys["cameras"]) document.fail("it needs a list named cameras");
+
+  Settings settings;
+  settings.cameras = read_cameras(*keys["cameras"], keys["detector"], flags);
+  if (const auto v = keys["jsonl"]) settings.jsonl = read_jsonl(*v, file, settings);
+  settings.record = read_record(keys["record"].value_or(Setting::parse("", file)), flags);
+  if (const auto v = keys["listen"]) {
+    settings.listen = v->checked([&] { return parse_listen_address(v->text()); });
+  }
+  if (const auto v = keys["log_level"]) {
+    settings.log_level = v->enumerator<LogLevel>({"debug", "info", "warning", "error", "off"});
+  }
+
+  if (!file.empty()) settings.documents.push_back({"settings.yaml", "application/yaml", yaml});
+  std::string lines;
+  for (const auto& [name, text] : flags) lines += "--" + name + '=' + text + '\n';
+  settings.documents.push_back({"flags.txt", "text/plain", lines});
+  return settings;
+}
+
+void check_detector_options(DetectorOptions options) {
+  options.backend = Backend::kCpu;
+  const Detector detector(options);
+}
+
+}  // namespace tagd

@@ -1,0 +1,161 @@
+"""PyPI's mcap and mcap-ros2-support read what tagd records, and tagd reads what they write."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+from mcap.reader import make_reader  # type: ignore[import-not-found]
+from mcap.writer import CompressionType  # type: ignore[import-not-found]
+from mcap_ros2.decoder import DecoderFactory  # type: ignore[import-not-found]
+from mcap_ros2.writer import Writer  # type: ignore[import-not-found]
+
+TAGD = os.environ["TAGD"]
+RULE = "=" * 80
+HEADER = f"""
+{RULE}
+MSG: std_msgs/Header
+builtin_interfaces/Time stamp
+string frame_id
+{RULE}
+MSG: builtin_interfaces/Time
+int32 sec
+uint32 nanosec"""
+IMAGE = """std_msgs/Header header
+uint32 height
+uint32 width
+string encoding
+uint8 is_bigendian
+uint32 step
+uint8[] data"""
+COMPRESSED_IMAGE = "std_msgs/Header header\nstring format\nuint8[] data"
+WIDTH, HEIGHT = 1280, 800
+
+
+def segment(marker: int, content: bytes) -> bytes:
+    return bytes([0xFF, marker]) + (len(content) + 2).to_bytes(2, "big") + content
+
+
+# One grey block of 8 x 8, without Huffman tables, as a webcam would send it.
+JPEG = (
+    b"\xff\xd8"
+    + segment(0xDB, bytes([0] + [1] * 64))
+    + segment(0xC0, bytes([8, 0, 8, 0, 8, 1, 1, 0x11, 0]))
+    + segment(0xDA, bytes([1, 1, 0, 0, 63, 0]))
+    + b"\x2b\xff\xd9"
+)
+
+
+def run_tagd(*arguments: str | Path) -> list[Any]:
+    done = subprocess.run([TAGD, *arguments], check=True, stdout=subprocess.PIPE)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def messages_in(path: Path) -> dict[str, list[Any]]:
+    by_topic: dict[str, list[Any]] = {}
+    with path.open("rb") as stream:
+        reader = make_reader(stream, validate_crcs=True, decoder_factories=[DecoderFactory()])
+        for _, channel, _, message in reader.iter_decoded_messages():
+            by_topic.setdefault(channel.topic, []).append(message)
+    return by_topic
+
+
+def write_bag(path: Path, images: list[dict[str, Any]], **options: object) -> None:
+    with path.open("wb") as stream, Writer(stream, **options) as bag:
+        if "format" in images[0]:
+            schema = bag.register_msgdef(
+                "sensor_msgs/msg/CompressedImage", COMPRESSED_IMAGE + HEADER
+            )
+        else:
+            schema = bag.register_msgdef("sensor_msgs/msg/Image", IMAGE + HEADER)
+        chatter = bag.register_msgdef("std_msgs/msg/String", "string data")
+        for second, image in enumerate(images, 1):
+            header = {"stamp": {"sec": second, "nanosec": 5}, "frame_id": "lens"}
+            bag.write_message("/camera/image_raw", schema, {"header": header, **image})
+            bag.write_message("/chatter", chatter, {"data": "hello"})
+
+
+class McapTest(unittest.TestCase):
+    folder: Path
+    printed: list[Any]
+    recording: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.folder = Path(scratch.name)
+        cls.recording = cls.folder / "own" / "tagd-00000001.mcap"
+        settings = cls.folder / "tagd.yaml"
+        settings.write_text("cameras: [{name: front, source: sim}]\nrecord: {folder: own}\n")
+        command = [TAGD, "run", f"--config={settings}", "--listen=off", "--jsonl=-"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as daemon:
+            assert daemon.stdout is not None
+            cls.printed = [json.loads(daemon.stdout.readline()) for _ in range(8)]
+            daemon.terminate()
+            cls.printed += map(json.loads, daemon.stdout)
+
+    def first_image(self) -> dict[str, Any]:
+        pixels = bytes(messages_in(self.recording)["/front/image"][0].data)
+        return {
+            "width": WIDTH,
+            "height": HEIGHT,
+            "encoding": "mono8",
+            "step": WIDTH,
+            "data": pixels,
+        }
+
+    def test_they_read_our_images_results_and_settings(self) -> None:
+        messages = messages_in(self.recording)
+        results = [json.loads(message.data) for message in messages["/front/result"]]
+        self.assertTrue(results)
+        self.assertEqual(results, self.printed[: len(results)])
+        for image, result in zip(messages["/front/image"], results, strict=True):
+            stamp = image.header.stamp
+            self.assertEqual(stamp.sec * 10**9 + stamp.nanosec, result["capture_ns"])
+            self.assertEqual((image.encoding, len(image.data)), ("mono8", WIDTH * HEIGHT))
+        with self.recording.open("rb") as stream:
+            attached = {item.name: item.data for item in make_reader(stream).iter_attachments()}
+        self.assertEqual(attached["settings.yaml"], (self.folder / "tagd.yaml").read_bytes())
+
+    def test_we_read_their_bags_whole_and_cut(self) -> None:
+        bag = self.folder / "bag.mcap"
+        for compression in CompressionType:
+            write_bag(bag, [self.first_image()] * 3, compression=compression, chunk_size=1 << 26)
+            lines = run_tagd("detect", bag)
+            self.assertEqual(
+                [line["capture_ns"] for line in lines], [n * 10**9 + 5 for n in (1, 2, 3)]
+            )
+            self.assertTrue(lines[2]["detections"])
+            self.assertEqual(lines[2]["detections"], self.printed[0]["detections"])
+
+            # Each picture must take its share of the chunk, so none may repeat another.
+            noise = [{**self.first_image(), "width": 512, "height": 512, "step": 512}] * 3
+            noise = [{**image, "data": os.urandom(512 * 512)} for image in noise]
+            write_bag(bag, noise, compression=compression, chunk_size=1 << 26)
+            os.truncate(bag, bag.stat().st_size * 9 // 10)
+            self.assertEqual(len(run_tagd("detect", bag)), 2, compression)
+
+    def test_we_read_padded_big_endian_rows(self) -> None:
+        image = self.first_image()
+        words = bytearray(2 * WIDTH * HEIGHT)
+        words[::2] = image["data"]
+        rows = [words[at : at + 2 * WIDTH] + b"pad!" for at in range(0, len(words), 2 * WIDTH)]
+        image.update(encoding="mono16", is_bigendian=1, step=2 * WIDTH + 4, data=b"".join(rows))
+        write_bag(self.folder / "deep.mcap", [image])
+        found = run_tagd("detect", self.folder / "deep.mcap")[0]["detections"]
+        self.assertEqual(found, self.printed[0]["detections"])
+
+    def test_a_jpeg_passes_through_both_ways_unchanged(self) -> None:
+        bag, again = self.folder / "jpeg.mcap", self.folder / "again"
+        write_bag(bag, [{"format": "mono8; jpeg compressed ", "data": JPEG}])
+        run_tagd("run", f"--source={bag}", "--name=rear", f"--record={again}", "--listen=off")
+        (image,) = messages_in(again / "tagd-00000001.mcap")["/rear/image/compressed"]
+        self.assertEqual((image.format, bytes(image.data)), ("jpeg", JPEG))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,87 @@
+#include <gmock/gmock.h>
+
+#include <list>
+
+#include "tagd/error.h"
+#include "tests/support/http_client.h"
+#include "web/routes.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::AllOf;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class Http : public testing::Test {
+ protected:
+  std::uint16_t serve(CameraState state, const HttpLimits& limits = {.exchange_time = 1h}) {
+    ServiceStatus status;
+    status.cameras.emplace_back().name = "front";
+    status.cameras[0].state = state;
+    server_.emplace(ListenAddress{.port = 0}, status_routes([=] { return status; }), limits);
+    return server_->address().port;
+  }
+
+  std::string answer_to(const std::string& request) {
+    return LoopbackClient(serve(CameraState::kStreaming)).send(request).receive();
+  }
+
+  std::optional<HttpServer> server_;
+};
+
+TEST_F(Http, HealthFollowsTheCameras) {
+  EXPECT_THAT(http_get(serve(CameraState::kStreaming), "/healthz?any=thing"),
+              AllOf(StartsWith("HTTP/1.1 200"), EndsWith("ok\n")));
+  EXPECT_THAT(http_get(serve(CameraState::kDown), "/healthz"),
+              AllOf(StartsWith("HTTP/1.1 503"), EndsWith("front: down\n")));
+}
+
+TEST_F(Http, ServesItsRoutesAndNothingElse) {
+  const std::uint16_t port = serve(CameraState::kDown);
+  EXPECT_THAT(http_get(port, "/api/status"),
+              AllOf(HasSubstr("application/json"), HasSubstr(R"("state":"down")")));
+  EXPECT_THAT(http_get(port, "/metrics"), HasSubstr("\ntagd_healthy 0\n"));
+  EXPECT_THAT(http_get(port, "/other"), StartsWith("HTTP/1.1 404"));
+  EXPECT_THAT(answer_to("POST /healthz HTTP/1.0\r\nContent-Length: 2\r\n\r\nhi"),
+              StartsWith("HTTP/1.1 405"));
+}
+
+TEST_F(Http, KeepsAConnectionAndSendsNoBodyForHead) {
+  EXPECT_THAT(answer_to("HEAD /healthz HTTP/1.1\r\n\r\nGET /healthz HTTP/1.0\r\n\r\n"),
+              AllOf(HasSubstr("Content-Length: 3\r\n\r\nHTTP/1.1 200"), EndsWith("ok\n")));
+}
+
+TEST_F(Http, RefusesWhatIsTooLargeOrNotHttp) {
+  EXPECT_THAT(answer_to("GET /" + std::string(9000, 'a')), StartsWith("HTTP/1.1 431"));
+  EXPECT_THAT(answer_to("POST /healthz HTTP/1.1\r\nContent-Length: 999999999\r\n\r\nabc"),
+              StartsWith("HTTP/1.1 413"));
+  EXPECT_THAT(answer_to("\x01 hello\r\n\r\n"), StartsWith("HTTP/1.1 400"));
+}
+
+TEST_F(Http, ClosesAConnectionThatNeverFinishesItsRequest) {
+  const std::uint16_t port = serve(CameraState::kStreaming, {.exchange_time = 50ms});
+  EXPECT_EQ(LoopbackClient(port).send("GET /hea").receive(), "");
+}
+
+TEST_F(Http, IdleConnectionsLockNobodyOut) {
+  const std::uint16_t port =
+      serve(CameraState::kStreaming, {.connections = 4, .exchange_time = 1h});
+  std::list<LoopbackClient> idlers;
+  for (int i = 0; i < 20; ++i) idlers.emplace_back(port);
+  EXPECT_THAT(http_get(port, "/healthz"), EndsWith("ok\n"));
+  EXPECT_EQ(idlers.front().receive(), "");
+}
+
+TEST(ListenAddress, IsNumericWithAPort) {
+  EXPECT_EQ(parse_listen_address("localhost:80"), (ListenAddress{"127.0.0.1", 80}));
+  EXPECT_EQ(to_string(*parse_listen_address("[::1]:0")), "[::1]:0");
+  for (const char* text : {"", ":80", "127.0.0.1", "127.0.0.1:", "127.0.0.1:-1", "robot:80"}) {
+    EXPECT_THROW(parse_listen_address(text), InputError) << text;
+  }
+}
+
+}  // namespace
+}  // namespace tagd
