@@ -10,3 +10,10 @@ target_link_libraries(measure PRIVATE tagd::capture tagd::detector tagd::libapri
 if(TAGD_CUDA)
   target_sources(measure PRIVATE gpu_facts.cu)
 endif()
+
+find_package(nlohmann_json REQUIRED)
+foreach(name daemon_latency soak)
+  add_executable(${name} ${name}.cc)
+  tagd_configure(${name})
+  target_link_libraries(${name} PRIVATE tagd::daemon tagd::fake_camera nlohmann_json::nlohmann_json)
+endforeach()
