@@ -1,6 +1,6 @@
 if(TAGD_CUDA)
   tagd_library(kernels boundary.cu cluster.cu cuda_search.cu decode.cu device.cu fit.cu gray.cu
-               label.cu report.cu trace.cu views.cu workspace.cu)
+               label.cu pattern.cu report.cu trace.cu views.cu workspace.cu)
 else()
   tagd_library(kernels without_cuda.cc)
 endif()

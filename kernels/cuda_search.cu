@@ -20,7 +20,8 @@ constexpr std::array kGraphStages = {
     Stage{"views", enqueue_views},       Stage{"threshold+label", enqueue_label_tiles},
     Stage{"seams", enqueue_label_seams}, Stage{"boundary", enqueue_boundary},
     Stage{"cluster", enqueue_cluster},   Stage{"order+fit", enqueue_fit},
-    Stage{"decode", enqueue_decode},     Stage{"report", enqueue_report}};
+    Stage{"decode", enqueue_decode},     Stage{"pattern", enqueue_pattern},
+    Stage{"report", enqueue_report}};
 
 class CudaSearch final : public Search {
  public:
@@ -44,7 +45,14 @@ class CudaSearch final : public Search {
       wait();
       const Work& work = workspace_->work();
       const std::optional<Capacities> larger = grown_to_fit(work.capacities, *work.report);
-      if (!larger) return {{work.finds, static_cast<std::size_t>(work.report->finds)}, grew};
+      if (!larger) {
+        const std::size_t finds = work.report->finds;
+        return {frame_.width,
+                frame_.height,
+                {work.host_finds, finds},
+                {work.fits, work.fits == nullptr ? 0 : finds},
+                grew};
+      }
       rebuild(larger);
       enqueue_frame();
     }

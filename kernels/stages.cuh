@@ -15,9 +15,11 @@ struct Launch {
   cudaStream_t stream;
   dim3 tile_grid;  ///< A block for each tile, and some that find they have none.
   int warp_grid;   ///< Blocks of one warp, for the stages that loop over a list.
+  int multiprocessors;
 
-  void operator()(void (*kernel)(Work), dim3 grid, int threads) const {
-    kernel<<<grid, threads, 0, stream>>>(work);
+  void operator()(void (*kernel)(Work), dim3 grid, int threads,
+                  std::size_t shared_bytes = 0) const {
+    kernel<<<grid, threads, shared_bytes, stream>>>(work);
     check(cudaGetLastError(), "launching a kernel");
   }
 };
@@ -32,6 +34,7 @@ void enqueue_boundary(const Launch& launch);
 void enqueue_cluster(const Launch& launch);
 void enqueue_fit(const Launch& launch);
 void enqueue_decode(const Launch& launch);
+void enqueue_pattern(const Launch& launch);
 void enqueue_report(const Launch& launch);
 
 /// For a new workspace; from then on the cluster stage leaves the table empty.

@@ -31,6 +31,7 @@ __device__ inline PatchRange range_around(const Work& work, const TiledView& vie
 /// The colours of this thread's row. All kSliceThreads of the block call it.
 __device__ inline RowBits<std::uint32_t> threshold_row(const Work& work, const Tile& tile,
                                                        Slice slice, ThresholdStorage& storage) {
+  const ViewContrast contrast = tile.view.view.contrast;
   const auto pixels =
       reinterpret_cast<const std::uint64_t*>(work.pixels)[tile.index * kSliceThreads + threadIdx.x];
   if (threadIdx.x < squared(kTilePatches)) {
@@ -39,7 +40,8 @@ __device__ inline RowBits<std::uint32_t> threshold_row(const Work& work, const T
     storage.around[row][column] = range_around(work, tile.view, tile.column * kTilePatches + column,
                                                tile.row * kTilePatches + row);
   } else if (threadIdx.x == squared(kTilePatches)) {
-    storage.contrast_floor = contrast_floor(work.tallies->patches_by_range[tile.view_index].data());
+    storage.contrast_floor =
+        contrast_floor(work.tallies->patches_by_range[tile.view_index].data(), contrast);
   }
   __syncthreads();
 
@@ -48,8 +50,8 @@ __device__ inline RowBits<std::uint32_t> threshold_row(const Work& work, const T
   for (int first = 0; first < Slice::kPx; first += kPatchSidePx) {
     const auto [low, high] =
         storage.around[slice.y / kPatchSidePx][(slice.x + first) / kPatchSidePx];
-    if (has_contrast(low, high, storage.contrast_floor)) known |= 0xfU << first;
-    const std::uint8_t level = white_above(low, high);
+    if (has_contrast(low, high, storage.contrast_floor, contrast)) known |= 0xfU << first;
+    const std::uint8_t level = white_above(low, high, contrast);
     for (int i = first; i < first + kPatchSidePx; ++i) {
       if (static_cast<std::uint8_t>(pixels >> 8 * i) > level) bright |= 1U << i;
     }

@@ -9,6 +9,7 @@
 #include "core/decode.h"
 #include "core/gray.h"
 #include "core/index_point.h"
+#include "core/pattern_fit.h"
 #include "core/quad_boundary_point.h"
 #include "core/quad_fit.h"
 #include "core/row_bits.h"
@@ -129,7 +130,8 @@ struct Tallies {
 
 /// All that the kernels know: a view of a Workspace, passed by value.
 struct Work {
-  GrayView image;
+  GrayView image;  ///< Without padding.
+  FrameLens lens;
   std::array<TiledView, kMaxViews> views;
   int view_count;
   Polarities polarities;
@@ -151,7 +153,11 @@ struct Work {
   Quad* quads;
   Tallies* tallies;
 
-  TagFind* finds;  ///< In pinned memory, as is `report`.
+  TagFind* finds;  ///< The same as host_finds, unless patterns are fitted.
+
+  // In pinned memory.
+  TagFind* host_finds;
+  PatternFit* fits;  ///< Null unless patterns are fitted.
   Counts* report;
 
   /// The forest's node for a labelled pixel.

@@ -12,7 +12,7 @@ Capacities usual_capacities(int tiles) {
   return {.parts = 128 * room,
           .slot_bits = static_cast<int>(std::bit_width(48U * room)),
           .candidates = 16 * room,
-          .finds = 2 * room};
+          .finds = room};
 }
 
 int multiprocessors() {
@@ -34,13 +34,15 @@ void zero(T* array, std::size_t count, cudaStream_t stream) {
 Workspace::Workspace(const SearchPlan& plan, int width, int height,
                      std::optional<Capacities> capacities, cudaStream_t stream)
     : stream_(stream) {
+  work_.lens = plan.frame_lens(width, height);
   gray_ = arena_.on_device<std::uint8_t>(static_cast<std::size_t>(width) * height);
   work_.image = {gray_, width, width, height};
   work_.polarities = plan.polarities();
   cut_into_tiles(plan.views);
   upload_codebooks(plan.codebooks);
+  multiprocessors_ = multiprocessors();
   constexpr int kResidentBlocks = 16;  // On each of an Orin's multiprocessors.
-  warp_grid_ = lesser(kResidentBlocks * multiprocessors(), 2 * tiles_);
+  warp_grid_ = lesser(kResidentBlocks * multiprocessors_, 2 * tiles_);
 
   const std::size_t tiles = tiles_;
   work_.pixels = arena_.on_device<std::uint8_t>(tiles * kTilePx);
@@ -57,7 +59,9 @@ Workspace::Workspace(const SearchPlan& plan, int width, int height,
   work_.candidates = arena_.on_device<Candidate>(room.candidates);
   work_.quads = arena_.on_device<Quad>(room.candidates);
   work_.tallies = arena_.on_device<Tallies>(1);
-  work_.finds = arena_.pinned<TagFind>(room.finds);
+  work_.host_finds = arena_.pinned<TagFind>(room.finds);
+  work_.finds = plan.fits_patterns ? arena_.on_device<TagFind>(room.finds) : work_.host_finds;
+  if (plan.fits_patterns) work_.fits = arena_.pinned<PatternFit>(room.finds);
   work_.report = arena_.pinned<Counts>(1);
 
   zero(work_.tallies, 1, stream_);

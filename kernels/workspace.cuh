@@ -22,7 +22,9 @@ class Workspace {
   [[nodiscard]] const Work& work() const { return work_; }
   [[nodiscard]] int tiles() const { return tiles_; }
   [[nodiscard]] std::uint8_t* gray() const { return gray_; }
-  [[nodiscard]] Launch launch() const { return {work_, stream_, tile_grid_, warp_grid_}; }
+  [[nodiscard]] Launch launch() const {
+    return {work_, stream_, tile_grid_, warp_grid_, multiprocessors_};
+  }
 
   /// Makes the order stage keep its points, and defines every byte that a trace copies.
   void prepare_trace();
@@ -38,6 +40,7 @@ class Workspace {
   int tiles_ = 0;
   dim3 tile_grid_{1, 0};
   int warp_grid_ = 0;
+  int multiprocessors_ = 0;
 };
 
 /// Larger capacities, if a list was too short for the counts.

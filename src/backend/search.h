@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -7,6 +9,7 @@
 #include "backend/trace.h"
 #include "core/cluster.h"
 #include "core/decode.h"
+#include "core/pattern_fit.h"
 #include "core/view.h"
 #include "families/codebook.h"
 #include "tagd/frame.h"
@@ -17,6 +20,14 @@ namespace tagd {
 struct SearchPlan {
   std::vector<View> views;  ///< At most kMaxViews.
   std::vector<Codebook> codebooks;
+  std::vector<int> ids;  ///< Sorted; none means all.
+  bool fits_patterns = false;
+  std::optional<Lens> lens;
+
+  /// Throws InputError if the lens was calibrated for frames of another shape.
+  [[nodiscard]] FrameLens frame_lens(int width, int height) const {
+    return lens ? FrameLens(lens_for_frame(*lens, width, height)) : FrameLens();
+  }
 
   [[nodiscard]] Polarities polarities() const {
     Polarities wanted{};
@@ -28,9 +39,21 @@ struct SearchPlan {
 };
 
 struct SearchResult {
-  std::span<TagFind> finds;  ///< In no order, and once per view that saw the tag.
+  int width;  ///< Of the frame.
+  int height;
+  std::span<TagFind> finds;          ///< In no order, and once per view that saw the tag.
+  std::span<const PatternFit> fits;  ///< For each find, if the plan fits patterns.
   bool buffers_grew;
 };
+
+inline void sort_by_id(std::span<TagFind> finds) { std::ranges::sort(finds, {}, &TagFind::id); }
+
+inline bool is_superseded(std::span<const TagFind> sorted_by_id, const TagFind& find) {
+  const auto id_is_less = [](const TagFind& a, const TagFind& b) { return a.id < b.id; };
+  const auto [first, end] =
+      std::equal_range(sorted_by_id.begin(), sorted_by_id.end(), find, id_is_less);
+  return std::any_of(first, end, [&](const TagFind& other) { return supersedes(other, find); });
+}
 
 struct StageTime {
   std::string_view stage;

@@ -5,9 +5,11 @@
 #include <cstdlib>
 
 #include "core/codebook.h"
+#include "core/fast_math.h"
 #include "core/geometry.h"
 #include "core/gray.h"
 #include "core/host_device.h"
+#include "core/threshold.h"
 
 namespace tagd {
 
@@ -21,12 +23,14 @@ struct CellReading {
 /// Reads a quad's cells. One team shares one of these; in a kernel it lies in shared memory.
 class CellReader {
  public:
+  /// `by_ratio` compares the logarithms of levels, which a shadow only shifts.
   template <typename Team>
   TAGD_HOST_DEVICE CellReading read(const Team& team, const GrayView& image, const Corners& corners,
-                                    const CodebookView& book) {
+                                    const CodebookView& book, bool by_ratio) {
     // With fewer pixels than cells, any code is chance.
-    if (area(corners) < static_cast<float>(squared(book.border_cells))) return {};
-    sample_cells(team, image, corners, book);
+    const float cell_area_px = area(corners) / static_cast<float>(squared(book.border_cells));
+    if (cell_area_px < 1) return {};
+    sample_cells(team, image, corners, book, by_ratio);
     const Border border = measure_border(team, book);
     if (border.contrast <= 0) return {};
 
@@ -38,11 +42,19 @@ class CellReader {
                                          kSlopeUnits;
     });
     if (!border_holds(team, book)) return {};
-    return read_bits(team, book);
+    // Blur is about a pixel wide, so it mixes small cells more.
+    CellReading reading = read_bits(team, book, cell_area_px < 9 ? 3 : 2);
+    // Cells that lie on the threshold spell a code only by chance.
+    if (16 * reading.margin < static_cast<float>(border.contrast)) reading.match = {};
+    const float middle_log2 = static_cast<float>(border.mean) / kUnitsPerOctave;
+    reading.margin *=
+        by_ratio ? kLn2 * near_exp2(middle_log2) / kUnitsPerOctave : 1.0F / kUnitsPerLevel;
+    return reading;
   }
 
  private:
   static constexpr int kUnitsPerLevel = 16;
+  static constexpr int kUnitsPerOctave = 512;
   static constexpr int kSlopeUnits = 16;
 
   struct Place {
@@ -89,14 +101,17 @@ class CellReader {
 
   template <typename Team>
   TAGD_HOST_DEVICE void sample_cells(const Team& team, const GrayView& image,
-                                     const Corners& corners, const CodebookView& book) {
+                                     const Corners& corners, const CodebookView& book,
+                                     bool by_ratio) {
     const Homography to_frame(corners);
     const float cell_size = 1 / static_cast<float>(book.border_cells);
     const float first = 0.5F - static_cast<float>(book.origin_cell());
     team.for_each(squared(book.total_cells), [&](int cell) {
       const Place at = place(cell, book.total_cells);
       const Vec2 middle{first + static_cast<float>(at.x), first + static_cast<float>(at.y)};
-      levels_[cell] = static_cast<int>(kUnitsPerLevel * image.sample(to_frame(middle * cell_size)));
+      const float level = image.sample(to_frame(middle * cell_size));
+      levels_[cell] = static_cast<int>(by_ratio ? kUnitsPerOctave * near_log2(level + kDarkOffset)
+                                                : kUnitsPerLevel * level);
     });
   }
 
@@ -134,23 +149,25 @@ class CellReader {
   }
 
   /// Blur mixes a cell with its neighbours; this takes some of them out again.
-  [[nodiscard]] TAGD_HOST_DEVICE int sharpened(int cell, int side) const {
+  [[nodiscard]] TAGD_HOST_DEVICE int sharpened(int cell, int side, int sixteenths) const {
     const Place at = place(cell, side);
     const int around = (at.x > 0 ? levels_[cell - 1] : 0) + (at.y > 0 ? levels_[cell - side] : 0) +
                        (at.x + 1 < side ? levels_[cell + 1] : 0) +
                        (at.y + 1 < side ? levels_[cell + side] : 0);
-    return levels_[cell] - around / 8;
+    return levels_[cell] - around * sixteenths / 16;
   }
 
+  /// The margin is in the units of levels_.
   template <typename Team>
-  [[nodiscard]] TAGD_HOST_DEVICE CellReading read_bits(const Team& team,
-                                                       const CodebookView& book) const {
+  [[nodiscard]] TAGD_HOST_DEVICE CellReading read_bits(const Team& team, const CodebookView& book,
+                                                       int sharpening) const {
+    const int side = book.total_cells;
     std::uint64_t word = 0;
     int above = 0;
     int below = 0;
     team.for_each(book.bits, [&](int bit) {
       const int cell = book.cell_of_bit[bit];
-      const bool white = sharpened(cell, book.total_cells) > 0;
+      const bool white = sharpened(cell, side, sharpening) > 0;
       word |= static_cast<std::uint64_t>(white) << bit;
       (white ? above : below) += levels_[cell];
     });
@@ -160,7 +177,18 @@ class CellReader {
     if (lesser(whites, blacks) < book.bits / 8) return {};
     const float margin = lesser(static_cast<float>(team.sum(above)) / static_cast<float>(whites),
                                 static_cast<float>(-team.sum(below)) / static_cast<float>(blacks));
-    return {true, book.look_up(team, word), margin / kUnitsPerLevel};
+    const CodeMatch match = book.look_up(team, word);
+    if (!match.found() || match.hamming() == 0) return {true, match, margin};
+
+    // Some codes are, in a mirror, within a few bits of another.
+    std::uint64_t mirrored = 0;
+    team.for_each(book.bits, [&](int bit) {
+      const Place at = place(book.cell_of_bit[bit], side);
+      mirrored |= static_cast<std::uint64_t>(sharpened(at.x * side + at.y, side, sharpening) > 0)
+                  << bit;
+    });
+    if (book.look_up(team, team.sum(mirrored)).hamming() < match.hamming()) return {};
+    return {true, match, margin};
   }
 
   std::array<int, kMaxTagCells * kMaxTagCells> levels_;

@@ -75,10 +75,10 @@ struct Polarities {
 /// ragged, open and thin clusters are known before their points are looked at.
 TAGD_HOST_DEVICE bool may_be_tag(const ClusterSums& sums, Polarities wanted) {
   constexpr int kMinAreaPx = 20;
-  constexpr int kLeakCracks = 60;  // What a small tag's outline gains where its border leaks.
+  constexpr int kLeakCracks = 120;  // What a small tag's outline gains where its border leaks.
   const int half_box = sums.max_x - sums.min_x + sums.max_y - sums.min_y;
   const int fewest_cracks = greater(kMinClusterCracks, 3 * half_box / 2);
-  const int most_cracks = lesser(4 * half_box, 5 * half_box / 2 + kLeakCracks);
+  const int most_cracks = lesser(5 * half_box, 5 * half_box / 2 + kLeakCracks);
   if (sums.cracks < fewest_cracks || sums.cracks > most_cracks) return false;
   const int gap_px = std::abs(sums.gradient_x) + std::abs(sums.gradient_y);
   if (4 * gap_px > sums.cracks) return false;

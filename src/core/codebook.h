@@ -10,7 +10,7 @@
 namespace tagd {
 
 inline constexpr int kMaxCodeBits = 52;
-inline constexpr int kMaxTagCells = 11;  ///< Along a side.
+inline constexpr int kMaxTagCells = 12;  ///< Along a side.
 inline constexpr int kMaxHamming = 3;
 
 TAGD_HOST_DEVICE int count_bits(std::uint64_t word) {
@@ -42,6 +42,7 @@ struct CodeMatch {
 /// chunk has buckets that list the codes by that chunk's low bits.
 struct CodebookView {
   Family family;
+  int index;  ///< In the plan.
   bool reversed;
   int border_cells;
   int total_cells;
@@ -49,6 +50,9 @@ struct CodebookView {
   int max_hamming;
   int bucket_bits;
   std::array<std::uint8_t, kMaxCodeBits> cell_of_bit;  ///< y * total_cells + x; lowest bit first.
+                                                       // By row, with bit x for column x.
+  std::array<std::uint16_t, kMaxTagCells> white_border_rows;
+  std::array<std::uint16_t, kMaxTagCells> known_rows;  ///< The border and the bits.
   const std::uint64_t* codes;
   const std::uint32_t* bucket_starts;  ///< Into bucket_ids; one more than there are buckets.
   const std::uint16_t* bucket_ids;

@@ -16,11 +16,29 @@ namespace tagd {
 /// A tag as one view found it.
 struct TagFind {
   Corners corners;  ///< From the upright tag's top left.
+  float corner_sigma_px;
   float margin;
   std::uint16_t id;
-  Family family;
+  std::uint8_t codebook;  ///< In the plan.
   std::uint8_t hamming;
+  std::uint8_t view;
 };
+
+/// Whether `other` is a better find of the same tag. Of two that coincide, only one is the better.
+/// Families compete too, since one with a thicker border can be read with the thinner.
+TAGD_HOST_DEVICE bool supersedes(const TagFind& other, const TagFind& find) {
+  if (other.id != find.id) return false;
+  const float own_area = area(find.corners);
+  const float other_area = area(other.corners);
+  const bool nested = greater(own_area, other_area) > 3 * lesser(own_area, other_area);
+  if (nested || !contains(other.corners, center(find.corners)) ||
+      !contains(find.corners, center(other.corners)))
+    return false;
+  if (other.hamming != find.hamming) return other.hamming < find.hamming;
+  if (other.view != find.view) return other.view < find.view;
+  if (other.margin != find.margin) return other.margin > find.margin;
+  return other_area > own_area;
+}
 
 /// Tries a quad as a tag of one family. Most quads fail the first reading, before any refining.
 template <typename Team>
@@ -28,21 +46,27 @@ TAGD_HOST_DEVICE bool decode_quad(const Team& team, CellReader& reader, const Gr
                                   const Quad& quad, View view, const CodebookView& book,
                                   TagFind& find) {
   if (quad.reversed != book.reversed) return false;
-  CellReading reading = reader.read(team, image, quad.corners, book);
-  if (!reading.looks_like_tag) return false;
-
-  const RefineEffort coarse{12, static_cast<float>(view.scale) + 2};
-  Corners corners =
-      refine_edges(team, image, quad.corners, book.reversed, book.border_cells, coarse);
-  const CellReading second = reader.read(team, image, corners, book);
-  if (second.match.hamming() <= reading.match.hamming()) reading = second;
-  if (!reading.match.found()) return false;
-
-  const RefineEffort fine{64, 4};
-  corners = refine_edges(team, image, corners, book.reversed, book.border_cells, fine);
-  for (int i = 0; i < reading.match.quarter_turns(); ++i) corners = turned(corners);
-  find = {corners, reading.margin, static_cast<std::uint16_t>(reading.match.id()), book.family,
-          static_cast<std::uint8_t>(reading.match.hamming())};
+  const bool by_ratio = view.contrast == ViewContrast::kRatio;
+  CellReading reading;
+  RefinedQuad refined{quad.corners, 0};
+  // One loop, so that a kernel holds one copy of each step.
+  TAGD_NO_UNROLL
+  for (int pass = 0; pass < 2; ++pass) {
+    const CellReading next = reader.read(team, image, refined.corners, book, by_ratio);
+    if (next.match.hamming() <= reading.match.hamming()) reading = next;
+    if (pass == 0 ? !reading.looks_like_tag : !reading.match.found()) return false;
+    const RefineEffort effort =
+        pass == 0 ? RefineEffort{12, static_cast<float>(view.scale) + 2} : RefineEffort{64, 4};
+    refined = refine_edges(team, image, refined.corners, book.reversed, book.border_cells, effort);
+  }
+  for (int i = 0; i < reading.match.quarter_turns(); ++i) refined.corners = turned(refined.corners);
+  find = {.corners = refined.corners,
+          .corner_sigma_px = refined.corner_sigma_px,
+          .margin = reading.margin,
+          .id = static_cast<std::uint16_t>(reading.match.id()),
+          .codebook = static_cast<std::uint8_t>(book.index),
+          .hamming = static_cast<std::uint8_t>(reading.match.hamming()),
+          .view = static_cast<std::uint8_t>(quad.view)};
   return true;
 }
 

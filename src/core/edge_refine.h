@@ -24,6 +24,8 @@ struct OffsetFit {
   int station = 0;
   int offset = 0;
   int station_squared = 0;
+  int stations = 0;
+  std::uint32_t offset_squared = 0;  // Over 16, to stay under 2^32.
   int product = 0;  // Under 64 stations * 255 * 64 * (12 px * 128), which is 2^30.6.
 
   TAGD_HOST_DEVICE void add(int at, float offset_px, int point_weight) {
@@ -33,11 +35,14 @@ struct OffsetFit {
     offset += point_weight * units;
     station_squared += point_weight * at * at;
     product += point_weight * at * units;
+    stations += static_cast<int>(point_weight > 0);
+    offset_squared += point_weight * (units * units / 4) / 4;
   }
 
   template <typename Team>
   [[nodiscard]] TAGD_HOST_DEVICE OffsetFit summed(const Team& team) const {
-    return {team.sum(weight), team.sum(station), team.sum(offset), team.sum(station_squared),
+    return {team.sum(weight),          team.sum(station),  team.sum(offset),
+            team.sum(station_squared), team.sum(stations), team.sum(offset_squared),
             team.sum(product)};
   }
 
@@ -52,6 +57,15 @@ struct OffsetFit {
     const auto slope = std::int64_t{weight} * product - std::int64_t{station} * offset;
     return Vec2{static_cast<float>(intercept), static_cast<float>(slope)} *
            (1 / (kUnitsPerPx * static_cast<float>(spread())));
+  }
+
+  /// Of the solved line's ends, in square pixels: four times that of the stations' mean.
+  [[nodiscard]] TAGD_HOST_DEVICE float end_variance(Vec2 solution) const {
+    const float explained =
+        kUnitsPerPx * dot(solution, {static_cast<float>(offset), static_cast<float>(product)});
+    const float left = greater(16 * static_cast<float>(offset_squared) - explained, 0.0F);
+    return 4 * left /
+           (squared(kUnitsPerPx) * static_cast<float>(weight * greater(stations - 2, 1)));
   }
 };
 
@@ -84,10 +98,21 @@ struct EdgeProfile {
   }
 };
 
+struct RefinedSide {
+  Line line;
+  float end_variance = 1;  ///< In square pixels; by default that of an outline.
+};
+
+struct RefinedQuad {
+  Corners corners;
+  float corner_sigma_px;
+};
+
 /// The edge near the side from corners[0] to corners[1], or that side if there is none.
 template <typename Team>
-TAGD_HOST_DEVICE Line refine_side(const Team& team, const GrayView& image, const Corners& corners,
-                                  bool reversed, int border_cells, RefineEffort effort) {
+TAGD_HOST_DEVICE RefinedSide refine_side(const Team& team, const GrayView& image,
+                                         const Corners& corners, bool reversed, int border_cells,
+                                         RefineEffort effort) {
   const Line side{corners[0], corners[1] - corners[0]};
   // From here on x is the axis along which the side runs more, and y the one that is scanned.
   const bool steep = std::abs(side.direction.y) > std::abs(side.direction.x);
@@ -108,7 +133,7 @@ TAGD_HOST_DEVICE Line refine_side(const Team& team, const GrayView& image, const
   const float begin = clamped(lesser(from.x, from.x + run.x) + trim_px, 0.0F, last_x);
   const float end = clamped(greater(from.x, from.x + run.x) - trim_px, 0.0F, last_x);
   const int columns = rounded(end) - rounded(begin) + 1;
-  if (columns < 2) return side;
+  if (columns < 2) return {side};
   const int step = divide_up(columns, effort.stations);
   const int first_x = rounded(begin) + (columns - 1) % step / 2;
   const float first_y = from.y + slope * (static_cast<float>(first_x) - from.x);
@@ -124,23 +149,29 @@ TAGD_HOST_DEVICE Line refine_side(const Team& team, const GrayView& image, const
     profile.locate(y, reach_px, toward_white, station, fit);
   });
   fit = fit.summed(team);
-  if (fit.spread() == 0) return side;
+  if (fit.spread() == 0) return {side};
   const Vec2 change = fit.solve();
-  return {swapped({static_cast<float>(first_x), first_y + change.x}),
-          swapped({static_cast<float>(step), rise + change.y})};
+  return {{swapped({static_cast<float>(first_x), first_y + change.x}),
+           swapped({static_cast<float>(step), rise + change.y})},
+          fit.end_variance(change)};
 }
 
 /// Moves a proper quad's sides onto the edges in the full-size frame. The result is proper too.
 template <typename Team>
-TAGD_HOST_DEVICE Corners refine_edges(const Team& team, const GrayView& image, Corners corners,
-                                      bool reversed, int border_cells, RefineEffort effort) {
+TAGD_HOST_DEVICE RefinedQuad refine_edges(const Team& team, const GrayView& image, Corners corners,
+                                          bool reversed, int border_cells, RefineEffort effort) {
+  constexpr float kLeastVariance = 1e-4F;  // The method's own error, on a frame without noise.
   std::array<Line, 4> sides{};
+  float variance = kLeastVariance;
   for (int i = 0; i < 4; ++i, corners = turned(corners)) {
-    sides[0] = refine_side(team, image, corners, reversed, border_cells, effort);
+    const RefinedSide side = refine_side(team, image, corners, reversed, border_cells, effort);
+    variance += side.end_variance / 4;
+    sides[0] = side.line;
     sides = turned(sides);
   }
   const Corners refined = corners_between(sides);
-  return is_proper_quad(refined) ? refined : corners;
+  return is_proper_quad(refined) ? RefinedQuad{refined, std::sqrt(variance)}
+                                 : RefinedQuad{corners, 1};
 }
 
 }  // namespace tagd

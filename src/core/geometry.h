@@ -98,6 +98,11 @@ struct Homography {
   TAGD_HOST_DEVICE Vec2 operator()(Vec2 at) const {
     return origin + (along_u * at.x + along_v * at.y) * (1 / (1 + dot(tilt, at)));
   }
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 inverse(Vec2 point) const {
+    const Vec2 scaled{cross(point - origin, along_v), cross(along_u, point - origin)};
+    return scaled * (1 / (cross(along_u, along_v) - dot(tilt, scaled)));
+  }
 };
 
 }  // namespace tagd

@@ -8,6 +8,17 @@
 #define TAGD_HOST_DEVICE inline
 #endif
 
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define TAGD_UNROLL _Pragma("unroll")
+#define TAGD_NO_UNROLL _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define TAGD_UNROLL
+#define TAGD_NO_UNROLL
+#else
+#define TAGD_UNROLL _Pragma("GCC unroll 32")
+#define TAGD_NO_UNROLL
+#endif
+
 namespace tagd {
 
 // By value, unlike the standard library's: device code cannot bind a reference to a constant.

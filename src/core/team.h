@@ -1,17 +1,45 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/host_device.h"
 
 namespace tagd {
 
-/// The threads that work on one outline or one quad: a warp in a kernel (WarpTeam), and this single
-/// thread on the CPU. Every member calls each function, with the same bounds.
+/// The threads that work on one outline, quad or tag: a warp or a block in a kernel, and this
+/// single thread on the CPU. Every member calls each function, with the same bounds.
 struct SoloTeam {
+  /// What one member multiplies at a time.
+  using Floats = float __attribute__((vector_size(16)));
+
   /// Calls body(i) once for each i below count, then makes its writes visible to the team.
   template <typename Body>
   void for_each(int count, Body body) const {
     for (int i = 0; i < count; ++i) body(i);
   }
+
+  /// for_each, for a body without branches whose calls write to different places.
+  template <typename Body>
+  [[gnu::flatten]] void for_each_alike(int count, Body body) const {
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+    for (int i = 0; i < count; ++i) body(i);
+  }
+
+  /// Lists in order the first `most` i below count that `keep` accepts, and returns how many.
+  template <typename Keep>
+  int select(int count, int most, std::uint16_t* kept, Keep keep) const {
+    int size = 0;
+    for (int i = 0; i < count && size < most; ++i) {
+      kept[size] = static_cast<std::uint16_t>(i);
+      size += static_cast<int>(keep(i));
+    }
+    return size;
+  }
+
+  /// For a total that several members add to within a for_each.
+  void add_to(int& total, int value) const { total += value; }
 
   /// Combine one value from each member, and give the result to all.
   template <typename T>

@@ -11,9 +11,26 @@ namespace tagd {
 inline constexpr int kMaxViews = 4;
 inline constexpr int kMaxViewScale = 8;
 
+/// What is done to a view's pixels, each from the 3 x 3 around it.
+enum class ViewFilter : std::uint8_t {
+  kNone,
+  kSharpen,  ///< Keeps the thin border of a small tag closed.
+  kMedian,   ///< Takes away thin lines, of either colour.
+};
+
+/// How a view tells black from white.
+enum class ViewContrast : std::uint8_t {
+  kDifference,
+  kBold,   ///< The same, but only where the difference is large. Faint tags are left to coarser
+           ///< views.
+  kRatio,  ///< Holds where a shadow's edge crosses the tag.
+};
+
 /// One look at a frame in which outlines are sought. All views of a frame run as one batch.
 struct View {
   int scale;  ///< A view pixel is the mean of scale x scale frame pixels; leftovers are not used.
+  ViewFilter filter = ViewFilter::kNone;
+  ViewContrast contrast = ViewContrast::kDifference;
 
   [[nodiscard]] TAGD_HOST_DEVICE int side_px(int frame_side_px) const {
     return frame_side_px / scale;
@@ -33,6 +50,24 @@ TAGD_HOST_DEVICE std::uint8_t box_mean(const std::uint8_t* first, std::ptrdiff_t
     for (int x = 0; x < kScale; ++x) sum += first[y * stride_bytes + x];
   }
   return sum / (kScale * kScale);
+}
+
+TAGD_HOST_DEVICE std::uint8_t median_of(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
+  return greater(lesser(a, b), lesser(greater(a, b), c));
+}
+
+/// Each pointer is to the left one of three pixels.
+template <ViewFilter kFilter>
+TAGD_HOST_DEVICE std::uint8_t filtered(const std::uint8_t* above, const std::uint8_t* own,
+                                       const std::uint8_t* below) {
+  if constexpr (kFilter == ViewFilter::kSharpen) {
+    const auto detail =
+        static_cast<std::int16_t>(4 * own[1] - own[0] - own[2] - above[1] - below[1]);
+    return clamped<std::int16_t>(own[1] + ((detail + 8) >> 4), 0, UINT8_MAX);
+  } else {
+    return median_of(median_of(above[0], above[1], above[2]), median_of(own[0], own[1], own[2]),
+                     median_of(below[0], below[1], below[2]));
+  }
 }
 
 template <int kScale>

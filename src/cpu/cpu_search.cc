@@ -22,7 +22,7 @@ class CpuSearch final : public Search {
     run(frame, [](std::string_view) {});
   }
 
-  SearchResult finish() override { return {finds_, false}; }
+  SearchResult finish() override { return {work_->width, work_->height, finds_, fits_, false}; }
 
   Trace trace(const FrameView& frame) override {
     start(frame);
@@ -45,6 +45,7 @@ class CpuSearch final : public Search {
   template <typename StageDone>
   void run(const FrameView& frame, StageDone done) {
     if (!work_ || work_->width != frame.width || work_->height != frame.height) {
+      lens_ = plan_.frame_lens(frame.width, frame.height);
       work_.reset();
       work_ = std::make_unique<Workspace>(plan_.views, frame.width, frame.height);
     }
@@ -68,6 +69,15 @@ class CpuSearch final : public Search {
     finds_.clear();
     in_parallel(work.candidates, [&](const Candidate& candidate) { examine(image, candidate); });
     done("order+fit+decode");
+    if (!plan_.fits_patterns) return;
+    sort_by_id(finds_);
+    fits_.resize(finds_.size());
+    in_parallel(finds_, [&](const TagFind& find) {
+      PatternFit& fit = fits_[&find - finds_.data()];
+      fit.outcome = PatternFit::kSuperseded;
+      if (!is_superseded(finds_, find)) fit_pattern(image, lens_, books_[find.codebook], find, fit);
+    });
+    done("pattern");
   }
 
   GrayView to_gray(const FrameView& frame) {
@@ -118,7 +128,9 @@ class CpuSearch final : public Search {
   std::vector<CodebookView> books_;
   std::unique_ptr<Workspace> work_;
   std::mutex mutex_;
+  FrameLens lens_;
   std::vector<TagFind> finds_;
+  std::vector<PatternFit> fits_;
 };
 
 }  // namespace

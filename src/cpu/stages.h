@@ -38,4 +38,7 @@ std::span<const IndexPoint> order_points(const Workspace& work, const Candidate&
 
 bool fit_quad(std::span<const IndexPoint> points, const Outline& outline, View view, Quad& quad);
 
+void fit_pattern(const GrayView& image, const FrameLens& lens, const CodebookView& book,
+                 const TagFind& find, PatternFit& fit);
+
 }  // namespace tagd::cpu

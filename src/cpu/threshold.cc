@@ -37,14 +37,16 @@ struct RowLevels {
     widen_down<lesser<std::uint8_t>>(planes, planes.patch_lows.data(), patch_row, lows);
     widen_down<greater<std::uint8_t>>(planes, planes.patch_highs.data(), patch_row, highs);
     std::array<std::uint8_t, kMaxFrameSidePx> contrasted;
+    const ViewContrast contrast = planes.view.contrast;
     const auto floor = static_cast<std::uint8_t>(planes.contrast_floor);
     for (std::ptrdiff_t x = 0, columns = planes.patch_columns(); x < columns; ++x) {
       const std::uint8_t low = lesser(lesser(lows[x], lows[x + 1]), lows[x + 2]);
       const std::uint8_t high = greater(greater(highs[x], highs[x + 1]), highs[x + 2]);
+      const std::uint8_t level = tagd::white_above(low, high, contrast);
       for (int i = 0; i < kPatchSidePx; ++i) {
-        white_above[kPatchSidePx * x + i] = tagd::white_above(low, high);
+        white_above[kPatchSidePx * x + i] = level;
         contrasted[kPatchSidePx * x + i] =
-            static_cast<std::uint8_t>(has_contrast(low, high, floor));
+            static_cast<std::uint8_t>(has_contrast(low, high, floor, contrast));
       }
     }
     constexpr std::array<std::uint8_t, kWordPx> kZeros{};

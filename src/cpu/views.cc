@@ -13,16 +13,62 @@ void shrink_row(const std::uint8_t* __restrict source, std::ptrdiff_t stride_byt
     row[x] = box_mean<kScale>(source + x * kScale, stride_bytes);
 }
 
-void make_row(const GrayView& image, ViewPlanes& planes, int y) {
-  std::uint8_t* row = &planes.pixels[planes.pixel_offset(y)];
-  const std::uint8_t* source = image.row(std::min(y, planes.height - 1) * planes.view.scale);
-  with_scale(planes.view.scale, [&](auto scale) {
-    shrink_row<scale.kValue>(source, image.stride_bytes, planes.width, row);
-  });
-  std::fill(row + planes.width, row + planes.padded_width(), row[planes.width - 1]);
+template <ViewFilter kFilter>
+void filter_row(const std::uint8_t* __restrict above, const std::uint8_t* __restrict own,
+                const std::uint8_t* __restrict below, int width, std::uint8_t* __restrict row) {
+  for (std::ptrdiff_t x = 0; x < width; ++x)
+    row[x] = filtered<kFilter>(above + x, own + x, below + x);
 }
 
-/// `pick` is lesser or greater. Down the columns first, since that needs no shuffles.
+/// Makes a view's rows in order, from any first one. Beyond the view, its outer pixels repeat.
+class RowMaker {
+ public:
+  RowMaker(const GrayView& image, ViewPlanes& planes, int first_row)
+      : image_(image), planes_(planes) {
+    if (planes.view.filter == ViewFilter::kNone) return;
+    load(first_row - 1);
+    load(first_row);
+  }
+
+  void make(int y) {
+    std::uint8_t* row = &planes_.pixels[planes_.pixel_offset(y)];
+    if (y >= planes_.height) {
+      std::copy_n(row - planes_.padded_width(), planes_.width, row);
+    } else if (planes_.view.filter == ViewFilter::kNone) {
+      shrink(y, row);
+    } else {
+      load(y + 1);
+      const auto filter = planes_.view.filter == ViewFilter::kSharpen
+                              ? filter_row<ViewFilter::kSharpen>
+                              : filter_row<ViewFilter::kMedian>;
+      filter(loaded(y - 1), loaded(y), loaded(y + 1), planes_.width, row);
+    }
+    std::fill(row + planes_.width, row + planes_.padded_width(), row[planes_.width - 1]);
+  }
+
+ private:
+  void shrink(int y, std::uint8_t* row) const {
+    with_scale(planes_.view.scale, [&](auto scale) {
+      shrink_row<scale.kValue>(image_.row(y * scale.kValue), image_.stride_bytes, planes_.width,
+                               row);
+    });
+  }
+
+  std::uint8_t* loaded(int y) { return unfiltered_[(y + 1) % 3].data(); }
+
+  void load(int y) {
+    std::uint8_t* row = loaded(y);
+    shrink(std::clamp(y, 0, planes_.height - 1), row + 1);
+    row[0] = row[1];
+    row[planes_.width + 1] = row[planes_.width];
+  }
+
+  const GrayView& image_;
+  ViewPlanes& planes_;
+  std::array<std::array<std::uint8_t, kMaxFrameSidePx + 2>, 3> unfiltered_;
+};
+
+/// `kPick` is lesser or greater. Down the columns first, since that needs no shuffles.
 template <auto kPick>
 void reduce_patches(const std::uint8_t* __restrict rows, std::ptrdiff_t width,
                     std::uint8_t* __restrict patches) {
@@ -41,8 +87,9 @@ void reduce_patches(const std::uint8_t* __restrict rows, std::ptrdiff_t width,
 
 void make_view(const GrayView& image, ViewPlanes& planes, Strip& strip) {
   strip.patches_by_range = {};
+  RowMaker rows_maker(image, planes, strip.first_row);
   for (int top = strip.first_row; top < strip.end_row; top += kPatchSidePx) {
-    for (int y = top; y < top + kPatchSidePx; ++y) make_row(image, planes, y);
+    for (int y = top; y < top + kPatchSidePx; ++y) rows_maker.make(y);
     const int patch_row = top / kPatchSidePx;
     const std::uint8_t* rows = &planes.pixels[planes.pixel_offset(top)];
     std::uint8_t* lows = &planes.patch_lows[planes.patch_offset(patch_row)];
@@ -63,7 +110,8 @@ void set_contrast_floors(Workspace& work) {
       histograms[strip.view][bin] += strip.patches_by_range[bin];
   }
   for (std::size_t view = 0; view < work.views.size(); ++view) {
-    work.views[view].contrast_floor = contrast_floor(histograms[view].data());
+    work.views[view].contrast_floor =
+        contrast_floor(histograms[view].data(), work.views[view].view.contrast);
   }
 }
 

@@ -79,7 +79,7 @@ const DetectionResult& Detector::collect() {
   Search& oldest = *state_->searches[0];
   if (--state_->in_flight > 0) std::swap(state_->searches[0], state_->searches[1]);
   const SearchResult found = oldest.finish();
-  merge_finds(found.finds, state_->result.detections);
+  merge_finds(state_->plan, found, state_->result.detections);
   state_->result.buffers_grew = found.buffers_grew;
   return state_->result;
 }

@@ -3,52 +3,66 @@
 #include <algorithm>
 #include <tuple>
 
+#include "detector/evidence.h"
+
 namespace tagd {
 namespace {
 
-auto position(const TagFind& find) {
-  const Corners& at = find.corners;
-  return std::tuple(at[0].y, at[0].x, at[1].y, at[1].x, at[2].y, at[2].x, at[3].y, at[3].x);
-}
-
-bool is_better(const TagFind& a, const TagFind& b) {
-  return std::tuple(a.hamming, -a.margin, position(a)) <
-         std::tuple(b.hamming, -b.margin, position(b));
-}
-
-bool overlap(const TagFind& a, const TagFind& b) {
-  return contains(a.corners, center(b.corners)) || contains(b.corners, center(a.corners));
-}
-
-Detection to_detection(const TagFind& find) {
+/// A detection's corner i is a find's corner 3 - i.
+void set_corners(const Corners& corners, Detection& tag) {
   const auto point = [](Vec2 at) { return Point{at.x, at.y}; };
-  const Corners& at = find.corners;
-  return {.family = find.family,
-          .id = find.id,
-          .hamming = find.hamming,
-          .margin = find.margin,
-          .center = point(center(at)),
-          .corners = {point(at[3]), point(at[2]), point(at[1]), point(at[0])}};
+  tag.center = point(center(corners));
+  for (int i = 0; i < 4; ++i) tag.corners[i] = point(corners[3 - i]);
+}
+
+void take_edges(const TagFind& find, Detection& tag) {
+  set_corners(find.corners, tag);
+  tag.corner_sigma_px = find.corner_sigma_px;
+  for (std::size_t i = 0; i < 8; ++i) tag.corner_covariance[9 * i] = squared(tag.corner_sigma_px);
+}
+
+void take_fit(const PatternFit& fit, Detection& tag) {
+  set_corners(fit.corners, tag);
+  for (int row = 0; row < 8; ++row) {
+    for (int column = 0; column < 8; ++column) {
+      tag.corner_covariance[8 * row + column] = fit.covariance[8 * (row ^ 6) + (column ^ 6)];
+    }
+  }
+  tag.corner_sigma_px = corner_sigma_px(fit);
 }
 
 }  // namespace
 
-void merge_finds(std::span<TagFind> finds, std::vector<Detection>& detections) {
-  const auto name = [](const TagFind& find) { return std::pair(find.family, find.id); };
-  std::ranges::sort(finds, {}, name);
+void merge_finds(const SearchPlan& plan, const SearchResult& found,
+                 std::vector<Detection>& detections) {
   detections.clear();
-  for (auto first = finds.begin(); first != finds.end();) {
-    const auto end = std::ranges::upper_bound(first, finds.end(), name(*first), {}, name);
-    std::sort(first, end, is_better);
-    auto kept_end = first;
-    for (auto find = first; find != end; ++find) {
-      const auto is_same_tag = [&](const TagFind& kept) { return overlap(kept, *find); };
-      if (std::none_of(first, kept_end, is_same_tag)) *kept_end++ = *find;
+  const bool fitted = !found.fits.empty();
+  if (!fitted) sort_by_id(found.finds);
+  for (std::size_t i = 0; i < found.finds.size(); ++i) {
+    const TagFind& find = found.finds[i];
+    const PatternFit* fit = fitted ? &found.fits[i] : nullptr;
+    const Codebook& book = plan.codebooks[find.codebook];
+    if (fitted ? fit->outcome == PatternFit::kSuperseded : is_superseded(found.finds, find))
+      continue;
+    if (!plan.ids.empty() && !std::ranges::binary_search(plan.ids, find.id)) continue;
+
+    Detection tag{.family = book.view().family,
+                  .id = find.id,
+                  .hamming = find.hamming,
+                  .margin = find.margin};
+    if (fitted && explains_pixels(*fit)) {
+      take_fit(*fit, tag);
+    } else {
+      take_edges(find, tag);
     }
-    std::ranges::sort(first, kept_end, {}, position);
-    std::transform(first, kept_end, std::back_inserter(detections), to_detection);
-    first = end;
+    tag.covered = fitted && is_covered(*fit);
+    tag.cut_off = is_cut_off(tag, found.width, found.height);
+    if (!is_doubtful(tag)) detections.push_back(tag);
   }
+  std::ranges::sort(detections, {}, [](const Detection& tag) {
+    return std::tuple(tag.family, tag.id, tag.corners[0].y, tag.corners[0].x, tag.corners[2].y,
+                      tag.corners[2].x);
+  });
 }
 
 }  // namespace tagd

@@ -3,13 +3,15 @@
 #include <span>
 #include <vector>
 
-#include "core/decode.h"
+#include "backend/search.h"
 #include "tagd/detection.h"
 
 namespace tagd {
 
-/// Replaces `detections` with one for each tag among `finds`, which it reorders. The outcome does
-/// not depend on their order. Copies of a tag in different places all stay.
-void merge_finds(std::span<TagFind> finds, std::vector<Detection>& detections);
+/// Replaces `detections` with one for each tag that a back end found , and for which
+/// the evidence holds. The outcome does not depend on the order of the finds. Copies of a
+/// tag in different places all stay.
+void merge_finds(const SearchPlan& plan, const SearchResult& found,
+                 std::vector<Detection>& detections);
 
 }  // namespace tagd

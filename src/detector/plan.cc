@@ -12,6 +12,16 @@ void check_range(const char* option, int value, int least, int most) {
                    std::to_string(least) + " to " + std::to_string(most));
 }
 
+/// Where several views find a tag equally well, the earlier one counts.
+std::vector<View> views_for(Mode mode, int finest) {
+  if (mode == Mode::kFast) return {{finest}};
+  const View usual{2 * finest};
+  const View for_small_tags{finest, ViewFilter::kSharpen, ViewContrast::kBold};
+  const View for_soft_or_crossed_tags{std::min(4 * finest, kMaxViewScale), ViewFilter::kMedian};
+  const View for_shadows{2 * finest, ViewFilter::kNone, ViewContrast::kRatio};
+  return {usual, for_small_tags, for_soft_or_crossed_tags, for_shadows};
+}
+
 }  // namespace
 
 SearchPlan make_plan(const DetectorOptions& options) {
@@ -21,12 +31,21 @@ SearchPlan make_plan(const DetectorOptions& options) {
   if (options.families.empty()) throw InputError("no family is given; name at least one");
 
   SearchPlan plan;
-  plan.views.push_back({finest});
-  if (options.mode == Mode::kBest) plan.views.push_back({2 * finest});
+  plan.views = views_for(options.mode, finest);
+  plan.fits_patterns = options.mode == Mode::kBest;
+  if (options.lens) check_lens(*options.lens);
+  plan.lens = options.lens;
+  int most_codes = 0;
   for (auto family = options.families.begin(); family != options.families.end(); ++family) {
     const bool repeated = std::find(options.families.begin(), family, *family) != family;
-    if (!repeated) plan.codebooks.emplace_back(*family, options.max_hamming);
+    if (repeated) continue;
+    plan.codebooks.emplace_back(*family, options.max_hamming,
+                                static_cast<int>(plan.codebooks.size()));
+    most_codes = std::max(most_codes, static_cast<int>(plan.codebooks.back().codes().size()));
   }
+  for (const int id : options.ids) check_range("one of the ids", id, 0, most_codes - 1);
+  plan.ids = options.ids;
+  std::ranges::sort(plan.ids);
   return plan;
 }
 

@@ -6,24 +6,34 @@
 #include <numeric>
 #include <string>
 
-#include "families/family_table.h"
 #include "tagd/error.h"
 
 namespace tagd {
 
-int default_max_hamming(Family family) {
-  constexpr double kMaxFalseShare = 1.2e-4;
+double chance_of_match(Family family, int hamming) {
   const FamilyTable& table = family_table(family);
-  const auto bits = static_cast<double>(table.bit_cells.size());
-  const double share_per_word = 4 * static_cast<double>(table.codes.size()) / std::exp2(bits);
-  if (share_per_word * (1 + bits + bits * (bits - 1) / 2) <= kMaxFalseShare) return 2;
-  return share_per_word * (1 + bits) <= kMaxFalseShare ? 1 : 0;
+  const int bits = static_cast<int>(table.bit_cells.size());
+  double words = 1;
+  double at_distance = 1;
+  for (int distance = 1; distance <= hamming; ++distance) {
+    at_distance *= static_cast<double>(bits + 1 - distance) / distance;
+    words += at_distance;
+  }
+  return std::ldexp(4 * words * static_cast<double>(table.codes.size()), -bits);
 }
 
-Codebook::Codebook(Family family, std::optional<int> max_hamming) {
+int default_max_hamming(Family family) {
+  constexpr double kMaxChance = 1.2e-4;
+  int hamming = 2;
+  while (hamming > 0 && chance_of_match(family, hamming) > kMaxChance) --hamming;
+  return hamming;
+}
+
+Codebook::Codebook(Family family, std::optional<int> max_hamming, int index_in_plan) {
   const FamilyTable& table = family_table(family);
   codes_ = table.codes;
   shape_.family = family;
+  shape_.index = index_in_plan;
   shape_.reversed = table.reversed_border;
   shape_.border_cells = table.border_cells;
   shape_.total_cells = table.total_cells;
@@ -36,12 +46,31 @@ Codebook::Codebook(Family family, std::optional<int> max_hamming) {
                      std::string(table.name) + " allows 0 to " + std::to_string(most));
   }
 
+  map_cells(table);
+  fill_buckets();
+}
+
+void Codebook::map_cells(const FamilyTable& table) {
+  const int side = table.total_cells;
+  const int origin = shape_.origin_cell();
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const int depth = std::min({x, y, side - 1 - x, side - 1 - y}) - origin;
+      if (depth >= -1 && depth < table.border_thickness_cells) shape_.known_rows[y] |= 1U << x;
+      if (depth == (table.reversed_border ? 0 : -1)) shape_.white_border_rows[y] |= 1U << x;
+    }
+  }
+  if (table.border_thickness_cells > 1) {
+    // On a calibration board, black squares touch the tag's corners.
+    for (const int y : {0, side - 1}) {
+      shape_.known_rows[y] = shape_.white_border_rows[y] &= ~(1U | 1U << (side - 1));
+    }
+  }
   int bit = shape_.bits;
   for (const CellPosition cell : table.bit_cells) {
-    shape_.cell_of_bit[--bit] =
-        (shape_.origin_cell() + cell.y) * table.total_cells + shape_.origin_cell() + cell.x;
+    shape_.cell_of_bit[--bit] = (origin + cell.y) * side + origin + cell.x;
+    shape_.known_rows[origin + cell.y] |= 1U << (origin + cell.x);
   }
-  fill_buckets();
 }
 
 void Codebook::fill_buckets() {

@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "core/codebook.h"
+#include "families/family_table.h"
 #include "tagd/family.h"
 
 namespace tagd {
+
+/// The share of all words that are within `hamming` bits of a code, in any of its turns.
+double chance_of_match(Family family, int hamming);
 
 /// The most bits, up to two, that can be corrected while about one random word in 10,000 or fewer
 /// passes for a tag.
@@ -18,7 +22,7 @@ int default_max_hamming(Family family);
 class Codebook {
  public:
   /// Throws InputError if the family cannot correct that many bits.
-  Codebook(Family family, std::optional<int> max_hamming);
+  Codebook(Family family, std::optional<int> max_hamming, int index_in_plan = 0);
 
   /// Its pointers are to host memory, and last as long as this codebook stays where it is.
   [[nodiscard]] CodebookView view() const;
@@ -28,6 +32,7 @@ class Codebook {
   [[nodiscard]] std::span<const std::uint16_t> bucket_ids() const { return bucket_ids_; }
 
  private:
+  void map_cells(const FamilyTable& table);
   void fill_buckets();
 
   CodebookView shape_{};

@@ -19,10 +19,28 @@ namespace {
 #include "families/tables/tagStandard41h12.inc"
 #include "families/tables/tagStandard52h13.inc"
 
+constexpr auto kTag36h11Border2Cells = [] {
+  auto cells = std::to_array(kTag36h11Cells);
+  for (CellPosition& cell : cells) {
+    ++cell.x;
+    ++cell.y;
+  }
+  return cells;
+}();
+
+constexpr FamilyTable kTag36h11Border2 = {.name = "tag36h11Border2",
+                                          .border_cells = kTag36h11.border_cells + 2,
+                                          .total_cells = kTag36h11.total_cells + 2,
+                                          .reversed_border = false,
+                                          .min_distance_bits = kTag36h11.min_distance_bits,
+                                          .bit_cells = kTag36h11Border2Cells,
+                                          .codes = kTag36h11Codes,
+                                          .border_thickness_cells = 2};
+
 // In the order of Family.
-constexpr std::array kTables = {&kTag16h5,        &kTag25h9,          &kTag36h10,
-                                &kTag36h11,       &kTagCircle21h7,    &kTagCircle49h12,
-                                &kTagCustom48h12, &kTagStandard41h12, &kTagStandard52h13};
+constexpr std::array kTables = {
+    &kTag16h5,        &kTag25h9,        &kTag36h10,         &kTag36h11,         &kTagCircle21h7,
+    &kTagCircle49h12, &kTagCustom48h12, &kTagStandard41h12, &kTagStandard52h13, &kTag36h11Border2};
 
 constexpr auto kFamilies = [] {
   std::array<Family, kTables.size()> families{};

@@ -24,6 +24,7 @@ struct FamilyTable {
   int min_distance_bits;
   std::span<const CellPosition> bit_cells;  ///< Most significant bit first; a 1 is white.
   std::span<const std::uint64_t> codes;     ///< By id.
+  int border_thickness_cells = 1;           ///< Inward from the corners.
 };
 
 const FamilyTable& family_table(Family family);

@@ -20,9 +20,9 @@ struct Detection {
   int id = 0;
   int hamming = 0;    ///< Bits that were corrected.
   double margin = 0;  ///< Mean grey levels between the weaker colour's cells and the threshold.
-  Point center;
+  Point center = {};
   /// Bottom left, bottom right, top right and top left of the upright tag.
-  std::array<Point, 4> corners;
+  std::array<Point, 4> corners = {};
   /// Of x0, y0, x1, ... y3, by rows, in square pixels: what the frame's noise leaves uncertain.
   std::array<double, 64> corner_covariance = {};
   double corner_sigma_px = 0;  ///< The root of the mean of that diagonal.

@@ -11,6 +11,7 @@
 #include "tagd/error.h"
 #include "tagd/family.h"
 #include "tagd/frame.h"
+#include "tagd/lens.h"
 
 namespace tagd {
 
@@ -38,6 +39,11 @@ struct DetectorOptions {
   /// Threads of the CPU back end, 1 to 256.
   int threads = 1;
   GpuWait gpu_wait = GpuWait::kSleep;
+  /// The only ids to report, in any of the families. None means all.
+  std::vector<int> ids = {};
+  /// With it, kBest allows for the bending of a tag's edges. Corners are still in the raw frame. A
+  /// frame of another shape than was calibrated is refused.
+  std::optional<Lens> lens = std::nullopt;
 };
 
 /// A picture of what one stage made of a frame. Names and looks may change between releases.

@@ -16,6 +16,7 @@ enum class Family : std::uint8_t {
   kTagCustom48h12,
   kTagStandard41h12,
   kTagStandard52h13,
+  kTag36h11Border2,  ///< tag36h11 in a border of two cells, as on Kalibr's calibration boards.
 };
 
 std::span<const Family> all_families();

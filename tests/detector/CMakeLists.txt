@@ -2,7 +2,8 @@ if(TAGD_CUDA)
   set(cuda_sources device_memory_test.cu)
 endif()
 tagd_test(detector
-  SOURCES api_test.cc core_test.cc finding_test.cc frames.cc oracle.cc stages_test.cc ${cuda_sources}
+  SOURCES api_test.cc core_test.cc finding_test.cc frames.cc hard_scenes_test.cc oracle.cc
+          stages_test.cc ${cuda_sources}
   LIBRARIES tagd::detector tagd::render)
 tagd_test(allocation SOURCES allocation_test.cc LIBRARIES tagd::detector tagd::render)
 tagd_test(photos SOURCES photos_test.cc LIBRARIES tagd::capture tagd::libapriltag)

@@ -130,6 +130,26 @@ TEST_P(Api, RefusesBadFramesAndGoesOn) {
   EXPECT_EQ(detector.detect(view_of(image)).detections.size(), 3);
 }
 
+TEST_P(Api, ReportsOnlyTheListedIds) {
+  const GrayImage image = small_scene(13);
+  const std::vector<Detection> all = make_detector().detect(view_of(image)).detections;
+  ASSERT_EQ(all.size(), 3);
+  Detector detector = make_detector({.ids = {all[2].id, all[0].id}});
+  EXPECT_THAT(detector.detect(view_of(image)).detections, testing::ElementsAre(all[0], all[2]));
+}
+
+TEST_P(Api, RefusesAFrameOfAnotherShapeThanItsLensAndGoesOn) {
+  Detector detector = make_detector(
+      {.lens = Lens{.width = 417, .height = 301, .fx = 400, .fy = 400, .cx = 200, .cy = 150}});
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(detector.detect(view_of(small_scene(14))).detections.size(), 3);
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      EXPECT_THAT([&] { detector.detect(view_of(small_scene(14, 600))); },
+                  ThrowsMessage<InputError>(HasSubstr("another shape")));
+    }
+  }
+}
+
 TEST_P(Api, DetectorsOnDifferentThreadsAreIndependent) {
   const std::array images = {small_scene(9), small_scene(10, 333), small_scene(11, 640)};
   std::vector<std::vector<Detection>> expected;
@@ -171,6 +191,8 @@ TEST(Options, AreRefusedWithTheirName) {
   expect_refusal({.decimate = 0}, "decimate is 0");
   expect_refusal({.decimate = 5}, "decimate is 5");
   expect_refusal({.threads = 0}, "threads is 0");
+  expect_refusal({.ids = {3, 587}}, "ids is 587");
+  expect_refusal({.lens = Lens{}}, "focal lengths");
   expect_refusal({.families = {}}, "no family");
   expect_refusal({.max_hamming = -1}, "max_hamming is -1");
   expect_refusal({.families = {Family::kTag16h5}, .max_hamming = 3}, "tag16h5 allows 0 to 2");

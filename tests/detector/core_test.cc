@@ -95,11 +95,14 @@ TEST(Outline, ThinsEveryLengthToFitItsBuffer) {
 }
 
 TEST(ContrastFloor, FollowsTheQuietestQuarter) {
-  EXPECT_EQ(contrast_floor(std::array<int, kRangeBins>{100}.data()), 5);
-  EXPECT_EQ(contrast_floor(std::array<int, kRangeBins>{0, 0, 0, 10, 20, 30, 40}.data()), 8);
+  const auto floor = [](std::array<int, kRangeBins> patches) {
+    return contrast_floor(patches.data(), ViewContrast::kDifference);
+  };
+  EXPECT_EQ(floor({100}), 5);
+  EXPECT_EQ(floor({0, 0, 0, 10, 20, 30, 40}), 8);
   std::array<int, kRangeBins> all_texture{};
   all_texture.back() = 100;
-  EXPECT_EQ(contrast_floor(all_texture.data()), 30);
+  EXPECT_EQ(floor(all_texture), 30);
 }
 
 TEST(LineFit, RecoversRandomLinesFarFromTheOrigin) {
@@ -133,7 +136,10 @@ TEST(Homography, TakesTheUnitSquareToTheCorners) {
   const Corners corners = {{{8010, 20}, {8130, 35}, {8100, 150}, {8025, 90}}};
   const Homography map(corners);
   const Corners unit = {{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
-  for (int i = 0; i < 4; ++i) EXPECT_LT(length(map(unit[i]) - corners[i]), 1e-3);
+  for (int i = 0; i < 4; ++i) {
+    EXPECT_LT(length(map(unit[i]) - corners[i]), 1e-3);
+    EXPECT_LT(length(map.inverse(corners[i]) - unit[i]), 1e-5);
+  }
   EXPECT_LT(length(map({0.5, 0.5}) - center(corners)), 2e-3);
 }
 

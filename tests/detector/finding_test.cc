@@ -48,7 +48,7 @@ TEST_P(Finding, AllFamiliesAtOnce) {
   const std::vector<Family> families(all_families().begin(), all_families().end());
   Detector detector = make_detector({.families = families});
   expect_whole(detector,
-               random_frame({.families = families, .tag_count = 18, .max_side_px = 70}, 4));
+               random_frame({.families = families, .tag_count = 20, .max_side_px = 70}, 4));
 }
 
 TEST_P(Finding, EveryScale) {

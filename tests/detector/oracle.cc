@@ -69,7 +69,26 @@ GrayImage shrink(const GrayImage& frame, int scale) {
   });
 }
 
-GrayImage threshold(const GrayImage& pixels) {
+GrayImage filter(const GrayImage& pixels, ViewFilter kind) {
+  const auto at = [&](int x, int y) -> int {
+    return pixels.row(std::clamp(y, 0, pixels.height - 1))[std::clamp(x, 0, pixels.width - 1)];
+  };
+  const auto median = [](std::array<int, 3> three) {
+    std::ranges::sort(three);
+    return three[1];
+  };
+  return paint(pixels.width, pixels.height, [&](int x, int y) {
+    if (kind == ViewFilter::kNone) return at(x, y);
+    const auto across = [&](int row) {
+      return median({at(x - 1, row), at(x, row), at(x + 1, row)});
+    };
+    if (kind == ViewFilter::kMedian) return median({across(y - 1), across(y), across(y + 1)});
+    const int around = at(x - 1, y) + at(x + 1, y) + at(x, y - 1) + at(x, y + 1);
+    return std::clamp((20 * at(x, y) - around + 8) / 16, 0, 255);
+  });
+}
+
+GrayImage threshold(const GrayImage& pixels, ViewContrast contrast) {
   std::array<int, kRangeBins> histogram{};
   for (int row = 0; row < pixels.height / kPatchSidePx; row += 4) {
     for (int column = 0; column < pixels.width / kPatchSidePx; ++column) {
@@ -77,11 +96,11 @@ GrayImage threshold(const GrayImage& pixels) {
       ++histogram[range_bin(low, high)];
     }
   }
-  const int floor = contrast_floor(histogram.data());
+  const int floor = contrast_floor(histogram.data(), contrast);
   return paint(pixels.width, pixels.height, [&](int x, int y) {
     const auto [low, high] = extremes(pixels, x / kPatchSidePx, y / kPatchSidePx, 1);
-    if (!has_contrast(low, high, floor)) return kUnknownPixel;
-    return pixels.row(y)[x] > white_above(low, high) ? kWhitePixel : kBlackPixel;
+    if (!has_contrast(low, high, floor, contrast)) return kUnknownPixel;
+    return pixels.row(y)[x] > white_above(low, high, contrast) ? kWhitePixel : kBlackPixel;
   });
 }
 

@@ -12,8 +12,10 @@ using BlobImage = Image<int>;
 
 GrayImage shrink(const GrayImage& frame, int scale);
 
+GrayImage filter(const GrayImage& pixels, ViewFilter kind);
+
 /// In the levels of PixelColor.
-GrayImage threshold(const GrayImage& pixels);
+GrayImage threshold(const GrayImage& pixels, ViewContrast contrast);
 
 /// By flood fill, from 1; unknown pixels are 0.
 BlobImage label(const GrayImage& colors);

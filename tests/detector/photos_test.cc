@@ -65,8 +65,15 @@ TEST_F(Photos, GiveTheTagsThatLibapriltagFinds) {
     }
   }
   EXPECT_GE(expected, 245);
-  EXPECT_GE(found[Mode::kBest], expected - 2);
+  EXPECT_EQ(found[Mode::kBest], expected);
   EXPECT_GE(found[Mode::kFast], 220);
+}
+
+TEST_F(Photos, OfAnotherKindOfBoardGiveNoTag16h5) {
+  Detector detector({.families = {Family::kTag16h5}});
+  for (const auto& [path, family] : listed("calibration-board/")) {
+    EXPECT_TRUE(detector.detect(read_image(path).view).detections.empty()) << path;
+  }
 }
 
 TEST_F(Photos, WithoutTagsGiveNone) {

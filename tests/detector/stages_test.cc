@@ -44,9 +44,12 @@ void sort_outlines(std::vector<OutlineTrace>& outlines) {
 class Stages : public BackendTest {
  protected:
   Stages() {
-    plan_.views = {{1}, {2}, {3}};
+    plan_.views = {{1},
+                   {1, ViewFilter::kSharpen, ViewContrast::kBold},
+                   {2, ViewFilter::kNone, ViewContrast::kRatio},
+                   {3, ViewFilter::kMedian}};
     plan_.codebooks.emplace_back(Family::kTag36h11, std::nullopt);
-    plan_.codebooks.emplace_back(Family::kTagStandard41h12, std::nullopt);
+    plan_.codebooks.emplace_back(Family::kTagStandard41h12, std::nullopt, 1);
   }
 
   void expect_oracle(const GrayImage& frame) {
@@ -74,9 +77,10 @@ class Stages : public BackendTest {
   void expect_view(const GrayImage& frame, int index, const ViewTrace& trace,
                    std::vector<OutlineTrace>& outlines) {
     SCOPED_TRACE(testing::Message() << "view " << index);
-    const GrayImage pixels = oracle::shrink(frame, plan_.views[index].scale);
+    const View view = plan_.views[index];
+    const GrayImage pixels = oracle::filter(oracle::shrink(frame, view.scale), view.filter);
     ASSERT_EQ(trace.pixels, pixels.pixels);
-    const GrayImage colors = oracle::threshold(pixels);
+    const GrayImage colors = oracle::threshold(pixels, view.contrast);
     ASSERT_EQ(trace.colors, colors.pixels);
     const oracle::BlobImage blobs = oracle::label(colors);
     ASSERT_TRUE(same_blobs(blobs, trace));
@@ -154,7 +158,7 @@ TEST_P(Stages, TheLongestSides) {
 }
 
 TEST_P(Stages, CoarseScales) {
-  plan_.views = {{4}, {6}, {8}};
+  plan_.views = {{4, ViewFilter::kSharpen}, {6}, {8, ViewFilter::kMedian}};
   expect_oracle(noise(8, 8, 1));
   expect_oracle(noise(611, 417, 2, 12));
 }

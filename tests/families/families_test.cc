@@ -12,11 +12,10 @@
 namespace tagd {
 namespace {
 
-class Families : public testing::TestWithParam<Family> {};
-
-TEST_P(Families, MatchLibapriltag) {
-  const FamilyTable& table = family_table(GetParam());
-  const libapriltag::FamilyHandle theirs = libapriltag::make_family(GetParam());
+void expect_same_as_libapriltag(Family family) {
+  SCOPED_TRACE(family_name(family));
+  const FamilyTable& table = family_table(family);
+  const libapriltag::FamilyHandle theirs = libapriltag::make_family(family);
   EXPECT_EQ(table.name, theirs->name);
   EXPECT_EQ(table.border_cells, theirs->width_at_border);
   EXPECT_EQ(table.total_cells, theirs->total_width);
@@ -29,7 +28,15 @@ TEST_P(Families, MatchLibapriltag) {
     EXPECT_EQ(table.bit_cells[bit].y, static_cast<int>(theirs->bit_y[bit]));
   }
   for (const int id : {0, static_cast<int>(table.codes.size()) - 1}) {
-    EXPECT_EQ(tag_bitmap(GetParam(), id), libapriltag::bitmap(*theirs, id));
+    EXPECT_EQ(tag_bitmap(family, id), libapriltag::bitmap(*theirs, id));
+  }
+}
+
+class Families : public testing::TestWithParam<Family> {};
+
+TEST(Family, TablesMatchLibapriltag) {
+  for (const Family family : all_families()) {
+    if (family != Family::kTag36h11Border2) expect_same_as_libapriltag(family);
   }
 }
 

@@ -2,7 +2,7 @@
 function(tagd_configure target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   # Without contraction, every compiler and processor rounds src/core's arithmetic alike.
-  set(host -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+  set(host -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
   if(TAGD_WERROR)
     list(APPEND host -Werror)
   endif()

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "core/codebook.h"
+#include "core/geometry.h"
+#include "core/host_device.h"
+
+namespace tagd {
+
+/// How far each line of a fitted grid would move if it were free to. An object that hides a whole
+/// side of a tag passes for that side, and then no one grid fits every line.
+class GridCheck {
+ public:
+  template <typename Team>
+  TAGD_HOST_DEVICE void clear(const Team& team) {
+    team.for_each(2 * kLines, [&](int line) { sums_[line] = {}; });
+  }
+
+  /// Within a for_each. `slope` is of the sample's level, per pixel that it moves along each axis.
+  template <typename Team>
+  TAGD_HOST_DEVICE void add(const Team& team, int vertex_index, Vec2 slope, float residual) {
+    const bool across_x = std::abs(slope.x) > std::abs(slope.y);
+    Sums& sums = sums_[across_x ? vertex_index % kLines : kLines + vertex_index / kLines];
+    // Bounded, so that the sums fit whatever the model has become.
+    const float steeper = clamped(across_x ? slope.x : slope.y, -255.0F, 255.0F);
+    team.add_to(sums.pull, static_cast<int>(kUnits * steeper * clamped(residual, -255.0F, 255.0F)));
+    team.add_to(sums.stiffness, static_cast<int>(kUnits * steeper * steeper));
+  }
+
+  /// The largest move, less what `noise` in levels could account for.
+  [[nodiscard]] TAGD_HOST_DEVICE float largest_shift_px(float noise) const {
+    float largest = 0;
+    for (const Sums sums : sums_) {
+      const float stiffness = static_cast<float>(sums.stiffness) / kUnits + 1;
+      const float pull = std::abs(static_cast<float>(sums.pull) / kUnits);
+      largest = greater(largest, (pull - 3.0F * noise * std::sqrt(stiffness)) / stiffness);
+    }
+    return largest;
+  }
+
+ private:
+  static constexpr int kLines = kMaxTagCells + 1;
+  static constexpr float kUnits = 8;
+
+  struct Sums {
+    int pull;
+    int stiffness;
+  };
+
+  std::array<Sums, 2 * kLines> sums_;
+};
+
+}  // namespace tagd

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+
+#include "core/host_device.h"
+
+namespace tagd {
+
+/// Linear least squares over batches of rows, for a team. The sums are split into a fixed number of
+/// strands, which are threads in a kernel and SIMD lanes on the CPU, so both round alike.
+template <int kUnknowns>
+class LeastSquares {
+ public:
+  static constexpr int kBatchRows = 384;
+  static constexpr int kStrands = 16;
+  static constexpr int kResidual = kUnknowns;  ///< The last column.
+  static constexpr int kColumns = kUnknowns + 1;
+
+  /// The caller fills these for `add`. The padding spreads columns over shared memory's banks.
+  alignas(16) std::array<std::array<float, kBatchRows + kStrands>, kColumns> columns;
+
+  /// Adds the first `rows` of `columns`, a multiple of kStrands, to the sums or to nothing.
+  template <typename Team>
+  TAGD_HOST_DEVICE void add(const Team& team, int rows, bool afresh) {
+    using Floats = typename Team::Floats;
+    constexpr int kWidth = sizeof(Floats) / sizeof(float);
+    const auto load = [](const float* from) {
+      Floats values;
+      std::memcpy(&values, from, sizeof values);
+      return values;
+    };
+    team.for_each(kBlocks * kStrands / kWidth, [&](int item) {
+      const int block = item * kWidth / kStrands;
+      const int strand = item * kWidth % kStrands;
+      int high = 0;
+      while (triangle(high + 1) <= block) ++high;
+      const int low = block - triangle(high);
+      Floats sums[kBlockSide * kBlockSide] = {};
+      for (int row = strand; row < rows; row += kStrands) {
+        TAGD_UNROLL
+        for (int i = 0; i < kBlockSide * kBlockSide; ++i) {
+          sums[i] += load(&columns[high * kBlockSide + i / kBlockSide][row]) *
+                     load(&columns[low * kBlockSide + i % kBlockSide][row]);
+        }
+      }
+      TAGD_UNROLL
+      for (int i = 0; i < kBlockSide * kBlockSide; ++i) {
+        float* kept = &strands_[i][block][strand];
+        if (!afresh) sums[i] += load(kept);
+        std::memcpy(kept, &sums[i], sizeof(Floats));
+      }
+    });
+  }
+
+  /// Solves what was added. stiffness(i, pull) gives what to add to unknown i's diagonal, knowing
+  /// which way the residuals pull it; it must be positive.
+  template <typename Team, typename Stiffness>
+  TAGD_HOST_DEVICE void solve(const Team& team, Stiffness stiffness) {
+    team.for_each(kColumns * kColumns, [&](int entry) {
+      const int i = entry / kColumns;
+      const int j = entry % kColumns;
+      float sum = total(greater(i, j), lesser(i, j));
+      // The factor keeps pivots positive in float, where columns are nearly parallel.
+      if (i == j && i < kUnknowns) sum = sum * 1.0001F + stiffness(i, total(kResidual, i));
+      matrices_[0][i][j] = sum;
+    });
+    // The sweep operator: it leaves minus the inverse, the solution and the remaining squares.
+    for (int k = 0; k < kUnknowns; ++k) {
+      const Matrix& before = matrices_[k % 2];
+      const float per_pivot = 1 / before[k][k];
+      team.for_each(kColumns * kColumns, [&](int entry) {
+        const int i = entry / kColumns;
+        const int j = entry % kColumns;
+        const float left = i == k ? -1 : before[i][k];
+        const float right = j == k ? -1 : before[k][j];
+        matrices_[(k + 1) % 2][i][j] =
+            (i == k || j == k ? 0 : before[i][j]) - left * right * per_pivot;
+      });
+    }
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE float solution(int i) const { return swept()[i][kResidual]; }
+  [[nodiscard]] TAGD_HOST_DEVICE float inverse(int i, int j) const { return -swept()[i][j]; }
+  [[nodiscard]] TAGD_HOST_DEVICE float remaining_squares() const {
+    return swept()[kResidual][kResidual];
+  }
+
+ private:
+  using Matrix = std::array<std::array<float, kColumns>, kColumns>;
+
+  /// Products are summed in blocks of the lower triangle, to load each value less often.
+  static constexpr int kBlockSide = 3;
+  static_assert(kColumns % kBlockSide == 0);
+  static constexpr int kBlocks = kColumns / kBlockSide * (kColumns / kBlockSide + 1) / 2;
+
+  TAGD_HOST_DEVICE static int triangle(int side) { return side * (side + 1) / 2; }
+
+  [[nodiscard]] TAGD_HOST_DEVICE float total(int high, int low) const {
+    const auto& strands = strands_[high % kBlockSide * kBlockSide + low % kBlockSide]
+                                  [triangle(high / kBlockSide) + low / kBlockSide];
+    float sum = 0;
+    for (const float strand : strands) sum += strand;
+    return sum;
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE const Matrix& swept() const { return matrices_[kUnknowns % 2]; }
+
+  alignas(16) std::array<std::array<std::array<float, kStrands>, kBlocks>,
+                         kBlockSide * kBlockSide> strands_;
+  std::array<Matrix, 2> matrices_;
+};
+
+}  // namespace tagd

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/codebook.h"
+#include "core/host_device.h"
+
+namespace tagd {
+
+/// The 4 x 4 cells around a vertex of a tag's grid: bit 4 * row + column of each half.
+struct Neighbourhood {
+  static constexpr std::uint32_t kInnerFour = 0x0660;
+
+  std::uint32_t bits;  ///< White cells in the low half, and unknown ones in the high half.
+
+  [[nodiscard]] TAGD_HOST_DEVICE bool is_white(int cell) const { return (bits & 1U << cell) != 0; }
+  [[nodiscard]] TAGD_HOST_DEVICE bool is_unknown(int cell) const {
+    return (bits & 0x10000U << cell) != 0;
+  }
+  [[nodiscard]] TAGD_HOST_DEVICE bool knows_inner_four() const {
+    return (bits >> 16 & kInnerFour) == 0;
+  }
+};
+
+/// The colours of one tag's cells. What lies around the tag, or in a family's gaps, is unknown.
+class TagPattern {
+ public:
+  template <typename Team>
+  TAGD_HOST_DEVICE void set(const Team& team, const CodebookView& book, int id) {
+    side_ = book.total_cells;
+    team.for_each(kPaddedSide, [&](int padded_y) {
+      const int y = padded_y - kPadding;
+      const bool on_tag = y >= 0 && y < book.total_cells;
+      std::uint32_t white = on_tag ? book.white_border_rows[y] : 0;
+      const std::uint32_t known = on_tag ? book.known_rows[y] : 0;
+      const std::uint64_t code = book.codes[id];
+      for (int bit = 0; bit < book.bits; ++bit) {
+        const int x = book.cell_of_bit[bit] - y * book.total_cells;
+        if (x >= 0 && x < book.total_cells)
+          white |= static_cast<std::uint32_t>(code >> bit & 1) << x;
+      }
+      rows_[padded_y] = white << kPadding | ~(known << kPadding) << 16;
+    });
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE int side_cells() const { return side_; }
+
+  /// Vertices run from 0 to side_cells().
+  [[nodiscard]] TAGD_HOST_DEVICE Neighbourhood around(int x, int y) const {
+    std::uint32_t bits = 0;
+    for (int row = 0; row < 4; ++row) bits |= (rows_[y + row] >> x & 0x000f000f) << 4 * row;
+    return {bits};
+  }
+
+  /// The length of all edges between a black and a white cell, in cells.
+  [[nodiscard]] TAGD_HOST_DEVICE int edge_length() const {
+    const auto changes = [](std::uint32_t a, std::uint32_t b) {
+      return count_bits((a ^ b) & ~((a | b) >> 16) & 0x7fff);
+    };
+    int edges = 0;
+    for (int y = 1; y < kPaddedSide; ++y)
+      edges += changes(rows_[y], rows_[y] >> 1) + changes(rows_[y], rows_[y - 1]);
+    return edges;
+  }
+
+ private:
+  static constexpr int kPadding = 2;
+  static constexpr int kPaddedSide = 16;
+  static_assert(kMaxTagCells + 2 * kPadding <= kPaddedSide);
+
+  std::array<std::uint32_t, kPaddedSide> rows_;  ///< With halves as in a Neighbourhood.
+  int side_;
+};
+
+}  // namespace tagd

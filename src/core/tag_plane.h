@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/geometry.h"
+#include "core/host_device.h"
+#include "core/lens.h"
+
+namespace tagd {
+
+using FrameLens = LensMap<float>;
+
+/// Maps between a frame's pixels and a tag's plane, through the lens. In the plane the unit is a
+/// cell, and the tag's centre is the origin.
+class TagPlane {
+ public:
+  /// `rays` are those of the tag's corners.
+  TAGD_HOST_DEVICE TagPlane(const FrameLens& lens, const Corners& rays, int border_cells)
+      : lens_(lens), to_ray_(rays), side_(static_cast<float>(border_cells)), middle_(center(rays)) {
+    const auto [x, y] = lens.project({middle_.x, middle_.y}, slope_);
+    middle_px_ = {x, y};
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 ray_of(Vec2 at) const {
+    return to_ray_(at * (1 / side_) + Vec2{0.5F, 0.5F});
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 pixel_of(Vec2 at) const { return project(ray_of(at)); }
+
+  /// False if the lens has no ray for the pixel.
+  TAGD_HOST_DEVICE bool locate(Vec2 pixel, Vec2& at) const {
+    FrameLens::Vector ray{};
+    const bool found = lens_.unproject({pixel.x, pixel.y}, ray);
+    at = from_ray({ray.x, ray.y});
+    return found;
+  }
+
+  /// Cheaper than `locate`, and within a fraction of a pixel of it on the tag.
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 locate_roughly(Vec2 pixel) const {
+    const Vec2 ray = middle_ + ray_step(pixel - middle_px_);
+    return from_ray(lens_.distorts() ? ray + ray_step(pixel - project(ray)) : ray);
+  }
+
+  /// The steps in the frame that one cell along each of the tag's axes makes.
+  struct Axes {
+    Vec2 x;
+    Vec2 y;
+
+    /// The distance between neighbouring grid lines of constant x, and of constant y.
+    [[nodiscard]] TAGD_HOST_DEVICE Vec2 cell_px() const {
+      return Vec2{1 / length(y), 1 / length(x)} * cross(x, y);
+    }
+  };
+
+  [[nodiscard]] TAGD_HOST_DEVICE Axes axes_at(Vec2 at) const {
+    return {pixel_of(at + Vec2{0.5F, 0}) - pixel_of(at - Vec2{0.5F, 0}),
+            pixel_of(at + Vec2{0, 0.5F}) - pixel_of(at - Vec2{0, 0.5F})};
+  }
+
+ private:
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 project(Vec2 ray) const {
+    const auto [x, y] = lens_.project({ray.x, ray.y});
+    return {x, y};
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 ray_step(Vec2 step_px) const {
+    return Vec2{cross(step_px, {slope_.by_y.x, slope_.by_y.y}),
+                cross({slope_.by_x.x, slope_.by_x.y}, step_px)} *
+           (1 / slope_.determinant());
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 from_ray(Vec2 ray) const {
+    return (to_ray_.inverse(ray) - Vec2{0.5F, 0.5F}) * side_;
+  }
+
+  const FrameLens& lens_;
+  Homography to_ray_;
+  float side_;
+  Vec2 middle_;
+  Vec2 middle_px_{};
+  FrameLens::Jacobian slope_{};
+};
+
+/// Corner i of the square from (-1, -1) to (1, 1), in the order of Corners.
+TAGD_HOST_DEVICE Vec2 unit_corner(int i) {
+  return {i == 1 || i == 2 ? 1.0F : -1.0F, i >= 2 ? 1.0F : -1.0F};
+}
+
+}  // namespace tagd

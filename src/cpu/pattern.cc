@@ -1,0 +1,12 @@
+#include "core/team.h"
+#include "cpu/stages.h"
+
+namespace tagd::cpu {
+
+void fit_pattern(const GrayView& image, const FrameLens& lens, const CodebookView& book,
+                 const TagFind& find, PatternFit& fit) {
+  PatternFitter fitter;
+  fitter.fit(SoloTeam(), image, lens, book, find, fit);
+}
+
+}  // namespace tagd::cpu
