@@ -13,7 +13,7 @@ template <typename To, typename From>
 TAGD_HOST_DEVICE To same_bits(From value) {
   static_assert(sizeof(To) == sizeof(From));
   To result;
-  std::memcpy(&result, &value, sizeof result);
+  std::memcpy(static_cast<void*>(&result), &value, sizeof result);
   return result;
 }
 

@@ -9,6 +9,11 @@ target_compile_definitions(measure PRIVATE TAGD_CUDA=$<BOOL:${TAGD_CUDA}>)
 target_link_libraries(measure PRIVATE tagd::capture tagd::detector tagd::libapriltag tagd::render)
 if(TAGD_CUDA)
   target_sources(measure PRIVATE gpu_facts.cu)
+
+  find_package(benchmark REQUIRED)
+  add_executable(layout_benchmark layouts.cu)
+  tagd_configure(layout_benchmark)
+  target_link_libraries(layout_benchmark PRIVATE tagd::kernels benchmark::benchmark)
 endif()
 
 find_package(nlohmann_json REQUIRED)
