@@ -18,6 +18,11 @@ struct WarpTeam {
     __syncwarp();
   }
 
+  template <typename Body>
+  __device__ void for_each_alike(int count, Body body) const {
+    for_each(count, body);
+  }
+
   template <typename T>
   __device__ T sum(T value) const {
     if constexpr (sizeof(T) == 4) {

@@ -106,12 +106,19 @@ class CellReader {
     const Homography to_frame(corners);
     const float cell_size = 1 / static_cast<float>(book.border_cells);
     const float first = 0.5F - static_cast<float>(book.origin_cell());
-    team.for_each(squared(book.total_cells), [&](int cell) {
-      const Place at = place(cell, book.total_cells);
+    const int side = book.total_cells;
+    // In steps, so that all but the reading of pixels vectorises.
+    team.for_each_alike(side * side, [&](int cell) {
+      const Place at = place(cell, side);
       const Vec2 middle{first + static_cast<float>(at.x), first + static_cast<float>(at.y)};
-      const float level = image.sample(to_frame(middle * cell_size));
-      levels_[cell] = static_cast<int>(by_ratio ? kUnitsPerOctave * near_log2(level + kDarkOffset)
-                                                : kUnitsPerLevel * level);
+      taps_[cell] = image.tap(to_frame(middle * cell_size));
+    });
+    team.for_each(side * side, [&](int cell) { levels_[cell] = image.sample_x16(taps_[cell]); });
+    if (!by_ratio) return;
+    team.for_each_alike(side * side, [&](int cell) {
+      levels_[cell] = static_cast<int>(
+          kUnitsPerOctave *
+          near_log2(static_cast<float>(levels_[cell]) / kUnitsPerLevel + kDarkOffset));
     });
   }
 
@@ -191,6 +198,7 @@ class CellReader {
     return {true, match, margin};
   }
 
+  std::array<GrayView::Tap, kMaxTagCells * kMaxTagCells> taps_;
   std::array<int, kMaxTagCells * kMaxTagCells> levels_;
 };
 

@@ -35,7 +35,7 @@ struct ClusterSums {
 
   /// Adds `count` cracks like `first`, side by side to its right.
   TAGD_HOST_DEVICE void add(Crack first, int count = 1) {
-    const int gradient = first.first_is_white() ? -count : count;
+    const int gradient = (1 - 2 * static_cast<int>(first.first_is_white())) * count;
     cracks += count;
     (first.between_rows() ? gradient_y : gradient_x) += gradient;
     flux += static_cast<std::uint32_t>(gradient * (first.between_rows() ? first.y : first.x));

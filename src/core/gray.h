@@ -39,19 +39,26 @@ struct GrayView {
     return pixels + y * stride_bytes;
   }
 
-  /// Bilinear. Beyond the frame, and for NaN, it reads the frame's edge.
-  [[nodiscard]] TAGD_HOST_DEVICE float sample(Vec2 at) const {
-    const float x = clamped(at.x, 0.0F, static_cast<float>(width - 1));
-    const float y = clamped(at.y, 0.0F, static_cast<float>(height - 1));
-    const int left = lesser(static_cast<int>(x), width - 2);
-    const int top = lesser(static_cast<int>(y), height - 2);
-    const float across = x - static_cast<float>(left);
-    const auto blend = [across](const std::uint8_t* pair) {
-      return static_cast<float>(pair[0]) + across * static_cast<float>(pair[1] - pair[0]);
+  /// A position between four pixels, in 256ths of a pixel.
+  struct Tap {
+    int x;
+    int y;
+  };
+
+  /// Beyond the frame, and for NaN, it is at the frame's edge.
+  [[nodiscard]] TAGD_HOST_DEVICE Tap tap(Vec2 at) const {
+    const auto fixed = [](float value, int size) {
+      return static_cast<int>(clamped(256 * value, 0.0F, static_cast<float>(256 * (size - 1) - 1)));
     };
-    const float upper = blend(row(top) + left);
-    const float lower = blend(row(top + 1) + left);
-    return upper + (y - static_cast<float>(top)) * (lower - upper);
+    return {fixed(at.x, width), fixed(at.y, height)};
+  }
+
+  /// Bilinear, in 16ths of a level.
+  [[nodiscard]] TAGD_HOST_DEVICE int sample_x16(Tap at) const {
+    const auto blend = [](int a, int b, int share) { return 256 * a + (share & 255) * (b - a); };
+    const std::uint8_t* upper = row(at.y >> 8) + (at.x >> 8);
+    const std::uint8_t* lower = upper + stride_bytes;
+    return blend(blend(upper[0], upper[1], at.x), blend(lower[0], lower[1], at.x), at.y) >> 12;
   }
 };
 

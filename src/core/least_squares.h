@@ -20,16 +20,14 @@ class LeastSquares {
   /// The caller fills these for `add`. The padding spreads columns over shared memory's banks.
   alignas(16) std::array<std::array<float, kBatchRows + kStrands>, kColumns> columns;
 
-  /// Adds the first `rows` of `columns`, a multiple of kStrands, to the sums or to nothing.
+  /// Adds the first `rows` of `columns`, a multiple of kStrands, to the sums or to nothing. A
+  /// member
+  /// of the team multiplies one Team::Floats at a time.
   template <typename Team>
   TAGD_HOST_DEVICE void add(const Team& team, int rows, bool afresh) {
     using Floats = typename Team::Floats;
     constexpr int kWidth = sizeof(Floats) / sizeof(float);
-    const auto load = [](const float* from) {
-      Floats values;
-      std::memcpy(&values, from, sizeof values);
-      return values;
-    };
+
     team.for_each(kBlocks * kStrands / kWidth, [&](int item) {
       const int block = item * kWidth / kStrands;
       const int strand = item * kWidth % kStrands;
@@ -38,17 +36,23 @@ class LeastSquares {
       const int low = block - triangle(high);
       Floats sums[kBlockSide * kBlockSide] = {};
       for (int row = strand; row < rows; row += kStrands) {
+        Floats left[kBlockSide];
+        Floats right[kBlockSide];
         TAGD_UNROLL
-        for (int i = 0; i < kBlockSide * kBlockSide; ++i) {
-          sums[i] += load(&columns[high * kBlockSide + i / kBlockSide][row]) *
-                     load(&columns[low * kBlockSide + i % kBlockSide][row]);
+        for (int i = 0; i < kBlockSide; ++i) {
+          std::memcpy(&left[i], &columns[high * kBlockSide + i][row], sizeof(Floats));
+          std::memcpy(&right[i], &columns[low * kBlockSide + i][row], sizeof(Floats));
         }
+        TAGD_UNROLL
+        for (int i = 0; i < kBlockSide * kBlockSide; ++i)
+          sums[i] += left[i / kBlockSide] * right[i % kBlockSide];
       }
       TAGD_UNROLL
       for (int i = 0; i < kBlockSide * kBlockSide; ++i) {
-        float* kept = &strands_[i][block][strand];
-        if (!afresh) sums[i] += load(kept);
-        std::memcpy(kept, &sums[i], sizeof(Floats));
+        Floats total{};
+        if (!afresh) std::memcpy(&total, &strands_[i][block][strand], sizeof total);
+        total += sums[i];
+        std::memcpy(&strands_[i][block][strand], &total, sizeof total);
       }
     });
   }

@@ -250,13 +250,16 @@ class PatternFitter {
   template <typename Team>
   TAGD_HOST_DEVICE int fill_batch(const Team& team, const PatternModel& model, int first, int count,
                                   float per_tolerance, float outlier_level) {
-    const float half_side = 0.5F * static_cast<float>(pattern_.side_cells());
+    const int side = pattern_.side_cells();
+    const float half_side = 0.5F * static_cast<float>(side);
     int outliers = 0;
     team.for_each_alike(count, [&](int row) {
       const int i = first + row;
       const Vec2 at{samples_.x[i], samples_.y[i]};
-      const Vec2 vertex{static_cast<float>(PatternSamples::vertex(at.x, half_side)) - half_side,
-                        static_cast<float>(PatternSamples::vertex(at.y, half_side)) - half_side};
+      const auto nearest_line = [=](float coordinate) {
+        return 0.5F * static_cast<float>(2 * PatternSamples::vertex(coordinate, half_side) - side);
+      };
+      const Vec2 vertex{nearest_line(at.x), nearest_line(at.y)};
       const PatternModel::Prediction unshaded = model.predict(at, vertex, samples_.cells[i]);
       const float gain = shade_.gain[i];
       const float expected = gain * unshaded.level;

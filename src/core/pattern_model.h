@@ -184,9 +184,8 @@ class PatternModel {
       std::array<float, 4> gaps{};
       TAGD_UNROLL
       for (int column = 0; column < 4; ++column) {
-        gaps[column] = cells.is_unknown(4 * row + column) ? 1.0F : 0.0F;
-        lights[column] =
-            (cells.is_white(4 * row + column) ? 1.0F : 0.0F) + gaps[column] * terms_[kSurround];
+        gaps[column] = cells.unknown(4 * row + column);
+        lights[column] = cells.white(4 * row + column) + gaps[column] * terms_[kSurround];
       }
       const Steps steps(lights);
       values[row] = steps.blurred(across);

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/codebook.h"
+#include "core/fast_math.h"
 #include "core/host_device.h"
 
 namespace tagd {
@@ -14,12 +15,18 @@ struct Neighbourhood {
 
   std::uint32_t bits;  ///< White cells in the low half, and unknown ones in the high half.
 
-  [[nodiscard]] TAGD_HOST_DEVICE bool is_white(int cell) const { return (bits & 1U << cell) != 0; }
-  [[nodiscard]] TAGD_HOST_DEVICE bool is_unknown(int cell) const {
-    return (bits & 0x10000U << cell) != 0;
-  }
+  /// 1 or 0.
+  [[nodiscard]] TAGD_HOST_DEVICE float white(int cell) const { return as_float(cell); }
+  [[nodiscard]] TAGD_HOST_DEVICE float unknown(int cell) const { return as_float(16 + cell); }
+
   [[nodiscard]] TAGD_HOST_DEVICE bool knows_inner_four() const {
     return (bits >> 16 & kInnerFour) == 0;
+  }
+
+ private:
+  /// By a mask: GCC does not vectorise a test of one bit, and converting is slow on a GPU.
+  [[nodiscard]] TAGD_HOST_DEVICE float as_float(int bit) const {
+    return same_bits<float>(static_cast<std::int32_t>(bits << (31 - bit)) >> 31 & kBitsOfOne);
   }
 };
 

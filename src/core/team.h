@@ -9,9 +9,6 @@ namespace tagd {
 /// The threads that work on one outline, quad or tag: a warp or a block in a kernel, and this
 /// single thread on the CPU. Every member calls each function, with the same bounds.
 struct SoloTeam {
-  /// What one member multiplies at a time.
-  using Floats = float __attribute__((vector_size(16)));
-
   /// Calls body(i) once for each i below count, then makes its writes visible to the team.
   template <typename Body>
   void for_each(int count, Body body) const {

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "cpu/simd.h"
 #include "cpu/stages.h"
 
 namespace tagd::cpu {
@@ -8,42 +9,43 @@ namespace {
 /// Files cracks under their blob pair.
 class CrackSink {
  public:
-  CrackSink(const Workspace& work, Strip& strip) : work_(work), strip_(strip) {}
+  /// The strip must have room for all its spans.
+  CrackSink(const Workspace& work, Strip& strip)
+      : parents_(work.parents.data()), parts_(strip.parts), spans_(strip.spans.data()) {}
 
   /// `run` holds the cracks' first pixels, and `next_run` their second ones.
   void add(Crack first, int count, std::uint32_t run, std::uint32_t next_run) {
-    const std::uint64_t a = work_.blob_of(run);
-    const std::uint64_t b = work_.blob_of(next_run);
-    ClusterTable::Entry& part = strip_.parts[lesser(a, b) << 32 | greater(a, b)];
+    const std::uint64_t a = blob_of(parents_, run);
+    const std::uint64_t b = blob_of(parents_, next_run);
+    ClusterTable::Entry& part = parts_[lesser(a, b) << 32 | greater(a, b)];
     part.sums.add(first, count);
-    strip_.spans.push_back({static_cast<std::uint16_t>(first.x),
-                            static_cast<std::uint16_t>(first.y), static_cast<std::uint8_t>(count),
-                            first.gradient, part.head});
-    part.head = static_cast<std::int32_t>(strip_.spans.size()) - 1;
+    spans_[size_] = {static_cast<std::uint16_t>(first.x), static_cast<std::uint16_t>(first.y),
+                     static_cast<std::uint16_t>(count), first.gradient, part.head};
+    part.head = size_++;
   }
 
  private:
-  const Workspace& work_;
-  Strip& strip_;
+  const std::uint32_t* parents_;
+  ClusterTable& parts_;
+  CrackSpan* spans_;
+  std::int32_t size_ = 0;
 };
 
 Gradient gradient_at(const RowWord& word, int bit, bool between_rows) {
   return Crack::gradient_of(between_rows, (word.bits.white >> bit & 1) != 0);
 }
 
-}  // namespace
-
-void find_boundaries(const Workspace& work, Strip& strip) {
+void file_cracks(const Workspace& work, Strip& strip) {
   const ViewPlanes& planes = work.views[strip.view];
-  strip.spans.clear();
-  strip.parts.clear();
+
   CrackSink sink(work, strip);
+  const std::uint32_t first_run = strip.first_run;
   for (int y = strip.first_row; y < strip.end_row; ++y) {
     const RowWord* row = planes.row(y);
     for (int word = 0; word < planes.words; ++word) {
-      const RowWord& own = row[word];
+      const RowWord own = row[word];
       for_each_bit(own.bits.opposite_to(own.bits.from_right(row[word + 1].bits)), [&](int x) {
-        const std::uint32_t run = strip.first_run + own.run_at(x);
+        const std::uint32_t run = first_run + own.run_at(x);
         sink.add({word * kWordPx + x, y, gradient_at(own, x, false)}, 1, run, run + 1);
       });
     }
@@ -51,17 +53,28 @@ void find_boundaries(const Workspace& work, Strip& strip) {
 
     const std::uint32_t first_run_below = Workspace::holder(strip, y + 1).first_run;
     for (int word = 0; word < planes.words; ++word) {
-      const RowWord& own = row[word];
-      const RowWord& below = planes.row(y + 1)[word];
+      const RowWord own = row[word];
+      const RowWord below = planes.row(y + 1)[word];
       const Word cracks = own.bits.opposite_to(below.bits);
       const Word continued = cracks & cracks << 1 & ~own.run_starts;
       for_each_bit(cracks & ~continued, [&](int x) {
         sink.add({word * kWordPx + x, y, gradient_at(own, x, true)},
-                 1 + std::countr_one(continued >> x >> 1), strip.first_run + own.run_at(x),
+                 1 + std::countr_one(continued >> x >> 1), first_run + own.run_at(x),
                  first_run_below + below.run_at(x));
       });
     }
   }
+}
+
+}  // namespace
+
+void find_boundaries(const Workspace& work, Strip& strip) {
+  // A span ends a run, or starts with a run of its row or of the next, or with a word.
+  const ViewPlanes& planes = work.views[strip.view];
+  const std::size_t most_spans = 3 * strip.runs + planes.width + kStripRows * planes.words;
+  if (most_spans > strip.spans.size()) strip.spans.resize(most_spans + most_spans / 2);
+  strip.parts.clear();
+  with_best_instructions([&](SoloTeam) { file_cracks(work, strip); });
 }
 
 }  // namespace tagd::cpu

@@ -46,7 +46,7 @@ class ClusterTable {
     return slot;
   }
 
-  Entry& insert(std::size_t slot, std::uint64_t blob_pair) {
+  [[gnu::noinline]] Entry& insert(std::size_t slot, std::uint64_t blob_pair) {
     slots_[slot] = static_cast<std::int32_t>(entries_.size());
     entries_.push_back({blob_pair, {}});
     // Sparse, because a collision costs a mispredicted branch on every look-up of that pair.

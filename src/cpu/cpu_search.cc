@@ -4,8 +4,6 @@
 #include <exception>
 #include <mutex>
 
-#include "core/decode.h"
-#include "core/team.h"
 #include "cpu/stages.h"
 #include "cpu/trace.h"
 
@@ -98,10 +96,10 @@ class CpuSearch final : public Search {
     OutlinePoints storage;
     Quad quad;
     if (!fit_quad(order_points(*work_, candidate, storage), candidate.outline, view, quad)) return;
-    CellReader reader;
+
     for (const CodebookView& book : books_) {
       TagFind find;
-      if (!decode_quad(SoloTeam(), reader, image, quad, view, book, find)) continue;
+      if (!decode(image, quad, view, book, find)) continue;
       const std::lock_guard lock(mutex_);
       finds_.push_back(find);
     }

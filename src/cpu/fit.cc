@@ -1,11 +1,13 @@
-#include "core/team.h"
+#include "cpu/simd.h"
 #include "cpu/stages.h"
 
 namespace tagd::cpu {
 
 bool fit_quad(std::span<const IndexPoint> points, const Outline& outline, View view, Quad& quad) {
-  const SoloTeam team;
-  return QuadFitter(team, points.data(), static_cast<int>(points.size()), outline).fit(view, quad);
+  return with_best_instructions([&](SoloTeam team) {
+    return QuadFitter(team, points.data(), static_cast<int>(points.size()), outline)
+        .fit(view, quad);
+  });
 }
 
 }  // namespace tagd::cpu

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cpu/simd.h"
 #include "cpu/stages.h"
 
 namespace tagd::cpu {
@@ -69,11 +70,13 @@ void label_strip(Workspace& work, const Strip& strip) {
   const std::uint32_t first = strip.first_run;
   const std::span<std::uint32_t> own(forest.parents + first, strip.runs);
   std::iota(own.begin(), own.end(), first);
-  for (int y = strip.first_row + 1; y < strip.end_row; ++y) {
-    for_each_link(work.views[strip.view], y, [=](std::uint32_t run, std::uint32_t above) {
-      forest.join(first + run, first + above);
-    });
-  }
+  with_best_instructions([&](SoloTeam) {
+    for (int y = strip.first_row + 1; y < strip.end_row; ++y) {
+      for_each_link(work.views[strip.view], y, [=](std::uint32_t run, std::uint32_t above) {
+        forest.join(first + run, first + above);
+      });
+    }
+  });
   for (std::uint32_t& parent : own) parent = forest.parents[parent];
 }
 

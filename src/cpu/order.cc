@@ -1,9 +1,26 @@
 #include <array>
-#include <numeric>
+#include <bit>
+#include <cstring>
 
 #include "cpu/stages.h"
 
 namespace tagd::cpu {
+
+namespace {
+
+/// Running sums that fit a byte, eight at a time.
+void sum_in_place(std::array<std::uint8_t, 256>& counts) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t sums = 0;
+  for (std::size_t at = 0; at < counts.size(); at += sizeof sums) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, &counts[at], sizeof eight);
+    sums = (eight + (sums >> 56)) * 0x0101010101010101;
+    std::memcpy(&counts[at], &sums, sizeof sums);
+  }
+}
+
+}  // namespace
 
 std::span<const IndexPoint> order_points(const Workspace& work, const Candidate& candidate,
                                          OutlinePoints& storage) {
@@ -24,7 +41,7 @@ std::span<const IndexPoint> order_points(const Workspace& work, const Candidate&
     points[i] = IndexPoint::unordered(kept[i], candidate.outline).with_angle();
     ++ends[points[i].angle >> 8];
   }
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  sum_in_place(ends);
   for (int i = 0; i < count; ++i) storage[--ends[points[i].angle >> 8]] = points[i];
   for (int i = 1; i < count; ++i) {
     const IndexPoint point = storage[i];

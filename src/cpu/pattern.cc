@@ -1,4 +1,4 @@
-#include "core/team.h"
+#include "cpu/simd.h"
 #include "cpu/stages.h"
 
 namespace tagd::cpu {
@@ -6,7 +6,7 @@ namespace tagd::cpu {
 void fit_pattern(const GrayView& image, const FrameLens& lens, const CodebookView& book,
                  const TagFind& find, PatternFit& fit) {
   PatternFitter fitter;
-  fitter.fit(SoloTeam(), image, lens, book, find, fit);
+  with_best_instructions([&](auto team) { fitter.fit(team, image, lens, book, find, fit); });
 }
 
 }  // namespace tagd::cpu

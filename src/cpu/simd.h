@@ -3,15 +3,42 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/team.h"
+
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 
-// The CPU back end's rows are plain loops that the compiler vectorises. This is the one step that
-// it cannot find by itself: packing comparisons into bits.
+// The CPU back end's loops are plain ones that the compiler vectorises. Here is what it cannot do
+// by itself: choose the instruction set at run time, and pack comparisons into bits.
 namespace tagd::cpu {
+
+struct NarrowTeam : SoloTeam {
+  using Floats = float __attribute__((vector_size(16)));
+};
+
+#if defined(__x86_64__)
+struct WideTeam : SoloTeam {
+  using Floats = float __attribute__((vector_size(32)));
+};
+
+/// Without fused multiply-adds, so that the results stay the same.
+template <typename Body>
+[[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] auto run_with_avx2(Body body) {
+  return body(WideTeam());
+}
+#endif
+
+/// Calls body(team), compiled with all that it calls for the best instructions that this CPU has.
+template <typename Body>
+auto with_best_instructions(Body body) {
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return run_with_avx2(body);
+#endif
+  return body(NarrowTeam());
+}
 
 using Bytes16 = std::uint8_t __attribute__((vector_size(16)));
 

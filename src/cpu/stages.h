@@ -38,6 +38,9 @@ std::span<const IndexPoint> order_points(const Workspace& work, const Candidate&
 
 bool fit_quad(std::span<const IndexPoint> points, const Outline& outline, View view, Quad& quad);
 
+bool decode(const GrayView& image, const Quad& quad, View view, const CodebookView& book,
+            TagFind& find);
+
 void fit_pattern(const GrayView& image, const FrameLens& lens, const CodebookView& book,
                  const TagFind& find, PatternFit& fit);
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cpu/simd.h"
 #include "cpu/stages.h"
 
 namespace tagd::cpu {
@@ -38,10 +39,13 @@ class RowMaker {
       shrink(y, row);
     } else {
       load(y + 1);
-      const auto filter = planes_.view.filter == ViewFilter::kSharpen
-                              ? filter_row<ViewFilter::kSharpen>
-                              : filter_row<ViewFilter::kMedian>;
-      filter(loaded(y - 1), loaded(y), loaded(y + 1), planes_.width, row);
+      if (planes_.view.filter == ViewFilter::kSharpen) {
+        filter_row<ViewFilter::kSharpen>(loaded(y - 1), loaded(y), loaded(y + 1), planes_.width,
+                                         row);
+      } else {
+        filter_row<ViewFilter::kMedian>(loaded(y - 1), loaded(y), loaded(y + 1), planes_.width,
+                                        row);
+      }
     }
     std::fill(row + planes_.width, row + planes_.padded_width(), row[planes_.width - 1]);
   }
@@ -83,9 +87,7 @@ void reduce_patches(const std::uint8_t* __restrict rows, std::ptrdiff_t width,
   }
 }
 
-}  // namespace
-
-void make_view(const GrayView& image, ViewPlanes& planes, Strip& strip) {
+void make_rows(const GrayView& image, ViewPlanes& planes, Strip& strip) {
   strip.patches_by_range = {};
   RowMaker rows_maker(image, planes, strip.first_row);
   for (int top = strip.first_row; top < strip.end_row; top += kPatchSidePx) {
@@ -101,6 +103,12 @@ void make_view(const GrayView& image, ViewPlanes& planes, Strip& strip) {
       ++strip.patches_by_range[range_bin(lows[x], highs[x])];
     }
   }
+}
+
+}  // namespace
+
+void make_view(const GrayView& image, ViewPlanes& planes, Strip& strip) {
+  with_best_instructions([&](SoloTeam) { make_rows(image, planes, strip); });
 }
 
 void set_contrast_floors(Workspace& work) {

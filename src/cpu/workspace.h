@@ -66,7 +66,7 @@ struct ViewPlanes {
 struct CrackSpan {
   std::uint16_t x;
   std::uint16_t y;
-  std::uint8_t count;
+  std::uint16_t count;
   Gradient gradient;
   std::int32_t next;  ///< In the same strip, or kNoLink.
 };
@@ -111,10 +111,6 @@ struct Workspace {
   std::vector<PartLink> part_links;
   std::vector<Candidate> candidates;
 
-  /// The smallest run of the blob, once the label stage is done: a run points to its root in its
-  /// strip, and that to the blob's.
-  [[nodiscard]] std::uint32_t blob_of(std::uint32_t run) const { return parents[parents[run]]; }
-
   /// The strip that holds row y, which is in `strip` or is the row below it.
   [[nodiscard]] static const Strip& holder(const Strip& strip, int y) {
     return (&strip)[y < strip.end_row ? 0 : 1];
@@ -131,6 +127,12 @@ struct Workspace {
     }
   }
 };
+
+/// The smallest run of the blob, once the label stage is done: a run points to its root in its
+/// strip, and that to the blob's.
+inline std::uint32_t blob_of(const std::uint32_t* parents, std::uint32_t run) {
+  return parents[parents[run]];
+}
 
 template <typename Visit>
 void for_each_bit(Word word, Visit visit) {

@@ -18,6 +18,11 @@ RandomSceneOptions with_sensor(const Sensor& sensor) {
 
 constexpr Sensor kUsualSensor{.blur_sigma_px = 0.7, .noise_sigma_levels = 2};
 
+float sample(const GrayView& view, Vec2 at) {
+  constexpr float kHalfStepPx = 0.5F / 256;
+  return static_cast<float>(view.sample_x16(view.tap(at + Vec2{kHalfStepPx, kHalfStepPx}))) / 16;
+}
+
 /// Replaces each level with change(level, x, y).
 template <typename Change>
 void retouch(GrayImage& image, Change change) {
@@ -95,8 +100,8 @@ TEST_P(HardScenes, AStreak) {
   retouch(frame.image, [&](int, int x, int y) {
     float sum = 0;
     for (int step = -4; step <= 4; ++step) {
-      sum += view.sample(Vec2{static_cast<float>(x), static_cast<float>(y)} +
-                         Vec2{0.8F, 0.6F} * static_cast<float>(step));
+      sum += sample(view, Vec2{static_cast<float>(x), static_cast<float>(y)} +
+                              Vec2{0.8F, 0.6F} * static_cast<float>(step));
     }
     return sum / 9;
   });
@@ -114,8 +119,8 @@ TEST_P(HardScenes, ALensThatBendsEdges) {
     retouch(frame.image, [&](int, int x, int y) {
       LensMap<double>::Vector ray{};
       map.unproject({static_cast<double>(x), static_cast<double>(y)}, ray);
-      return view.sample({static_cast<float>(ray.x * lens.fx + lens.cx),
-                          static_cast<float>(ray.y * lens.fy + lens.cy)});
+      return sample(view, {static_cast<float>(ray.x * lens.fx + lens.cx),
+                           static_cast<float>(ray.y * lens.fy + lens.cy)});
     });
     for (Detection& tag : frame.truth) {
       for (Point& at : tag.corners) {

@@ -1,0 +1,13 @@
+#include "cpu/simd.h"
+#include "cpu/stages.h"
+
+namespace tagd::cpu {
+
+bool decode(const GrayView& image, const Quad& quad, View view, const CodebookView& book,
+            TagFind& find) {
+  CellReader reader;
+  return with_best_instructions(
+      [&](SoloTeam team) { return decode_quad(team, reader, image, quad, view, book, find); });
+}
+
+}  // namespace tagd::cpu
