@@ -2,8 +2,7 @@
 #include <cub/block/block_scan.cuh>
 #include <cuda/std/tuple>
 
-#include "kernels/cluster_table.cuh"
-#include "kernels/forest.cuh"
+#include "kernels/seams.cuh"
 #include "kernels/stages.cuh"
 #include "kernels/tile.cuh"
 #include "kernels/warp_team.cuh"
@@ -113,8 +112,8 @@ __device__ QuadBoundaryPoint key_of(CrackSite site, const BoundaryStorage& stora
   return QuadBoundaryPoint::of(black, kTileLabels - 1 - white, storage.white_bits, site);
 }
 
-/// Sorts `count` listed cracks by blob pair, stores them, and files each pair's as a part.
-__device__ void file_batch(const Work& work, const Tile& tile, int first, int count,
+/// Sorts `count` listed cracks by blob pair, stores them, and lists each pair's as a part.
+__device__ void sort_batch(const Work& work, const Tile& tile, int first, int count,
                            BoundaryStorage& storage) {
   const int own_first = static_cast<int>(threadIdx.x) * kKeysPerThread;
   QuadBoundaryPoint keys[kKeysPerThread];
@@ -142,15 +141,17 @@ __device__ void file_batch(const Work& work, const Tile& tile, int first, int co
   for (int i = 0; i < kKeysPerThread; ++i) {
     const int end = own_first + i + 1;
     if (end > count || (end < count && storage.sorted_pairs[end] == keys[i].blob_pair)) continue;
-    const Crack crack = keys[i].site.crack(tile.column, tile.row);
-    const std::uint32_t node = work.node_at(tile.view.pixel_index(crack.x, crack.y));
-    const std::uint32_t next_node =
-        work.node_at(tile.view.pixel_index(crack.next_x(), crack.next_y()));
-    const Forest forest{work.parents};
+    const int index = atomicAdd(&work.tallies->counts.parts, 1);
+    if (index >= work.capacities.parts) continue;
     const int cracks = parts[i].sums.cracks;
-    file_part(work, forest.root(node), forest.root(next_node), parts[i].sums,
-              {first_site + end - cracks, cracks, kNoPart, static_cast<std::uint16_t>(tile.column),
-               static_cast<std::uint16_t>(tile.row)});
+    work.parts[index] = {.first_site = first_site + end - cracks,
+                         .next = kNoPart,
+                         .cracks = static_cast<std::uint16_t>(cracks),
+                         .any_site = keys[i].site,
+                         .view = static_cast<std::uint16_t>(tile.view_index),
+                         .tile_column = static_cast<std::uint8_t>(tile.column),
+                         .tile_row = static_cast<std::uint8_t>(tile.row)};
+    work.part_sums[index] = {parts[i].sums};
   }
 }
 
@@ -159,6 +160,7 @@ __global__ void __launch_bounds__(kSliceThreads)
   __shared__ BoundaryStorage storage;
   const Tile tile(work);
   if (!tile.exists()) return;
+  if (blockIdx.z == 0) return label_seams(work, tile);
   const int cracks = list_cracks(work, tile, storage);
   if (cracks == 0) return;
   const Slice slice;
@@ -167,14 +169,14 @@ __global__ void __launch_bounds__(kSliceThreads)
   if (threadIdx.x < kWarpThreads) label_neighbours(work, tile, storage);
   for (int first = 0; first < cracks; first += kBatchKeys) {
     __syncthreads();
-    file_batch(work, tile, first, lesser(cracks - first, kBatchKeys), storage);
+    sort_batch(work, tile, first, lesser(cracks - first, kBatchKeys), storage);
   }
 }
 
 }  // namespace
 
 void enqueue_boundary(const Launch& launch) {
-  launch(find_boundaries, launch.tile_grid, kSliceThreads);
+  launch(find_boundaries, {launch.tile_grid.x, launch.tile_grid.y, 2}, kSliceThreads);
 }
 
 }  // namespace tagd::gpu

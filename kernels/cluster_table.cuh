@@ -32,19 +32,4 @@ __device__ inline void add_atomically(ClusterSums& total, const ClusterSums& par
   atomicMax(&total.max_y, part.max_y);
 }
 
-/// Adds a part to the cluster between two blobs, which are given by their roots.
-__device__ inline void file_part(const Work& work, std::uint32_t blob, std::uint32_t other_blob,
-                                 const ClusterSums& sums, ClusterPart part) {
-  const int index = atomicAdd(&work.tallies->counts.parts, 1);
-  ClusterSlot* slot = find_slot(
-      work, static_cast<unsigned long long>(min(blob, other_blob)) << 32 | max(blob, other_blob));
-  if (slot == nullptr) atomicAdd(&work.tallies->counts.parts_without_slot, 1);
-  if (slot == nullptr || index >= work.capacities.parts) return;
-  add_atomically(slot->sums, sums);
-  part.next = atomicExch(
-      &slot->lists[(part.tile_column + 2U * part.tile_row + part.tile_row / 2U) % kPartLists],
-      index);
-  work.parts[index] = part;
-}
-
 }  // namespace tagd::gpu

@@ -16,12 +16,14 @@ struct Stage {
   void (*enqueue)(const Launch&);
 };
 
-constexpr std::array kGraphStages = {
-    Stage{"views", enqueue_views},       Stage{"threshold+label", enqueue_label_tiles},
-    Stage{"seams", enqueue_label_seams}, Stage{"boundary", enqueue_boundary},
-    Stage{"cluster", enqueue_cluster},   Stage{"order+fit", enqueue_fit},
-    Stage{"decode", enqueue_decode},     Stage{"pattern", enqueue_pattern},
-    Stage{"report", enqueue_report}};
+constexpr std::array kGraphStages = {Stage{"views", enqueue_views},
+                                     Stage{"threshold+label", enqueue_label},
+                                     Stage{"seams+boundary", enqueue_boundary},
+                                     Stage{"cluster", enqueue_cluster},
+                                     Stage{"order+fit", enqueue_fit},
+                                     Stage{"decode", enqueue_decode},
+                                     Stage{"pattern", enqueue_pattern},
+                                     Stage{"report", enqueue_report}};
 
 class CudaSearch final : public Search {
  public:

@@ -4,7 +4,6 @@
 #include "kernels/stages.cuh"
 #include "kernels/threshold.cuh"
 #include "kernels/tile.cuh"
-#include "kernels/warp_team.cuh"
 
 namespace tagd::gpu {
 namespace {
@@ -148,47 +147,8 @@ __global__ void __launch_bounds__(kSliceThreads) label_tiles(const __grid_consta
   }
 }
 
-/// The second phase: one warp joins a tile to the one above, and another to the one on its left,
-/// by taking columns for rows. The first also joins across the tile's top left corner.
-__global__ void __launch_bounds__(2 * kWarpThreads) label_seams(const __grid_constant__ Work work) {
-  const Tile tile(work);
-  if (!tile.exists()) return;
-  constexpr int kLast = kTileSidePx - 1;
-  const int lane = static_cast<int>(threadIdx.x % kWarpThreads);
-  const bool at_top = threadIdx.x < kWarpThreads;
-  Row own;
-  Row other;
-  Row before_own{};
-  Row before_other{};
-  if (at_top) {
-    own = tile.labelled_row(work, 0, 0, 0);
-    other = tile.labelled_row(work, 0, -1, kLast);
-    before_own = tile.labelled_row(work, -1, 0, 0);
-    before_other = tile.labelled_row(work, -1, -1, kLast);
-  } else {
-    own = column_of(tile.labelled_row(work, 0, 0, lane), 0);
-    other = column_of(tile.labelled_row(work, -1, 0, lane), kLast);
-  }
-  const RowLinks<std::uint32_t> links(own, own.from_left(before_own), other,
-                                      other.from_left(before_other));
-  if (((links.straight | links.falling | links.rising) >> lane & 1) == 0) return;
-
-  const auto node = [&](int along, int across) {
-    return work.node_at(tile.view.pixel_index(tile.left_px() + (at_top ? along : across),
-                                              tile.top_px() + (at_top ? across : along)));
-  };
-  Forest{work.parents}.join(node(lane - (links.rising >> lane & 1), 0),
-                            node(lane - (links.falling >> lane & 1), -1));
-}
-
 }  // namespace
 
-void enqueue_label_tiles(const Launch& launch) {
-  launch(label_tiles, launch.tile_grid, kSliceThreads);
-}
-
-void enqueue_label_seams(const Launch& launch) {
-  launch(label_seams, launch.tile_grid, 2 * kWarpThreads);
-}
+void enqueue_label(const Launch& launch) { launch(label_tiles, launch.tile_grid, kSliceThreads); }
 
 }  // namespace tagd::gpu

@@ -28,8 +28,7 @@ struct Launch {
 void enqueue_gray(const FrameView& frame, std::uint8_t* gray, cudaStream_t stream);
 
 void enqueue_views(const Launch& launch);
-void enqueue_label_tiles(const Launch& launch);
-void enqueue_label_seams(const Launch& launch);
+void enqueue_label(const Launch& launch);
 void enqueue_boundary(const Launch& launch);
 void enqueue_cluster(const Launch& launch);
 void enqueue_fit(const Launch& launch);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+
+#include "core/fast_math.h"
 #include "core/host_device.h"
 
 namespace tagd::gpu {
@@ -7,15 +10,18 @@ namespace tagd::gpu {
 inline constexpr int kWarpThreads = 32;
 inline constexpr unsigned kWholeWarp = ~0U;
 
-/// A warp with SoloTeam's contract. The reductions need compute capability 8.0.
-struct WarpTeam {
-  int lane = static_cast<int>(threadIdx.x % kWarpThreads);
+/// kLanes neighbouring lanes of a warp, with SoloTeam's contract. The reductions need sm_80.
+template <int kLanes>
+struct LaneTeam {
+  int lane = static_cast<int>(threadIdx.x % kLanes);
+  unsigned members = kWholeWarp >> (kWarpThreads - kLanes)
+                                       << (threadIdx.x % kWarpThreads / kLanes * kLanes);
 
   template <typename Body>
   __device__ void for_each(int count, Body body) const {
-    __syncwarp();
-    for (int i = lane; i < count; i += kWarpThreads) body(i);
-    __syncwarp();
+    __syncwarp(members);
+    for (int i = lane; i < count; i += kLanes) body(i);
+    __syncwarp(members);
   }
 
   template <typename Body>
@@ -23,26 +29,42 @@ struct WarpTeam {
     for_each(count, body);
   }
 
+  template <typename Body>
+  __device__ auto for_four(Body body) const {
+    constexpr int kQuarter = kLanes / 4;
+    const auto own = body(LaneTeam<kQuarter>(), lane / kQuarter);
+    using Result = std::remove_const_t<decltype(own)>;
+    using Words = std::array<int, sizeof(Result) / sizeof(int)>;
+    std::array<Result, 4> results;
+    for (int i = 0; i < 4; ++i) {
+      Words words = same_bits<Words>(own);
+      for (int& word : words) word = __shfl_sync(members, word, i * kQuarter, kLanes);
+      results[i] = same_bits<Result>(words);
+    }
+    return results;
+  }
+
   template <typename T>
   __device__ T sum(T value) const {
-    if constexpr (sizeof(T) == 4) {
-      return __reduce_add_sync(kWholeWarp, value);
+    if constexpr (sizeof(T) == 4 && kLanes == kWarpThreads) {
+      return __reduce_add_sync(members, value);
     } else {
-      for (int step = 1; step < kWarpThreads; step *= 2)
-        value += __shfl_xor_sync(kWholeWarp, value, step);
+      for (int step = 1; step < kLanes; step *= 2) value += __shfl_xor_sync(members, value, step);
       return value;
     }
   }
 
   template <typename T>
   __device__ T least(T value) const {
-    return __reduce_min_sync(kWholeWarp, value);
+    return __reduce_min_sync(members, value);
   }
 
   template <typename T>
   __device__ T most(T value) const {
-    return __reduce_max_sync(kWholeWarp, value);
+    return __reduce_max_sync(members, value);
   }
 };
+
+using WarpTeam = LaneTeam<kWarpThreads>;
 
 }  // namespace tagd::gpu

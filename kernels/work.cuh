@@ -78,10 +78,17 @@ struct alignas(2) BlobCounts {
 /// Cracks of one cluster that lie together in Work::sites.
 struct alignas(16) ClusterPart {
   int first_site;
-  int cracks;
-  int next;
-  std::uint16_t tile_column;
-  std::uint16_t tile_row;
+  int next;  ///< In one of its cluster's lists.
+  std::uint16_t cracks;
+  CrackSite any_site;  ///< Leads to the two blobs.
+  std::uint16_t view;
+  std::uint8_t tile_column;
+  std::uint8_t tile_row;
+};
+static_assert(kMaxFrameSidePx / kTileSidePx <= UINT8_MAX + 1);
+
+struct alignas(32) PartSums {
+  ClusterSums sums;
 };
 
 /// A slot of the hash table of clusters. Every slot is empty between frames.
@@ -147,6 +154,7 @@ struct Work {
   std::uint32_t* parents;  ///< The union-find forest over tile * kTileLabels + label.
   CrackSite* sites;
   ClusterPart* parts;
+  PartSums* part_sums;
   ClusterSlot* slots;
   Candidate* candidates;
   OrderedPoints* ordered;  ///< By candidate; null unless a trace is wanted.

@@ -55,6 +55,7 @@ Workspace::Workspace(const SearchPlan& plan, int width, int height,
 
   const Capacities room = work_.capacities = capacities.value_or(usual_capacities(tiles_));
   work_.parts = arena_.on_device<ClusterPart>(room.parts);
+  work_.part_sums = arena_.on_device<PartSums>(room.parts);
   work_.slots = arena_.on_device<ClusterSlot>(std::size_t{1} << room.slot_bits);
   work_.candidates = arena_.on_device<Candidate>(room.candidates);
   work_.quads = arena_.on_device<Quad>(room.candidates);

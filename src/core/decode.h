@@ -56,11 +56,11 @@ TAGD_HOST_DEVICE bool decode_quad(const Team& team, CellReader& reader, const Gr
     if (next.match.hamming() <= reading.match.hamming()) reading = next;
     if (pass == 0 ? !reading.looks_like_tag : !reading.match.found()) return false;
     const RefineEffort effort =
-        pass == 0 ? RefineEffort{12, static_cast<float>(view.scale) + 2} : RefineEffort{64, 4};
+        pass == 0 ? RefineEffort{16, static_cast<float>(view.scale) + 2} : RefineEffort{48, 4};
     refined = refine_edges(team, image, refined.corners, book.reversed, book.border_cells, effort);
   }
-  for (int i = 0; i < reading.match.quarter_turns(); ++i) refined.corners = turned(refined.corners);
-  find = {.corners = refined.corners,
+
+  find = {.corners = turned(refined.corners, reading.match.quarter_turns()),
           .corner_sigma_px = refined.corner_sigma_px,
           .margin = reading.margin,
           .id = static_cast<std::uint16_t>(reading.match.id()),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -83,14 +84,22 @@ struct EdgeProfile {
     const int last = lesser(static_cast<int>(expected + reach_px), length_px - 2);
     float mass = 0;
     float moment = 0;
-    for (int i = first; i <= last; ++i) {
-      const int slope =
-          toward_white * (pixels[(i + 1) * step_bytes] - pixels[(i - 1) * step_bytes]);
-      const float offset = static_cast<float>(i) - expected;
-      const float share =
-          static_cast<float>(squared(greater(slope, 0))) * (reach_px * reach_px - offset * offset);
-      mass += share;
-      moment += share * offset;
+    // A fixed number at a time, so that a kernel waits for memory once rather than for each pixel.
+    constexpr int kSlopes = 8;
+    for (int start = first; start <= last; start += kSlopes) {
+      std::array<int, kSlopes + 2> levels{};
+      TAGD_UNROLL
+      for (int i = 0; i < kSlopes + 2; ++i)
+        levels[i] = pixels[lesser(start - 1 + i, last + 1) * step_bytes];
+      TAGD_UNROLL
+      for (int i = 0; i < kSlopes; ++i) {
+        const int slope = start + i <= last ? toward_white * (levels[i + 2] - levels[i]) : 0;
+        const float offset = static_cast<float>(start + i) - expected;
+        const float share = static_cast<float>(squared(greater(slope, 0))) *
+                            (reach_px * reach_px - offset * offset);
+        mass += share;
+        moment += share * offset;
+      }
     }
     if (mass < 1) return;
     const int weight = lesser(static_cast<int>(std::sqrt(mass) / reach_px), OffsetFit::kMaxWeight);
@@ -161,15 +170,13 @@ template <typename Team>
 TAGD_HOST_DEVICE RefinedQuad refine_edges(const Team& team, const GrayView& image, Corners corners,
                                           bool reversed, int border_cells, RefineEffort effort) {
   constexpr float kLeastVariance = 1e-4F;  // The method's own error, on a frame without noise.
-  std::array<Line, 4> sides{};
+  const std::array<RefinedSide, 4> sides = team.for_four([&](const auto& part, int i) {
+    return refine_side(part, image, turned(corners, i), reversed, border_cells, effort);
+  });
   float variance = kLeastVariance;
-  for (int i = 0; i < 4; ++i, corners = turned(corners)) {
-    const RefinedSide side = refine_side(team, image, corners, reversed, border_cells, effort);
-    variance += side.end_variance / 4;
-    sides[0] = side.line;
-    sides = turned(sides);
-  }
-  const Corners refined = corners_between(sides);
+  for (const RefinedSide& side : sides) variance += side.end_variance / 4;
+  const Corners refined =
+      corners_between({sides[0].line, sides[1].line, sides[2].line, sides[3].line});
   return is_proper_quad(refined) ? RefinedQuad{refined, std::sqrt(variance)}
                                  : RefinedQuad{corners, 1};
 }

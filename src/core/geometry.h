@@ -41,11 +41,12 @@ TAGD_HOST_DEVICE Corners corners_between(const std::array<Line, 4>& sides) {
           intersection(sides[1], sides[2]), intersection(sides[2], sides[3])};
 }
 
-/// The same four, starting one later. A loop that turns its array, rather than index it, keeps it
-/// in a kernel's registers without being unrolled.
+/// The same four, starting `steps` later. Unlike an index, this keeps them in a kernel's registers.
 template <typename T>
-TAGD_HOST_DEVICE std::array<T, 4> turned(const std::array<T, 4>& four) {
-  return {four[1], four[2], four[3], four[0]};
+TAGD_HOST_DEVICE std::array<T, 4> turned(std::array<T, 4> four, int steps = 1) {
+  if ((steps & 1) != 0) four = {four[1], four[2], four[3], four[0]};
+  if ((steps & 2) != 0) four = {four[2], four[3], four[0], four[1]};
+  return four;
 }
 
 TAGD_HOST_DEVICE float area(const Corners& corners) {

@@ -143,7 +143,7 @@ class PatternFitter {
 
     const float cell_size_px = greater(cell_px.middle.x, cell_px.middle.y);
     for (int iteration = 0; iteration < (rough ? 10 : 4); ++iteration) {
-      const float step_px = cell_size_px * step(team, cell_px, book, progress);
+      const float step_px = cell_size_px * step(team, cell_px, book, !rough, progress);
       if (!rough || iteration >= 2) {
         // Unless the blur is known, and leaves the middles of cells plain, it could pass for shade.
         const Vec2 blur = blur_px();
@@ -199,7 +199,7 @@ class PatternFitter {
   /// One step. Returns about how far it moved a corner, in cells.
   template <typename Team>
   TAGD_HOST_DEVICE float step(const Team& team, const CellSize& cell_px, const CodebookView& book,
-                              Progress& progress) {
+                              bool checks_grid, Progress& progress) {
     const PatternModel model(terms_, cell_px, book.border_cells);
     // A real lens departs from the model at every edge, and those pixels must still count.
     const float tolerance = greater(7.0F * progress.deviation, 0.1F * contrast());
@@ -210,7 +210,7 @@ class PatternFitter {
     for (int first = 0; first < progress.samples; first += Solver::kBatchRows) {
       const int count = lesser(progress.samples - first, Solver::kBatchRows);
       outliers += fill_batch(team, model, first, count, 1 / tolerance, outlier_level);
-      team.for_each(count, [&](int row) {
+      team.for_each(checks_grid ? count : 0, [&](int row) {
         const Vec2 slope{solver_.columns[kShiftX][row] * cells_per_px.x,
                          solver_.columns[kShiftY][row] * cells_per_px.y};
         grid_check_.add(team, samples_.vertex_index[first + row], slope,

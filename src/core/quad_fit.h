@@ -40,7 +40,7 @@ class QuadFitter {
 
   TAGD_HOST_DEVICE bool fit(View view, Quad& quad) const {
     if (count_ < 4) return false;
-    std::array<int, 4> at = find_corners();
+    const std::array<int, 4> at = find_corners();
     // Four different points go round the outline once if their order falls exactly once.
     int falls = 0;
     for (int i = 0; i < 4; ++i) {
@@ -49,11 +49,11 @@ class QuadFitter {
     }
     if (falls != 1) return false;
 
-    std::array<Line, 4> sides{};
-    for (int i = 0; i < 4; ++i, at = turned(at)) {
-      if (!fit_side(at[0], at[1], sides[0])) return false;
-      sides = turned(sides);
-    }
+    // A side that fails has no direction, and so makes no proper quad.
+    const std::array<Line, 4> sides = team_.for_four([&](const auto& part, int i) {
+      const std::array<int, 4> ends = turned(at, i);
+      return fit_side(part, ends[0], ends[1]);
+    });
     quad = {corners_between(sides), outline_.view, outline_.reversed};
     const Vec2 center_x2{static_cast<float>(outline_.center_x2),
                          static_cast<float>(outline_.center_y2)};
@@ -99,9 +99,10 @@ class QuadFitter {
     return at;
   }
 
-  /// False unless the points from `first` to `last` that lie near their chord are straight, and
+  /// Fails unless the points from `first` to `last` that lie near their chord are straight, and
   /// cover half of it.
-  TAGD_HOST_DEVICE bool fit_side(int first, int last, Line& side) const {
+  template <typename Part>
+  [[nodiscard]] TAGD_HOST_DEVICE Line fit_side(const Part& part, int first, int last) const {
     const IndexPoint from = points_[first];
     const int dx = points_[last].x - from.x;
     const int dy = points_[last].y - from.y;
@@ -110,20 +111,20 @@ class QuadFitter {
     const int max_cross = static_cast<int>(4 * max_depth_px * chord_px);
 
     Moments sums{};
-    team_.for_each(last - first + (last < first ? count_ : 0) + 1, [&](int i) {
+    part.for_each(last - first + (last < first ? count_ : 0) + 1, [&](int i) {
       const IndexPoint point = points_[first + i - (first + i < count_ ? 0 : count_)];
       const bool near = dx * (point.y - from.y) - dy * (point.x - from.x) <= max_cross;
       sums.add(point.x, point.y, static_cast<int>(near));
     });
-    sums = sums.summed(team_);
+    sums = sums.summed(part);
 
     const float chord_cracks = 0.5F * static_cast<float>(std::abs(dx) + std::abs(dy));
-    if (static_cast<float>(2 * (sums.weight + 2)) * spacing_px_ < chord_cracks) return false;
+    if (static_cast<float>(2 * (sums.weight + 2)) * spacing_px_ < chord_cracks) return {};
     const LineFit fit(sums);
-    side = fit.line();
+
     // The points are in half pixels. Long sides, whose points are far apart, may bend with the
     // lens.
-    return fit.mean_squared_error() <= 4 * (1 + 0.1F * squared(spacing_px_));
+    return fit.mean_squared_error() <= 4 * (1 + 0.1F * squared(spacing_px_)) ? fit.line() : Line{};
   }
 
   const Team& team_;

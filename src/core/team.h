@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "core/host_device.h"
@@ -22,6 +23,14 @@ struct SoloTeam {
 #pragma GCC ivdep
 #endif
     for (int i = 0; i < count; ++i) body(i);
+  }
+
+  /// The results of body(part, i) for i from 0 to 3, where `part` is a quarter of the team, or all.
+  template <typename Body>
+  auto for_four(Body body) const {
+    std::array<decltype(body(*this, 0)), 4> results;
+    for (int i = 0; i < 4; ++i) results[i] = body(*this, i);
+    return results;
   }
 
   /// Lists in order the first `most` i below count that `keep` accepts, and returns how many.
