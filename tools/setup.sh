@@ -45,6 +45,7 @@ install_build_packages() {
 install_test_packages() {
   install_build_packages
   install_packages libapriltag-dev libbenchmark-dev libgmock-dev libgtest-dev
+  [[ -e /usr/include/opencv4/opencv2/calib3d.hpp ]] || install_packages libopencv-calib3d-dev
 }
 
 # configure FOLDER CMAKE_OPTION...: a folder that exists keeps its generator and other options.

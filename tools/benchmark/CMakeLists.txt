@@ -22,3 +22,11 @@ foreach(name daemon_latency soak)
   tagd_configure(${name})
   target_link_libraries(${name} PRIVATE tagd::daemon tagd::fake_camera nlohmann_json::nlohmann_json)
 endforeach()
+
+if(TARGET tagd::opencv_calib3d)
+  find_package(benchmark REQUIRED)
+  add_executable(pose_benchmark pose_benchmark.cc)
+  tagd_configure(pose_benchmark)
+  target_link_libraries(pose_benchmark PRIVATE
+    tagd::opencv_calib3d tagd::render tagd::synthetic_poses benchmark::benchmark_main)
+endif()

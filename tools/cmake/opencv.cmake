@@ -7,3 +7,11 @@ foreach(module videoio imgcodecs imgproc core)
   find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
   target_link_libraries(tagd::opencv_io INTERFACE ${OPENCV_${module}_LIBRARY})
 endforeach()
+
+# The oracle of the pose tests, and the peer of their benchmark.
+if(TAGD_TESTS)
+  find_library(OPENCV_calib3d_LIBRARY opencv_calib3d REQUIRED)
+  add_library(tagd::opencv_calib3d INTERFACE IMPORTED)
+  target_include_directories(tagd::opencv_calib3d INTERFACE ${OPENCV_INCLUDE_DIR})
+  target_link_libraries(tagd::opencv_calib3d INTERFACE ${OPENCV_calib3d_LIBRARY} ${OPENCV_core_LIBRARY})
+endif()
