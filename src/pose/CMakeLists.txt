@@ -6,6 +6,7 @@ find_package(yaml-cpp REQUIRED)
 tagd_library(pose
   calibration.cc checks.cc consensus.cc corners.cc document.cc document_file.cc document_json.cc
   document_xml.cc document_yaml.cc heading_history.cc joint_model.cc layout.cc planar.cc
-  pose_solver.cc rigid.cc rivals.cc robot_solver.cc tag_fit.cc tag_sizes.cc trail.cc value.cc)
+  pose_solver.cc rigid.cc rivals.cc robot_solver.cc tag_fit.cc tag_sizes.cc trail.cc value.cc
+  writers.cc)
 target_link_libraries(tagd_pose PUBLIC tagd::families
   PRIVATE Eigen3::Eigen EXPAT::EXPAT nlohmann_json::nlohmann_json yaml-cpp)

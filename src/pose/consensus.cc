@@ -14,6 +14,9 @@ constexpr std::size_t kMaxSeeds = 12;
 /// A tag's second pose is not worth a fit if it costs this much more than the first.
 constexpr double kHopelessCost = 60;
 
+/// Nor if its discord is this much more, as when it puts one other tag a quarter of its range away.
+constexpr double kHopelessDiscord = 5;
+
 /// Tags this far out go all at once, since none of them can be hiding another.
 constexpr double kGrossCost = 1000 * kMaxTagCost;
 
@@ -70,6 +73,8 @@ Seed best_seed(const JointProblem& problem) {
       }
     }
   }
+  std::erase_if(
+      best, [&](const Rigid& body) { return discord(problem, body) > least + kHopelessDiscord; });
   return best;
 }
 
@@ -84,9 +89,11 @@ bool drop_outliers(JointPoint& point) {
   Tag* worst = nullptr;
   double most = 0;
   bool has_outlier = false;
-  for (Tag& tag : point.tags) {
+  const std::vector<double> values = surprises(point);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    Tag& tag = point.tags[i];
     if (tag.dropped) continue;
-    const double value = used == 1 ? point.cost : surprise(point, tag);
+    const double value = used == 1 ? point.cost : values[i];
     has_outlier |= value > kMaxTagCost;
     // Two tags surprise each other alike, so the one that the fit has left is taken.
     if (const double blame = used == 2 ? tag.cost : value; blame >= most) {

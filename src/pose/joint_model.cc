@@ -11,6 +11,9 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 constexpr int kLocal = JointPoint::kLocal;
 
+using LocalMatrix = Eigen::Matrix<double, kLocal, kLocal>;
+using LocalVector = Eigen::Matrix<double, kLocal, 1>;
+
 constexpr int kMaxMoves = 30;
 constexpr double kFloorSigmaM = 0.01;
 constexpr double kFloorSigmaRad = radians(1);
@@ -31,7 +34,7 @@ double loss(double cost) {
 double weight(double cost) { return cost <= kMaxTagCost ? 1 : kMaxTagCost / cost; }
 
 struct NormalEquations {
-  MatrixXd information;
+  MatrixXd information;  ///< Only its lower half counts.
   VectorXd pull;
   double cost = 0;
 
@@ -39,6 +42,18 @@ struct NormalEquations {
     information.topLeftCorner<6, 6>() += by_step * by_step.transpose() / squared(sigma);
     pull.head<6>() += by_step * (error / squared(sigma));
     cost += squared(error / sigma);
+  }
+
+  /// Most of a chain's columns are zero: those of the other views.
+  void add_view(const LocalMatrix& local_information, const LocalVector& local_pull,
+                const MatrixXd& chain) {
+    const auto column = [&](Eigen::Index i) { return chain.col(i).head<kLocal>(); };
+    for (Eigen::Index i = 0; i < chain.cols(); ++i) {
+      if (column(i).isZero(0)) continue;
+      const LocalVector half = local_information.lazyProduct(column(i));
+      pull[i] += column(i).dot(local_pull);
+      for (Eigen::Index j = i; j < chain.cols(); ++j) information(j, i) += column(j).dot(half);
+    }
   }
 };
 
@@ -120,8 +135,8 @@ std::optional<JointPoint> linearized(const JointProblem& problem, JointPoint poi
   NormalEquations equations = priors(problem, point);
   for (int view = 0; view < std::ssize(problem.views); ++view) {
     const Rigid camera_from_layout = place_camera(problem, view, point);
-    Eigen::Matrix<double, kLocal, kLocal> information = decltype(information)::Zero();
-    Eigen::Matrix<double, kLocal, 1> pull = decltype(pull)::Zero();
+    LocalMatrix information = LocalMatrix::Zero();
+    LocalVector pull = LocalVector::Zero();
     for (JointPoint::Tag& tag : point.tags) {
       if (tag.view != view) continue;
       compare(tag, problem.views[view].view->lens, camera_from_layout,
@@ -129,13 +144,15 @@ std::optional<JointPoint> linearized(const JointProblem& problem, JointPoint poi
       if (tag.dropped) continue;
       equations.cost += loss(tag.cost);
       if (!tag.is_in_sight) continue;
-      information += weight(tag.cost) * tag.by_local.transpose().lazyProduct(tag.by_local);
-      pull += weight(tag.cost) * tag.by_local.transpose().lazyProduct(tag.errors);
+      const double w = weight(tag.cost);
+      for (int i = 0; i < kLocal; ++i) {
+        const Vec8 column = w * tag.by_local.col(i);
+        pull[i] += column.dot(tag.errors);
+        for (int j = i; j < kLocal; ++j) information(j, i) += column.dot(tag.by_local.col(j));
+      }
     }
-    const MatrixXd& chain = point.local_by_unknowns[view];
-    const MatrixXd half = information.lazyProduct(chain);
-    equations.information += chain.transpose().lazyProduct(half);
-    equations.pull += chain.transpose().lazyProduct(pull);
+    equations.add_view(information.selfadjointView<Eigen::Lower>(), pull,
+                       point.local_by_unknowns[view]);
   }
   point.information.compute(equations.information);
   if (point.information.info() != Eigen::Success) return std::nullopt;
@@ -144,6 +161,20 @@ std::optional<JointPoint> linearized(const JointProblem& problem, JointPoint poi
   point.gain = point.step.dot(equations.pull);
   if (!std::isfinite(point.gain)) return std::nullopt;
   return point;
+}
+
+/// With A = J P J' and the weight w, leaving a tag out makes its errors (I - w A)^-1 times as
+/// large, with the covariance (I + (1 - w) A) (I - w A)^-1.
+double surprise(const JointPoint::Tag& tag, const LocalMatrix& local_covariance) {
+  const decltype(tag.by_local) half = tag.by_local.lazyProduct(local_covariance);
+  const Mat8 leverage = half.lazyProduct(tag.by_local.transpose());
+  const auto solve = [&](double factor) -> VectorXd {
+    // The margin keeps directions that no other tag sees from dividing zero by zero.
+    const MatrixXd matrix = Mat8::Identity() * 1.001 + factor * leverage;
+    return Eigen::LLT<MatrixXd>(matrix).solve(VectorXd(tag.errors));
+  };
+  const double w = weight(tag.cost);
+  return solve(-w).dot(solve(1 - w));
 }
 
 }  // namespace
@@ -185,23 +216,20 @@ std::optional<JointPoint> minimize(const JointProblem& problem, JointPoint start
   });
 }
 
-double surprise(const JointPoint& point, const JointPoint::Tag& tag) {
-  if (!tag.is_in_sight) return kOutOfSightCost;
-  // With A = J P J' and the weight w, leaving the tag out makes its errors (I - w A)^-1 times as
-  // large, with the covariance (I + (1 - w) A) (I - w A)^-1.
-  const MatrixXd jacobian = tag.by_local.lazyProduct(point.local_by_unknowns[tag.view]);
-  MatrixXd leverage(8, 8);
-  for (int i = 0; i < 8; ++i) {
-    const VectorXd moved = point.information.solve(VectorXd(jacobian.row(i)));
-    leverage.col(i) = jacobian.lazyProduct(moved);
+std::vector<double> surprises(const JointPoint& point) {
+  std::vector<LocalMatrix> covariances;
+  for (const MatrixXd& chain : point.local_by_unknowns) {
+    LocalMatrix& covariance = covariances.emplace_back();
+    for (int i = 0; i < kLocal; ++i) {
+      const VectorXd moved = point.information.solve(VectorXd(chain.row(i)));
+      covariance.col(i) = chain.lazyProduct(moved);
+    }
   }
-  const double w = weight(tag.cost);
-  const auto solve = [&](double factor) -> VectorXd {
-    // The margin keeps directions that no other tag sees from dividing zero by zero.
-    const MatrixXd matrix = MatrixXd::Identity(8, 8) * 1.001 + factor * leverage;
-    return Eigen::LLT<MatrixXd>(matrix).solve(VectorXd(tag.errors));
-  };
-  return solve(-w).dot(solve(1 - w));
+  std::vector<double> values;
+  for (const JointPoint::Tag& tag : point.tags) {
+    values.push_back(tag.is_in_sight ? surprise(tag, covariances[tag.view]) : kOutOfSightCost);
+  }
+  return values;
 }
 
 Mat6 body_covariance(const JointPoint& point) {

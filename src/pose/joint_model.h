@@ -77,8 +77,8 @@ JointPoint starting_point(const JointProblem& problem, const Rigid& layout_from_
 /// The minimum that is downhill from there. Nothing if the tags do not fix the pose.
 std::optional<JointPoint> minimize(const JointProblem& problem, JointPoint start);
 
-/// The chi squared of a tag against what all the others predict for it.
-double surprise(const JointPoint& point, const JointPoint::Tag& tag);
+/// For each tag that is not dropped, its chi squared against what all the others predict for it.
+std::vector<double> surprises(const JointPoint& point);
 
 Mat6 body_covariance(const JointPoint& point);
 

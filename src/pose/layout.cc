@@ -17,6 +17,9 @@ constexpr double kRotationTolerance = 0.02;
 /// Takes our names, and Limelight's, such as "apriltag3_36h11_classic".
 Family family_from(const Value& name) {
   for (const Family family : all_families()) {
+    if (name.text() == family_name(family)) return family;
+  }
+  for (const Family family : all_families()) {
     const std::string_view own = family_name(family);
     const std::string_view code = own.substr(own.find_first_of("0123456789"));
     if (name.text().find(code) != std::string::npos) return family;

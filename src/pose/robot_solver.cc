@@ -32,17 +32,18 @@ std::optional<RobotPose> solve_as_stated(const JointProblem& problem) {
 }
 
 /// A gyro may have been zeroed wrongly, and a robot may tip. So a constraint goes, the heading
-/// first, if more than twice as many tags agree without it.
+/// first, if no tag agrees with it, or at least two more agree without it.
 std::optional<RobotPose> solve_with_sound_constraints(const JointProblem& problem) {
   std::optional<RobotPose> best = solve_as_stated(problem);
   const auto try_without = [&](bool heading, bool floor) {
     if ((heading && !problem.heading) || (floor && !problem.on_floor)) return;
-    if (best && 2 * used_count(best) >= std::ssize(best->tags)) return;
+    const std::ptrdiff_t needed = best ? used_count(best) + 2 : 1;
+    if (best && needed > std::ssize(best->tags)) return;
     JointProblem relaxed = problem;
     if (heading) relaxed.heading.reset();
     if (floor) relaxed.on_floor = false;
     std::optional<RobotPose> pose = solve_as_stated(relaxed);
-    if (used_count(pose) > 2 * used_count(best)) best = std::move(pose);
+    if (used_count(pose) >= needed) best = std::move(pose);
   };
   try_without(/*heading=*/true, /*floor=*/false);
   try_without(/*heading=*/false, /*floor=*/true);

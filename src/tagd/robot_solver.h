@@ -62,7 +62,7 @@ struct RobotFrame {
 
 struct RobotPose : LayoutPose {
   std::vector<std::string> cameras;  ///< Those whose frames took part.
-  /// A constraint that most tags contradict is left out.
+  /// A constraint that the tags contradict is left out.
   bool heading_used = false;
   bool floor_used = false;
 

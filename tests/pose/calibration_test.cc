@@ -20,7 +20,7 @@ const Lens kSampleLens = {1280,
                           {-0.125, 0.0625, 1e-3, -2e-3, 0.015}};
 
 std::string refusal(const std::string& text, const std::string& camera = "") {
-  return refusal_of([&] { parse_calibration(text, camera); });
+  return message_of<InputError>([&] { parse_calibration(text, camera); });
 }
 
 std::string edited(const std::string& name, std::string_view from, std::string_view to) {
@@ -139,7 +139,7 @@ TEST(Calibration, LimitsSizeAndNesting) {
 TEST(Calibration, NamesTheFile) {
   TempFolder folder;
   const auto refusal_of_file = [](const std::string& path) {
-    return refusal_of([&] { read_calibration(path); });
+    return message_of<InputError>([&] { read_calibration(path); });
   };
   EXPECT_THAT(refusal_of_file(folder.path("none.yaml")), HasSubstr("none.yaml: No such file"));
   EXPECT_THAT(refusal_of_file(folder.path()), HasSubstr("Is a directory"));
@@ -152,7 +152,7 @@ TEST(Lens, IsRescaledOnlyForTheSameShape) {
   EXPECT_EQ(half, (Lens{640, 400, LensModel::kStandard, 455.25, 456, 320.375, 199,
                         kSampleLens.coefficients}));
   EXPECT_NO_THROW(lens_for_frame(kSampleLens, 427, 267));
-  EXPECT_THAT(refusal_of([] { lens_for_frame(kSampleLens, 1280, 720); }),
+  EXPECT_THAT(message_of<InputError>([] { lens_for_frame(kSampleLens, 1280, 720); }),
               HasSubstr("1280 x 800 pixels, but the frame is 1280 x 720"));
 }
 

@@ -62,7 +62,7 @@ TEST(Layout, NamesTheCauseOfARefusal) {
       {replaced(limelight, "16h5", "aruco"), "no AprilTag family"},
   };
   for (const auto& test : cases) {
-    EXPECT_THAT(refusal_of([&] { parse_layout(test.first); }), HasSubstr(test.second));
+    EXPECT_THAT(message_of<InputError>([&] { parse_layout(test.first); }), HasSubstr(test.second));
   }
 }
 
@@ -78,11 +78,17 @@ TEST(TagSizes, TheMostParticularHolds) {
   EXPECT_EQ(PoseSolver({wide_lens()}).tag_size_m(Family::kTag36h11, 1), std::nullopt);
 }
 
+TEST(TagSizes, AreReadInOrder) {
+  EXPECT_THAT(parse_tag_sizes(sample("tag_sizes.txt")),
+              ElementsAre(TagSize{0.1651}, TagSize{0.1524, Family::kTag16h5}, TagSize{0.05, {}, 7},
+                          TagSize{0.2, Family::kTag25h9, 3}));
+}
+
 TEST(TagSizes, MistakesAreRefused) {
   for (const char* text : {"0,1651", "165.1", "16cm", "tag9=0.1", "x=0.1", "-1=0.1", "1=1,1=2"}) {
     EXPECT_THROW(parse_tag_sizes(text), InputError) << text;
   }
-  EXPECT_THAT(refusal_of([] {
+  EXPECT_THAT(message_of<InputError>([] {
                 PoseSolver({wide_lens(), {}, parse_layout(sample("wpilib.json"))});
               }),
               HasSubstr("no size for tag 1"));

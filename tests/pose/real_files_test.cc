@@ -60,7 +60,7 @@ TEST_F(RealFilesOfPoses, CalibrationsLoadWithTheirNumbers) {
       return path.filename().string().find(word) != std::string::npos;
     };
     if (is("splined") || is("stereo")) {
-      EXPECT_THAT(refusal_of([&] { read_calibration(path); }),
+      EXPECT_THAT(message_of<InputError>([&] { read_calibration(path); }),
                   HasSubstr(is("stereo") ? "is a stereo calibration" : "LENSMODEL_SPLINED"));
       continue;
     }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tagd/error.h"
+#include "tests/support/expectations.h"
 #include "tests/support/files.h"
 
 namespace tagd {
@@ -19,17 +20,6 @@ inline std::string replaced(std::string text, std::string_view from, std::string
     text = text.substr(0, at).append(to).append(text, at + from.size());
   }
   return text;
-}
-
-/// The message of the InputError that a call throws.
-template <typename Call>
-std::string refusal_of(Call call) {
-  try {
-    call();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "(accepted)";
 }
 
 }  // namespace tagd

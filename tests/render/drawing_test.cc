@@ -85,6 +85,15 @@ TEST(Annotate, OutlinesATagAndMarksItsBottom) {
   EXPECT_GT(std::ranges::count(picture.pixels, kIdColor), 100);
 }
 
+TEST(Annotate, DrawsATagsAxesThroughTheLens) {
+  RgbImage picture = RgbImage::filled(200, 200, {});
+  const Lens lens = {200, 200, LensModel::kStandard, 200, 200, 100, 100};
+  draw_axes(picture, lens, {.translation_m = {-0.25, 0, 1}}, 0.5);
+  EXPECT_EQ(picture.row(100)[120], kAxisColors[0]);
+  EXPECT_EQ(picture.row(160)[50], kAxisColors[1]);
+  EXPECT_EQ(picture.row(100)[60], kAxisColors[2]);
+}
+
 TEST(Annotate, WritesEachDigitDifferently) {
   for (int id = 1; id < 10; ++id) {
     for (int other = 0; other < id; ++other) {
