@@ -23,6 +23,7 @@ struct Frame {
   std::string topic = {};               ///< In a recording, whose number and time it keeps.
   std::vector<std::uint8_t> jpeg = {};  ///< What a camera sent, if that was a JPEG.
   std::chrono::nanoseconds decode_time = {};  ///< Of that JPEG.
+  std::string pose_inputs = {};               ///< As recorded with it.
 
   [[nodiscard]] std::span<std::uint8_t> bytes() const {
     return {memory.get(), view.stride_bytes * view.height};

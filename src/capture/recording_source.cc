@@ -26,10 +26,13 @@ class RecordingSource : public FrameSource {
         pool_(pool) {}
 
   std::optional<Frame> next() override {
+    std::string previous_inputs;
     while (const std::optional<McapMessage> message = reader_.next()) {
       const McapChannel& channel = *message->channel;
+      const bool has_inputs = channel.topic.ends_with(kPoseInputsTopic);
+      std::string inputs = std::exchange(previous_inputs, has_inputs ? parse_text(*message) : "");
       if (!carries_images(channel) || unreadable_.contains(&channel)) continue;
-      if (is_wanted(channel.topic, wanted_)) return frame_of(*message);
+      if (is_wanted(channel.topic, wanted_)) return frame_of(*message, std::move(inputs));
       if (other_topics_.size() < kMaxTopicsNamed) other_topics_.insert(channel.topic);
     }
     if (counts_.empty()) throw InputError(describe_lack());
@@ -41,7 +44,7 @@ class RecordingSource : public FrameSource {
   }
 
  private:
-  Frame frame_of(const McapMessage& message) {
+  Frame frame_of(const McapMessage& message, std::string pose_inputs) {
     const std::int64_t count = counts_[message.channel]++;
     const std::int64_t index = is_tagds_own() ? message.sequence : count;
     std::optional<StampedImage> stamped;
@@ -51,6 +54,7 @@ class RecordingSource : public FrameSource {
       frame.topic = message.channel->topic.empty() ? "/" : message.channel->topic;
       frame.index = index;
       frame.time = stamped->time;
+      frame.pose_inputs = std::move(pose_inputs);
       return frame;
     } catch (const InputError& error) {
       // A topic of depth images would otherwise give the same error for each.

@@ -2,18 +2,17 @@
 
 #include <algorithm>
 
-#include "render/sim_world.h"
-
 namespace tagd {
 namespace {
 
 class SimSource : public FrameSource {
  public:
-  SimSource(std::span<const Family> families, FramePool& pool) : world_(families), pool_(pool) {}
+  SimSource(std::span<const Family> families, FramePool& pool, const Pose& mount)
+      : world_(families), pool_(pool), mount_(mount) {}
 
   std::optional<Frame> next() override {
     const std::chrono::duration<double> time(static_cast<double>(count_) / kSimFramesPerSecond);
-    const GrayImage image = render(world_.scene_at(time.count())).image;
+    const GrayImage image = render(world_.scene_at(time.count(), mount_)).image;
     Frame frame = pool_.take(image.width, image.height);
     std::ranges::copy(image.pixels, frame.bytes().begin());
     frame.origin = kSimSourceName;
@@ -25,13 +24,15 @@ class SimSource : public FrameSource {
  private:
   SimWorld world_;
   FramePool& pool_;
+  Pose mount_;
   std::int64_t count_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_sim(std::span<const Family> families, FramePool& pool) {
-  return std::make_unique<SimSource>(families, pool);
+std::unique_ptr<FrameSource> open_sim(std::span<const Family> families, FramePool& pool,
+                                      const Pose& mount) {
+  return std::make_unique<SimSource>(families, pool, mount);
 }
 
 }  // namespace tagd

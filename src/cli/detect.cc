@@ -1,5 +1,7 @@
 #include <gflags/gflags.h>
 
+#include <algorithm>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -10,7 +12,9 @@
 #include "cli/picture_folder.h"
 #include "cli/pose_flags.h"
 #include "cli/progress_bar.h"
+#include "cli/settings_flags.h"
 #include "daemon/camera_poser.h"
+#include "daemon/pose_inputs.h"
 #include "daemon/timed_search.h"
 #include "publish/json_lines_output.h"
 #include "render/annotate.h"
@@ -40,23 +44,25 @@ class Poses {
 
   /// Throws InputError if the calibration does not suit the frame.
   void check(const Frame& frame) {
-    camera_.check_frame(frame.view.width, frame.view.height);
+    camera_.note_frame_size(frame.view.width, frame.view.height);
     for (const std::string& warning : camera_.take_warnings()) log_warning(warning);
   }
 
-  void add_to(FrameReport& report) {
-    camera_.add_poses(report, settings_.excluded_ids);
+  void add_to(FrameReport& report, const Frame& frame) {
+    PoseInputs inputs = parse_pose_inputs(frame.pose_inputs).value_or(PoseInputs{});
+    std::ranges::copy(settings_.excluded_ids, std::back_inserter(inputs.excluded_ids));
+    camera_.add_poses(report, inputs.excluded_ids);
     if (!geometry_.mount) return;
     if (report.frame == 0) robot_ = RobotSolver(settings_.robot);  // Time starts again.
     report.robot_pose =
-        robot_.solve({report.source, *geometry_.mount, report.capture_ns}, report.poses);
+        robot_.solve({"camera", *geometry_.mount, report.capture_ns, inputs.heading}, report.poses);
   }
 
   [[nodiscard]] const CameraPoser& camera() const { return camera_; }
 
  private:
-  PoseSettings settings_ = pose_settings_from_flags();
-  CameraGeometry geometry_ = geometry_from_flags();
+  PoseSettings settings_ = pose_settings_of(given_flags(with_pose_flags({})));
+  CameraGeometry geometry_ = geometry_of(given_flags(with_pose_flags({})));
   CameraPoser camera_;
   RobotSolver robot_;
 };
@@ -95,8 +101,10 @@ int detect(std::span<const std::string> inputs) {
                      std::to_string(kMaxRepeat));
   }
   JsonLinesOutput output(JsonLinesOutput::kStandardOutput);
-  const DetectorOptions options = detector_options_from_flags();
+  DetectorOptions options = detector_options_from_flags();
   Poses poses;
+  if (const auto& calibration = poses.camera().geometry().calibration)
+    options.lens = calibration->lens;
   Detector detector = make_detector(options);
   FramePool pool = frame_pool_for(detector);
   const std::unique_ptr<FrameSource> source = open_paths({inputs.begin(), inputs.end()}, pool);
@@ -121,7 +129,7 @@ int detect(std::span<const std::string> inputs) {
       continue;
     }
     FrameReport report = timed_search(detector, *frame, FLAGS_repeat);
-    poses.add_to(report);
+    poses.add_to(report, *frame);
     bar.hide();
     output.publish(report);
     tags += std::ssize(report.result.detections);

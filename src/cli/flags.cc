@@ -27,9 +27,7 @@ void set_flag(const gflags::CommandLineFlagInfo& flag, const std::string& value)
   if (value.empty()) throw UsageError("--" + flag.name + " needs a value");
   if (gflags::SetCommandLineOption(flag.name.c_str(), value.c_str()).empty()) {
     throw UsageError("--" + flag.name + ": '" + value + "' is not " +
-                     (flag.type == "bool"     ? "true or false"
-                      : flag.type == "double" ? "a number"
-                                              : "a whole number of a usual size"));
+                     (flag.type == "bool" ? "true or false" : "a whole number of a usual size"));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/detector_flags.h"
 #include "cli/flags.h"
+#include "cli/pose_flags.h"
 
 // The settings reader parses and checks these, as it does the keys of the same names.
 DEFINE_string(config, "", "A YAML file of settings. The other flags override it.");
@@ -32,19 +33,25 @@ DEFINE_string(listen, "", "HOST:PORT for the status over HTTP, or off. Default: 
 namespace tagd {
 
 std::vector<std::string> settings_flags() {
-  return with_common_flags({"config", "source", "name", "format", "width", "height", "fps",
-                            "exposure_ms", "gain", "topic", "pace", "loop", "jsonl", "record",
-                            "listen"});
+  return with_common_flags(with_pose_flags({"config", "source", "name", "format", "width", "height",
+                                            "fps", "exposure_ms", "gain", "topic", "pace", "loop",
+                                            "jsonl", "record", "listen"}));
+}
+
+Flags given_flags(const std::vector<std::string>& names) {
+  Flags flags;
+  for (const std::string& name : names) {
+    if (is_flag_set(name.c_str())) gflags::GetCommandLineOption(name.c_str(), &flags[name]);
+  }
+  return flags;
 }
 
 Settings settings_from_flags() {
-  Flags flags;
-  for (const std::string& name : settings_flags()) {
-    if (is_flag_set(name.c_str())) gflags::GetCommandLineOption(name.c_str(), &flags[name]);
-  }
-  Settings settings = load_settings(FLAGS_config, flags);
+  const auto lay_over = [](DetectorOptions& options) {
+    options = detector_options_from_flags(options);
+  };
+  Settings settings = load_settings(FLAGS_config, given_flags(settings_flags()), lay_over);
   for (CameraSettings& camera : settings.cameras) {
-    camera.detector = detector_options_from_flags(camera.detector);
     try {
       check_detector_options(camera.detector);
     } catch (const InputError& error) {

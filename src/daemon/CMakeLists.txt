@@ -5,7 +5,8 @@ pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 
 tagd_library(daemon
   camera_poser.cc camera_settings.cc daemon.cc jsonl_output.cc live_feed.cc log.cc output_set.cc
-  pipeline.cc recording_output.cc replay_feed.cc self_test.cc service.cc settings.cc
+  pipeline.cc pose_hub.cc pose_inputs.cc pose_keys.cc
+  recording_output.cc replay_feed.cc self_test.cc service.cc settings.cc
   signals.cc timed_search.cc yaml_setting.cc)
 target_compile_definitions(tagd_daemon PRIVATE TAGD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagd_daemon

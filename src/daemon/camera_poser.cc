@@ -19,8 +19,8 @@ CameraPoser::CameraPoser(const PoseSettings& settings, CameraGeometry geometry)
   }
 }
 
-void CameraPoser::check_frame(int width, int height) {
-  if (!geometry_.calibration || checked_size_ == std::pair(width, height)) return;
+void CameraPoser::note_frame_size(int width, int height) {
+  if (!geometry_.calibration || noted_size_ == std::pair(width, height)) return;
   const Lens& lens = geometry_.calibration->lens;
   if (lens_for_frame(lens, width, height) != lens && lens.width != 0) {
     warnings_.push_back("the calibration is for " + std::to_string(lens.width) + " x " +
@@ -28,7 +28,7 @@ void CameraPoser::check_frame(int width, int height) {
                         std::to_string(width) + " x " + std::to_string(height) +
                         "; that is wrong if the camera crops in either mode");
   }
-  checked_size_ = {width, height};
+  noted_size_ = {width, height};
 }
 
 std::vector<std::string> CameraPoser::take_warnings() { return std::exchange(warnings_, {}); }

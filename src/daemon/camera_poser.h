@@ -19,21 +19,27 @@ class CameraPoser {
   CameraPoser(const PoseSettings& settings, CameraGeometry geometry);
 
   /// Throws InputError if the calibration does not suit a frame of this size.
-  void check_frame(int width, int height);
+  void note_frame_size(int width, int height);
 
   /// What the user has not yet been told of the calibration, and of how it suits the frames.
   std::vector<std::string> take_warnings();
 
-  /// For a frame that passed the check.
+  /// For a frame of the size that was noted.
   void add_poses(FrameReport& report, std::span<const int> excluded_ids);
 
   void draw_axes(RgbImage& picture, const FrameReport& report) const;
+
+  [[nodiscard]] const CameraGeometry& geometry() const { return geometry_; }
+
+  [[nodiscard]] bool has_lens(const std::optional<Lens>& lens) const {
+    return geometry_.calibration && geometry_.calibration->lens == lens;
+  }
 
  private:
   CameraGeometry geometry_;
   std::optional<PoseSolver> solver_;
   std::vector<std::string> warnings_;
-  std::pair<int, int> checked_size_;
+  std::pair<int, int> noted_size_;
 };
 
 }  // namespace tagd

@@ -6,6 +6,7 @@
 
 #include "capture/sim_source.h"
 #include "capture/v4l2_modes.h"
+#include "daemon/pose_keys.h"
 #include "status/clock.h"
 
 namespace tagd {
@@ -17,7 +18,7 @@ const Names kReplayKeys = {"pace", "loop", "topic"};
 
 Names camera_keys() {
   Names keys = {"name", "source", "detector"};
-  for (const Names* more : {&kV4l2Keys, &kLiveKeys, &kReplayKeys}) {
+  for (const Names* more : {&kV4l2Keys, &kLiveKeys, &kReplayKeys, &kGeometryKeys}) {
     keys.insert(keys.end(), more->begin(), more->end());
   }
   return keys;
@@ -124,6 +125,7 @@ CameraSettings read_camera(const Setting& value, const std::optional<Setting>& d
   read_mode(keys, camera.request);
   read_controls(keys, camera.request);
   read_timing(keys, camera);
+  camera.geometry = read_geometry(keys);
   refuse_idle_keys(keys, *source, camera);
   if (detector) read_detector(*detector, camera);
   if (const auto v = keys["detector"]) read_detector(*v, camera);

@@ -40,12 +40,13 @@ void Daemon::apply(Settings settings) {
       retired.erase(same);
     } else {
       all.push_back(added.emplace_back(std::make_shared<Pipeline>(
-          camera, open_camera_, std::bind_front(&OutputSet::publish, &outputs_))));
+          camera, open_camera_, std::bind_front(&OutputSet::publish, &outputs_), &poses_)));
     }
   }
   outputs_.apply(settings);  // The last of those, so that a failed start leaves an old file alone.
 
   set_log_level(settings.log_level);
+  poses_.apply(settings);
   {
     const std::lock_guard lock(mutex_);
     pipelines_ = std::move(all);
@@ -118,6 +119,7 @@ ServiceStatus Daemon::status() const {
   status.version = TAGD_VERSION;
   status.uptime_s = to_ms(monotonic_now() - start_time_) / 1e3;
   status.outputs = outputs_.status();
+  poses_.add_to(status);
   const std::lock_guard lock(mutex_);
   status.settings_problem = settings_problem_;
   for (const auto& pipeline : pipelines_) {

@@ -41,6 +41,9 @@ class Daemon {
 
   [[nodiscard]] ServiceStatus status() const;
 
+  /// For inputs that bring headings, or exclude tags.
+  PoseHub& poses() { return poses_; }
+
   /// Nothing while it does not listen.
   [[nodiscard]] std::optional<ListenAddress> http_address() const;
 
@@ -61,6 +64,7 @@ class Daemon {
   const std::chrono::nanoseconds start_time_ = monotonic_now();
   Settings settings_;
   OutputSet outputs_;
+  PoseHub poses_;
   std::map<std::string, OutputNews> output_news_;
   std::string listen_problem_;
 

@@ -54,6 +54,7 @@ class LiveFeed {
       if (frame) deadline = monotonic_now() + settings_.hung_after;
       if (frame && !is_repeat) {
         first_repeat.reset();
+        check_lens_suits(frame->view);
         report_streaming(camera.facts());
         deliver(std::move(*frame), index, grab.time);
       }
@@ -78,6 +79,13 @@ class LiveFeed {
       corruption_log_.write(LogLevel::kDebug, error.what());
       return std::nullopt;
     }
+  }
+
+  void check_lens_suits(const FrameView& view) const try {
+    if (settings_.detector.lens) lens_for_frame(*settings_.detector.lens, view.width, view.height);
+  } catch (const InputError& error) {
+    links_.monitor.count_drops({.corrupt = 1});
+    throw CameraError(error.what());
   }
 
   /// A sensor's noise makes real frames differ within a few bytes, so this costs next to nothing.

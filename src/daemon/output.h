@@ -18,6 +18,7 @@ struct Publication {
   const FrameReport& report;
   bool may_wait = false;      ///< It comes from a replay, which would rather wait than lose it.
   std::stop_token stop = {};  ///< Ends that wait.
+  std::string_view pose_inputs = {};  ///< For a recording; see PoseInputs.
 };
 
 /// Somewhere that results go. Any thread may call any member but `close`.

@@ -23,20 +23,32 @@ Detector detector_for(const CameraSettings& settings) try {
 
 }  // namespace
 
-Pipeline::Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish)
+Pipeline::Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish,
+                   PoseHub* poses)
     : settings_(std::move(settings)),
       open_camera_(std::move(open_camera)),
       publish_(std::move(publish)),
+      poses_(poses),
       detector_(detector_for(settings_)),
       pool_(frame_pool_for(detector_)),
       replay_(settings_.is_live() ? nullptr : open_replay(settings_, pool_)),
-      monitor_(settings_.name, detector_.backend() == Backend::kCuda ? "cuda" : "cpu") {}
+      monitor_(settings_.name, detector_.backend() == Backend::kCuda ? "cuda" : "cpu") {
+  if (poses_ && replay_ && settings_.geometry.mount && !settings_.loop) {
+    poses_->replay_order().join(&settings_);
+  }
+}
+
+Pipeline::~Pipeline() {
+  stop();
+  if (poses_) poses_->replay_order().leave(&settings_);  // It may never have started.
+}
 
 void Pipeline::start() {
   log_info(settings_.name + ": using the " + status().backend +
            " back end: " + detector_.backend_note());
   detecting_ = std::thread([this] {
     run_stage(&Pipeline::detect);
+    if (poses_) poses_->replay_order().leave(&settings_);
     monitor_.set_state(CameraState::kFinished);
     is_finished_ = true;
   });
@@ -90,12 +102,15 @@ void Pipeline::capture() {
 void Pipeline::detect() {
   while (const std::optional<Arrival> arrival = waiting_.pop()) {
     detect_beat_.beat();
-    const FrameReport report = timed_search(detector_, arrival->frame);
-    if (replay_) detect_beat_.rest();  // It may wait for a slow reader.
+    FrameReport report = timed_search(detector_, arrival->frame);
+    if (replay_) detect_beat_.rest();  // It may wait for a slow reader, or for another camera.
+    const std::string pose_inputs =
+        poses_ ? poses_->add_poses(settings_, arrival->frame, report, stop_.get_token()) : "";
     publish_({.frame = arrival->frame,
               .report = report,
               .may_wait = replay_ != nullptr,
-              .stop = stop_.get_token()});
+              .stop = stop_.get_token(),
+              .pose_inputs = pose_inputs});
     monitor_.count_result(arrival->since, monotonic_now());
     detect_beat_.rest();
   }

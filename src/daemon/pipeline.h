@@ -10,6 +10,7 @@
 #include "daemon/bounded_queue.h"
 #include "daemon/feed.h"
 #include "daemon/output.h"
+#include "daemon/pose_hub.h"
 
 namespace tagd {
 
@@ -21,11 +22,13 @@ class Pipeline {
   /// Called for each frame in order, on the detecting thread.
   using Publish = std::function<void(const Publication&)>;
 
-  /// Makes the detector and opens a file, but no camera. Throws InputError or GpuError.
-  Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish);
+  /// Makes the detector and opens a file, but no camera. Throws InputError or GpuError. With no
+  /// hub, there are no poses.
+  Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish,
+           PoseHub* poses = nullptr);
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
-  ~Pipeline() { stop(); }
+  ~Pipeline();
 
   void start();
 
@@ -58,6 +61,7 @@ class Pipeline {
   const CameraSettings settings_;
   const CameraOpener open_camera_;
   const Publish publish_;
+  PoseHub* const poses_;
   Detector detector_;
   FramePool pool_;
   std::unique_ptr<FrameSource> replay_;

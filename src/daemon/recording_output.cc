@@ -33,6 +33,7 @@ class RecordingOutput : public Output {
     worker_.push_over_oldest(
         {.image = image_message(publication.report.source, image, publication.frame.time),
          .report = publication.report,
+         .pose_inputs = std::string(publication.pose_inputs),
          .attachments = attachments(),
          .share_of_queue = std::shared_ptr<void>(nullptr, release)});
   }
@@ -49,6 +50,7 @@ class RecordingOutput : public Output {
   struct Job {
     RosMessage image;
     FrameReport report;
+    std::string pose_inputs;
     Attachments attachments;
     std::shared_ptr<void> share_of_queue;
   };
@@ -66,6 +68,10 @@ class RecordingOutput : public Output {
     // The result first, so that no cut leaves an image without its result.
     frame.messages.push_back(
         text_message('/' + job.report.source + "/result", to_json(job.report)));
+    if (!job.pose_inputs.empty()) {
+      frame.messages.push_back(
+          text_message('/' + job.report.source + kPoseInputsTopic, job.pose_inputs));
+    }
     frame.messages.push_back(std::move(job.image));
     write_(frame);
   }

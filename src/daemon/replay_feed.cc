@@ -37,7 +37,10 @@ class TopicFilter {
 
 std::unique_ptr<FrameSource> open_replay(const CameraSettings& settings, FramePool& pool) {
   const std::string& source = settings.request.source;
-  if (source == kSimSourceName) return open_sim(settings.detector.families, pool);
+  if (source == kSimSourceName) {
+    return open_sim(settings.detector.families, pool,
+                    settings.geometry.mount.value_or(SimWorld::kMount));
+  }
   return (settings.loop ? open_looped : open_path)(source, pool, settings.topic);
 }
 

@@ -6,6 +6,7 @@
 #include "capture/file_format.h"
 #include "capture/input_file.h"
 #include "daemon/camera_settings.h"
+#include "daemon/pose_keys.h"
 #include "daemon/yaml_setting.h"
 #include "publish/json_lines_output.h"
 
@@ -74,7 +75,8 @@ bool Settings::has_live_camera() const {
   return std::ranges::any_of(cameras, &CameraSettings::is_live);
 }
 
-Settings load_settings(const fs::path& file, const Flags& flags) {
+Settings load_settings(const fs::path& file, const Flags& flags,
+                       const std::function<void(DetectorOptions&)>& adjust) {
   const std::string yaml = file.empty() ? kWithoutAFile : read_text(file);
   const Setting document = Setting::parse(yaml, file);
   // Before the other keys, which a newer file may spell in other ways.
@@ -85,13 +87,18 @@ Settings load_settings(const fs::path& file, const Flags& flags) {
   }
   Flags plain_flags = flags;
   plain_flags.erase("record");  // It overrides the folder, not the section.
-  const Section keys(document,
-                     {"version", "cameras", "detector", "jsonl", "record", "listen", "log_level"},
-                     plain_flags);
+  const Section keys(
+      document,
+      {"version", "cameras", "detector", "poses", "jsonl", "record", "listen", "log_level"},
+      plain_flags);
   if (!keys["cameras"]) document.fail("it needs a list named cameras");
 
   Settings settings;
   settings.cameras = read_cameras(*keys["cameras"], keys["detector"], flags);
+  for (CameraSettings& camera : settings.cameras) {
+    if (adjust) adjust(camera.detector);
+  }
+  settings.poses = read_poses(keys["poses"].value_or(Setting::parse("", file)), flags);
   if (const auto v = keys["jsonl"]) settings.jsonl = read_jsonl(*v, file, settings);
   settings.record = read_record(keys["record"].value_or(Setting::parse("", file)), flags);
   if (const auto v = keys["listen"]) {
@@ -105,6 +112,7 @@ Settings load_settings(const fs::path& file, const Flags& flags) {
   std::string lines;
   for (const auto& [name, text] : flags) lines += "--" + name + '=' + text + '\n';
   settings.documents.push_back({"flags.txt", "text/plain", lines});
+  complete_poses(settings, *keys["cameras"]);
   return settings;
 }
 

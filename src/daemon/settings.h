@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 
 #include "capture/camera.h"
 #include "daemon/log.h"
+#include "daemon/pose_settings.h"
 #include "record/recorder.h"
 #include "tagd/detector.h"
 #include "web/listen_address.h"
@@ -37,6 +39,7 @@ struct CameraSettings {
   std::string name;
   CameraRequest request;
   DetectorOptions detector;
+  CameraGeometry geometry;
 
   // For a live camera.
   std::chrono::nanoseconds time_offset = {};
@@ -56,6 +59,7 @@ struct CameraSettings {
 
 struct Settings {
   std::vector<CameraSettings> cameras;
+  PoseSettings poses;
   std::string jsonl;  ///< Empty for none.
   std::optional<RecordOptions> record;
   std::optional<ListenAddress> listen = ListenAddress();
@@ -69,8 +73,13 @@ struct Settings {
 using Flags = std::map<std::string, std::string>;
 
 /// An empty path stands for no file: one simulated camera, with results on standard output.
-/// Throws SettingsError.
-Settings load_settings(const std::filesystem::path& file, const Flags& flags = {});
+/// `adjust` may change each camera's detector before anything depends on it. Throws SettingsError.
+Settings load_settings(const std::filesystem::path& file, const Flags& flags = {},
+                       const std::function<void(DetectorOptions&)>& adjust = {});
+
+/// What flags alone say about poses. They throw SettingsError.
+PoseSettings pose_settings_of(const Flags& flags);
+CameraGeometry geometry_of(const Flags& flags);
 
 /// Throws InputError for what a Detector would refuse. It leaves the GPU alone.
 void check_detector_options(DetectorOptions options);

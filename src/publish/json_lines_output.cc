@@ -35,7 +35,7 @@ JsonLinesOutput::JsonLinesOutput(const std::string& path)
 JsonLinesOutput::~JsonLinesOutput() { close(descriptor_); }
 
 void JsonLinesOutput::publish(const FrameReport& report, const std::stop_token& stop) {
-  const std::string line = (is_mid_line_ ? "\n" : "") + to_json(report) + '\n';
+  const std::string line = std::string(is_mid_line_ ? "\n" : "").append(to_json(report)) + '\n';
   for (std::string_view rest = line; !rest.empty();) {
     is_abandoned_ = is_abandoned_ || !wait_for_room(stop);
     if (is_abandoned_) return;

@@ -18,6 +18,9 @@ inline constexpr const char* kRecordingMetadata = "tagd";
 inline constexpr const char* kRecordingVersionKey = "format_version";
 inline constexpr const char* kRecordingVersion = "1";
 
+/// After a camera's name. Its message comes just before the image.
+inline constexpr const char* kPoseInputsTopic = "/pose_inputs";
+
 struct RecordOptions {
   std::filesystem::path folder;
   std::int64_t max_file_bytes = 250'000'000;

@@ -125,6 +125,14 @@ RosMessage text_message(const std::string& topic, std::string_view text) {
   return {{as_utf8(topic), "std_msgs/msg/String", "cdr", {}}, "string data\n", cdr.take()};
 }
 
+std::string_view parse_text(const McapMessage& message) try {
+  ByteReader cdr(message.data);
+  cdr.raw(kLittleEndianCdr.size());
+  return read_string(cdr);
+} catch (const InputError&) {
+  return {};
+}
+
 bool carries_images(const McapChannel& channel) {
   std::string type = channel.type;  // Some writers leave out the middle part.
   if (type.find("/msg/") == std::string::npos) type.insert(type.find('/') + 1, "msg/");

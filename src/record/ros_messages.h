@@ -25,6 +25,9 @@ RosMessage image_message(const std::string& camera, const CameraImage& image,
 /// A std_msgs String. The text must be UTF-8.
 RosMessage text_message(const std::string& topic, std::string_view text);
 
+/// It points into the message, and is empty if that is no whole String.
+std::string_view parse_text(const McapMessage& message);
+
 struct StampedImage {
   CameraImage image;
   std::chrono::nanoseconds time;

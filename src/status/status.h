@@ -69,6 +69,16 @@ struct OutputStatus {
   std::int64_t queued = 0;
 };
 
+/// How well a tag of the layout has lately agreed with the others.
+struct TagStatus {
+  std::string family;
+  int id = 0;
+  std::int64_t samples = 0;
+  double residual_m = 0;
+  double residual_px = 0;
+  double dropped_share = 0;
+};
+
 struct ServiceStatus {
   std::string version;
   double uptime_s = 0;
@@ -76,6 +86,8 @@ struct ServiceStatus {
   std::string settings_problem;  ///< Why the last reload was refused.
   std::vector<CameraStatus> cameras;
   std::vector<OutputStatus> outputs;
+  std::vector<TagStatus> tags;
+  std::vector<int> excluded_tags;
 };
 
 /// No pipeline is stalled, and no camera is down or still starting.

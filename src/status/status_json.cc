@@ -53,6 +53,15 @@ Json describe(const OutputStatus& output) {
           {"queued", output.queued}};
 }
 
+Json describe(const TagStatus& tag) {
+  return {{"family", tag.family},
+          {"id", tag.id},
+          {"samples", tag.samples},
+          {"residual_m", to_thousandths(tag.residual_m)},
+          {"residual_px", to_thousandths(tag.residual_px)},
+          {"dropped_share", to_thousandths(tag.dropped_share)}};
+}
+
 }  // namespace
 
 std::string as_utf8(const std::string& text) { return Json::parse(dump(text)); }
@@ -64,9 +73,12 @@ std::string to_json(const ServiceStatus& status) {
                {"stalled", status.is_stalled},
                {"settings_problem", text_or_null(status.settings_problem)},
                {"cameras", Json::array()},
-               {"outputs", Json::array()}};
+               {"outputs", Json::array()},
+               {"tags", Json::array()},
+               {"excluded_tags", status.excluded_tags}};
   for (const CameraStatus& camera : status.cameras) json["cameras"].push_back(describe(camera));
   for (const OutputStatus& output : status.outputs) json["outputs"].push_back(describe(output));
+  for (const TagStatus& tag : status.tags) json["tags"].push_back(describe(tag));
   return dump(json);
 }
 
