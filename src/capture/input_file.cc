@@ -41,8 +41,12 @@ char InputFile::read_char() {
 }
 
 void InputFile::skip(std::int64_t count_bytes) {
-  if (count_bytes > size_bytes_ - position()) throw InputError(kTruncated);
+  require(count_bytes);
   if (fseeko(stream(), count_bytes, SEEK_CUR) != 0) throw_errno();
+}
+
+void InputFile::require(std::int64_t count_bytes) const {
+  if (count_bytes > size_bytes_ - position()) throw InputError(kTruncated);
 }
 
 std::string InputFile::peek(std::int64_t offset, std::size_t count_bytes) const {

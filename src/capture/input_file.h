@@ -23,6 +23,9 @@ class InputFile {
   char read_char();
   void skip(std::int64_t count_bytes);
 
+  /// Throws unless this much is left. Call it before taking memory for what a header claims.
+  void require(std::int64_t count_bytes) const;
+
   /// Up to `count_bytes` from any offset, without moving the position.
   [[nodiscard]] std::string peek(std::int64_t offset, std::size_t count_bytes) const;
 

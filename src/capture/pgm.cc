@@ -56,7 +56,10 @@ Frame read_pgm(InputFile& file, FramePool& pool) {
     throw InputError("the PGM's maximum value is " + std::to_string(white) + ", not 1 to 65535");
   }
 
-  Frame frame = pool.take(width, height, white > 255 ? PixelFormat::kGray16 : PixelFormat::kGray8);
+  const PixelFormat format = white > 255 ? PixelFormat::kGray16 : PixelFormat::kGray8;
+  check_frame_size(width, height);
+  file.require(width * height * bytes_per_pixel(format));
+  Frame frame = pool.take(width, height, format);
   file.read(frame.bytes());
   if (white < 255) stretch_to_255(frame, white);
   if (white > 255) {

@@ -8,7 +8,7 @@ namespace tagd {
 namespace {
 
 constexpr const char* kRefusal =
-    "this tagd was built with TAGD_OPENCV_IO=OFF, and reads only PGM, JPEG, PNG and Y4M";
+    "this tagd was built with TAGD_OPENCV_IO=OFF, and reads only PGM, JPEG, PNG, Y4M and MCAP";
 
 }  // namespace
 

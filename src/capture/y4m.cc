@@ -107,6 +107,7 @@ class Y4mSource : public FrameSource {
     if (!read_line(file_).starts_with("FRAME")) throw InputError("the FRAME marker is missing");
 
     const PixelFormat format = header_.bit_depth > 8 ? PixelFormat::kGray16 : PixelFormat::kGray8;
+    file_.require(header_.width * header_.height * bytes_per_pixel(format));
     Frame frame = pool_.take(header_.width, header_.height, format);
     frame.view.bit_depth = header_.bit_depth;
     file_.read(frame.bytes());

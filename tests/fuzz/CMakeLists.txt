@@ -1,0 +1,23 @@
+# tagd_fuzzer(NAME SOURCE LIBRARIES...) makes NAME_fuzzer, which tools/test --fuzz runs on the seeds
+# that fuzz_seeds writes into a folder of that NAME.
+add_custom_target(fuzzers)
+function(tagd_fuzzer name source)
+  add_executable(${name}_fuzzer ${source})
+  tagd_configure(${name}_fuzzer)
+  target_link_libraries(${name}_fuzzer PRIVATE ${ARGN} -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name}_fuzzer)
+endfunction()
+
+foreach(format pgm recording y4m)
+  tagd_fuzzer(${format} file_fuzzer.cc tagd::capture)
+endforeach()
+target_compile_definitions(pgm_fuzzer PRIVATE TAGD_MAGIC="P5" TAGD_IS_COMPRESSED=false)
+target_compile_definitions(y4m_fuzzer PRIVATE TAGD_MAGIC="YUV4MPEG2" TAGD_IS_COMPRESSED=false)
+target_compile_definitions(recording_fuzzer PRIVATE TAGD_MAGIC="\\211MCAP" TAGD_IS_COMPRESSED=true)
+
+pkg_check_modules(Compressors REQUIRED IMPORTED_TARGET liblz4 libzstd)
+add_executable(fuzz_seeds seeds.cc)
+tagd_configure(fuzz_seeds)
+target_include_directories(fuzz_seeds PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(fuzz_seeds PRIVATE tagd::record tagd::test_files PkgConfig::Compressors)
+add_dependencies(fuzzers fuzz_seeds)

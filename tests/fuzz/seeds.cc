@@ -1,0 +1,70 @@
+// fuzz_seeds FOLDER writes a few small, valid files into a subfolder for each fuzzer.
+
+#include <lz4frame.h>
+#include <zstd.h>
+
+#include <fstream>
+
+#include "record/bytes.h"
+#include "record/recorder.h"
+#include "tests/support/encoders.h"
+#include "tests/support/files.h"
+
+namespace tagd {
+namespace {
+
+const GrayImage kPicture = GrayImage::filled(8, 8, 100);
+
+std::string recording_of(const CameraImage& image) {
+  const TempFolder folder;
+  Recorder({folder.path()}).write({.messages = {image_message("a", image, {})}, .attachments = {}});
+  return read_file(folder.path("tagd-00000001.mcap"));
+}
+
+/// The same records in one chunk, as a ROS 2 bag would have them.
+std::string chunked(const std::string& recording, const std::string& method) {
+  const std::string preamble = McapWriter::preamble();
+  const std::size_t footer_bytes = kMcapMagic.size();
+  const std::string records =
+      recording.substr(preamble.size(), recording.size() - preamble.size() - footer_bytes);
+  std::string stored(2 * records.size() + 100, '\0');
+  stored.resize(method == "zstd"
+                    ? ZSTD_compress(stored.data(), stored.size(), records.data(), records.size(), 1)
+                    : LZ4F_compressFrame(stored.data(), stored.size(), records.data(),
+                                         records.size(), nullptr));
+  ByteWriter fields;
+  fields.raw(std::string(16, '\0')).number<std::uint64_t>(records.size()).number<std::uint32_t>(0);
+  fields.sized(method).sized<std::uint64_t>(method.empty() ? records : stored);
+  return preamble + ByteWriter().raw("\x06").sized<std::uint64_t>(fields.take()).take();
+}
+
+void write_seeds(const std::filesystem::path& folder) {
+  int count = 0;
+  const auto write = [&](const char* fuzzer, const std::string& bytes) {
+    std::filesystem::create_directories(folder / fuzzer);
+    std::ofstream(folder / fuzzer / std::to_string(count++), std::ios::binary) << bytes;
+  };
+  const std::string words(128, '\1');
+  write("pgm", encode_pgm(kPicture));
+  write("pgm", "P5\n# A comment.\n8 8\n1023\n" + words);
+  write("y4m", encode_y4m(std::vector(2, kPicture)));
+  write("y4m", "YUV4MPEG2 W8 H8 F30000:1001 Cmono16\nFRAME\n" + words);
+
+  const std::string jpeg = encode_jpeg(kPicture);
+  const std::string png = encode_png(8, 8, 0, kPicture.pixels.data());
+  const std::string raw =
+      recording_of({as_bytes(words), Compression::kNone, 8, 8, 16, PixelFormat::kGray16});
+  write("recording", raw);
+  for (const std::string& bytes : {jpeg, png}) {
+    write("recording", recording_of({as_bytes(bytes), Compression::kJpeg}));
+  }
+  for (const char* method : {"", "zstd", "lz4"}) write("recording", chunked(raw, method));
+}
+
+}  // namespace
+}  // namespace tagd
+
+int main(int argc, char** argv) {
+  if (argc != 2) return 2;
+  tagd::write_seeds(argv[1]);
+}
