@@ -77,8 +77,9 @@ void check_backends(Checklist& list, bool needs_gpu) {
     list.attempt("cuda", [] { return self_test(Backend::kCuda); });
     return;
   }
-  const std::string text = "cuda: " + usual.backend_note() +
-                           ". On a Jetson, this user must be in the groups video and render";
+  const std::string text =
+      "cuda: " + usual.backend_note() +
+      ". A GPU needs a build with CUDA, and on a Jetson a user in the groups video and render";
   needs_gpu ? list.fail(text) : list.note(text);
 }
 

@@ -1,5 +1,7 @@
 #include "daemon/pipeline.h"
 
+#include <pthread.h>
+
 #include <utility>
 
 #include "daemon/timed_search.h"
@@ -47,12 +49,12 @@ void Pipeline::start() {
   log_info(settings_.name + ": using the " + status().backend +
            " back end: " + detector_.backend_note());
   detecting_ = std::thread([this] {
-    run_stage(&Pipeline::detect);
+    run_stage("detect", &Pipeline::detect);
     if (poses_) poses_->replay_order().leave(&settings_);
     monitor_.set_state(CameraState::kFinished);
     is_finished_ = true;
   });
-  capturing_ = std::thread([this] { run_stage(&Pipeline::capture); });
+  capturing_ = std::thread([this] { run_stage("capture", &Pipeline::capture); });
 }
 
 void Pipeline::stop() {
@@ -86,6 +88,7 @@ CameraStatus Pipeline::status() const {
 void Pipeline::capture() {
   const auto deliver = [&](Frame frame, std::chrono::nanoseconds since) {
     Arrival arrival = {std::move(frame), since};
+    if (!replay_) detect_beat_.end_rest();
     const bool is_kept = replay_ ? waiting_.push_when_free(std::move(arrival))
                                  : waiting_.push_over_oldest(std::move(arrival));
     if (!is_kept) monitor_.count_drops({.stale = 1});
@@ -117,7 +120,8 @@ void Pipeline::detect() {
 }
 
 /// However a stage ends, the other one ends too.
-void Pipeline::run_stage(void (Pipeline::*stage)()) {
+void Pipeline::run_stage(const char* thread_name, void (Pipeline::*stage)()) {
+  pthread_setname_np(pthread_self(), thread_name);
   try {
     (this->*stage)();
   } catch (...) {

@@ -56,7 +56,7 @@ class Pipeline {
 
   void capture();
   void detect();
-  void run_stage(void (Pipeline::*stage)());
+  void run_stage(const char* thread_name, void (Pipeline::*stage)());
 
   const CameraSettings settings_;
   const CameraOpener open_camera_;

@@ -29,26 +29,28 @@ std::string read_text(const fs::path& path) try {
   throw SettingsError(path.string() + ": " + error.what());
 }
 
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  return fs::equivalent(one, other, ignored);
+}
+
 /// The file is emptied, so two names swapped by mistake must not cost a recording.
 std::string read_jsonl(const Setting& value, const fs::path& file, const Settings& settings) {
   if (value.text() == "off") return "";
   if (value.text() == JsonLinesOutput::kStandardOutput) return value.text();
   const fs::path path = value.path();
-  const auto is_same = [&](const fs::path& other) {
-    std::error_code ignored;
-    return fs::equivalent(path, other, ignored);
-  };
   const auto reads_it = [&](const CameraSettings& camera) {
-    return is_same(camera.request.source);
+    return is_same_file(path, camera.request.source);
   };
-  if (has_media_extension(path) || is_same(file) ||
+  if (has_media_extension(path) || is_same_file(path, file) ||
       std::ranges::any_of(settings.cameras, reads_it)) {
     value.fail(path.string() + " is the name of an image, a video or another input");
   }
   return path;
 }
 
-std::optional<RecordOptions> read_record(const Setting& value, const Flags& flags) {
+std::optional<RecordOptions> read_record(const Setting& value, const Flags& flags,
+                                         const Settings& settings) {
   constexpr double kMegabyte = 1e6;
   const Section keys(value, {"folder", "max_file_mb", "max_total_mb"});
   const auto bytes = [&](const char* key, std::int64_t usual) -> std::int64_t {
@@ -66,6 +68,14 @@ std::optional<RecordOptions> read_record(const Setting& value, const Flags& flag
   if (!folder && !value.entries().empty()) value.fail("it needs a folder");
   if (!folder || folder->text() == "off") return std::nullopt;
   options.folder = folder->path();
+  for (const CameraSettings& camera : settings.cameras) {
+    const fs::path source = camera.request.source;
+    const bool is_inside = source.extension() == ".mcap" &&
+                           is_same_file(fs::absolute(source).parent_path(), options.folder);
+    if (is_inside || is_same_file(source, options.folder)) {
+      folder->fail("recording there could delete what is being replayed; give --record=off");
+    }
+  }
   return options;
 }
 
@@ -100,7 +110,7 @@ Settings load_settings(const fs::path& file, const Flags& flags,
   }
   settings.poses = read_poses(keys["poses"].value_or(Setting::parse("", file)), flags);
   if (const auto v = keys["jsonl"]) settings.jsonl = read_jsonl(*v, file, settings);
-  settings.record = read_record(keys["record"].value_or(Setting::parse("", file)), flags);
+  settings.record = read_record(keys["record"].value_or(Setting::parse("", file)), flags, settings);
   if (const auto v = keys["listen"]) {
     settings.listen = v->checked([&] { return parse_listen_address(v->text()); });
   }

@@ -16,6 +16,12 @@ class Heartbeat {
   /// The thread waits for work, which may take any time.
   void rest() { last_beat_ = kResting; }
 
+  /// Another thread is about to hand it work, so it may rest no longer.
+  void end_rest() {
+    std::chrono::nanoseconds resting = kResting;
+    last_beat_.compare_exchange_strong(resting, monotonic_now());
+  }
+
   [[nodiscard]] bool is_silent_for(std::chrono::nanoseconds span) const {
     return last_beat_.load() < monotonic_now() - span;
   }

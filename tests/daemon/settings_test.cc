@@ -102,6 +102,13 @@ TEST_F(SettingsTest, OneRecordingStandsInForEveryCamera) {
   }
 }
 
+TEST_F(SettingsTest, AReplayNeverRecordsOverItsSource) {
+  const std::string file = folder_.write("etc/recordings/tagd-00000001.mcap", "");
+  for (const std::string& source : {file, folder_.path("etc/recordings")}) {
+    EXPECT_THAT(refusal(kRobot, {{"source", source}}), HasSubstr("give --record=off"));
+  }
+}
+
 TEST_F(SettingsTest, AMistakeGetsItsLineItsCauseAndTheNearestName) {
   const std::string camera = "cameras:\n  - source: /dev/video0\n";
   const std::vector<std::pair<std::string, std::string>> mistakes = {
