@@ -8,8 +8,17 @@ function(tagd_fuzzer name source)
   add_dependencies(fuzzers ${name}_fuzzer)
 endfunction()
 
+# The readers alone: all of tagd::capture would bring the simulator, the poses and the detector.
+set(readers decode file_format file_source frame_pool gray16 input_file jpeg path_source pgm png
+    recording_source without_opencv y4m)
+list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/capture/\\0.cc")
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+tagd_library(file_readers ${readers})
+target_link_libraries(tagd_file_readers PRIVATE tagd::record JPEG::JPEG PNG::PNG)
+
 foreach(format pgm recording y4m)
-  tagd_fuzzer(${format} file_fuzzer.cc tagd::capture)
+  tagd_fuzzer(${format} file_fuzzer.cc tagd::file_readers)
 endforeach()
 target_compile_definitions(pgm_fuzzer PRIVATE TAGD_MAGIC="P5" TAGD_IS_COMPRESSED=false)
 target_compile_definitions(y4m_fuzzer PRIVATE TAGD_MAGIC="YUV4MPEG2" TAGD_IS_COMPRESSED=false)
