@@ -11,7 +11,7 @@
 DEFINE_string(family, "tag36h11",
               "The families to find, with commas between them: tag36h11 (default), tag16h5, "
               "tag25h9, tag36h10, tagCircle21h7, tagCircle49h12, tagCustom48h12, "
-              "tagStandard41h12, tagStandard52h13.");
+              "tagStandard41h12, tagStandard52h13, tag36h11Border2.");
 DEFINE_string(mode, "best",
               "best (default) finds the most tags, the most exactly; fast searches once, at half "
               "size.");
