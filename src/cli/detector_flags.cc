@@ -3,6 +3,7 @@
 #include <gflags/gflags.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <sstream>
 
 #include "cli/flags.h"
@@ -12,6 +13,7 @@ DEFINE_string(family, "tag36h11",
               "The families to find, with commas between them: tag36h11 (default), tag16h5, "
               "tag25h9, tag36h10, tagCircle21h7, tagCircle49h12, tagCustom48h12, "
               "tagStandard41h12, tagStandard52h13, tag36h11Border2.");
+DEFINE_string(ids, "", "The only ids to report, such as 1,2,10-22. Default: all.");
 DEFINE_string(mode, "best",
               "best (default) finds the most tags, the most exactly; fast searches once, at half "
               "size.");
@@ -42,16 +44,39 @@ std::vector<Family> families_from_flag() {
   return families;
 }
 
+std::vector<int> ids_from_flag() {
+  std::vector<bool> listed(UINT16_MAX + 1);
+  std::istringstream items(FLAGS_ids);
+  for (std::string item; std::getline(items >> std::ws, item, ',');) {
+    std::istringstream words(item);
+    int first = -1;
+    words >> first;
+    int last = first;
+    if (!words.eof() && words.peek() == '-') words.ignore() >> last;
+    std::string rest;
+    if (words.fail() || words >> rest || first < 0 || last < first || last > UINT16_MAX) {
+      throw UsageError("--ids: '" + item + "' is neither an id nor a rising range such as 10-22");
+    }
+    std::fill(listed.begin() + first, listed.begin() + last + 1, true);
+  }
+  std::vector<int> ids;
+  for (int id = 0; id <= UINT16_MAX; ++id) {
+    if (listed[id]) ids.push_back(id);
+  }
+  return ids;
+}
+
 }  // namespace
 
 std::vector<std::string> with_common_flags(std::vector<std::string> own_flags) {
-  own_flags.insert(own_flags.end(), {"family", "mode", "decimate", "max_hamming", "backend",
+  own_flags.insert(own_flags.end(), {"family", "ids", "mode", "decimate", "max_hamming", "backend",
                                      "threads", "gpu_wait", "log_level"});
   return own_flags;
 }
 
 DetectorOptions detector_options_from_flags(DetectorOptions options) {
   if (is_flag_set("family")) options.families = families_from_flag();
+  if (is_flag_set("ids")) options.ids = ids_from_flag();
   if (is_flag_set("mode")) {
     options.mode = choose<Mode>("mode", FLAGS_mode, {{"best", Mode::kBest}, {"fast", Mode::kFast}});
   }

@@ -29,8 +29,8 @@ struct PatternFit {
   float outlier_share;  ///< Of the samples: those far from the model.
   float grid_shift_px;  ///< See GridCheck.
   Corners corners;
-  std::array<float, 64>
-      covariance;  ///< As Detection::corner_covariance, in the order of `corners`.
+  /// As Detection::corner_covariance, in the order of `corners`.
+  std::array<float, 64> covariance;
 };
 
 TAGD_HOST_DEVICE float corner_sigma_px(const PatternFit& fit) {

@@ -33,10 +33,15 @@ std::vector<Family> read_families(const Setting& list) {
 }
 
 void read_detector(const Setting& value, CameraSettings& camera) {
-  const Section keys(
-      value, {"family", "mode", "decimate", "max_hamming", "backend", "threads", "gpu_wait"});
+  const Section keys(value, {"family", "ids", "mode", "decimate", "max_hamming", "backend",
+                             "threads", "gpu_wait"});
   DetectorOptions& options = camera.detector;
   if (const auto v = keys["family"]) options.families = read_families(*v);
+  if (const auto v = keys["ids"]) {
+    options.ids.clear();
+    for (const Setting& id : v->items())
+      options.ids.push_back(static_cast<int>(id.integer(0, UINT16_MAX)));
+  }
   if (const auto v = keys["mode"]) options.mode = v->enumerator<Mode>({"best", "fast"});
   if (const auto v = keys["decimate"]) options.decimate = v->integer(1, 4);
   if (const auto v = keys["max_hamming"]) options.max_hamming = v->integer(0, 3);

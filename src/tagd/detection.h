@@ -23,19 +23,21 @@ struct Detection {
   Point center = {};
   /// Bottom left, bottom right, top right and top left of the upright tag.
   std::array<Point, 4> corners = {};
-  /// Of x0, y0, x1, ... y3, by rows, in square pixels: what the frame's noise leaves uncertain.
+  /// Of x0, y0, x1, ... y3, by rows, in square pixels: what noise and blur leave uncertain.
   std::array<double, 64> corner_covariance = {};
   double corner_sigma_px = 0;  ///< The root of the mean of that diagonal.
-  bool covered = false;        ///< Something hides part of the tag, so a corner may be wrong.
-  bool cut_off = false;        ///< The frame's edge does, likewise.
+  /// Part of the pattern is hidden, bent or out of place, so a corner may be wrong. Mode::kFast
+  /// does not look, and leaves it false.
+  bool covered = false;
+  bool cut_off = false;  ///< A corner is at or past the frame's edge, and may be wrong.
 
   bool operator==(const Detection&) const = default;
 };
 
 struct DetectionResult {
   std::vector<Detection> detections;  ///< Sorted by family, id, then position.
-  /// The frame needed more than the work buffers held. They grew and the frame was searched again,
-  /// so it took longer, but no tag was lost.
+  /// The frame needed more than the GPU's work buffers held. They grew and the frame was searched
+  /// again, so it took longer, but no tag was lost.
   bool buffers_grew = false;
 };
 

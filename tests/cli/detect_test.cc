@@ -73,6 +73,14 @@ TEST_F(Detect, PassesItsFlagsToTheDetector) {
   EXPECT_THAT(reports[1].result.detections, IsEmpty());
 }
 
+TEST_F(Detect, ReportsOnlyTheListedIds) {
+  const std::vector<Detection>& tags = frame_.truth;
+  const std::string ids =
+      "--ids=0-" + std::to_string(tags[0].id) + ", " + std::to_string(tags[2].id);
+  EXPECT_EQ(ids_in(run_tagd({"detect", image_, ids}).reports().at(0).result.detections),
+            ids_in({tags[0], tags[2]}));
+}
+
 TEST_F(Detect, GivesEachFrameOfAVideoItsNumberAndTime) {
   const std::array frames = {frame_.image, GrayImage::filled(640, 480, 0)};
   const std::vector<FrameReport> reports =

@@ -127,6 +127,7 @@ TEST_F(SettingsTest, AMistakeGetsItsLineItsCauseAndTheNearestName) {
       {camera + "  - {name: b, source: /dev/video0}", "yaml:3: .*share one device"},
       {camera + "  - {name: /dev/video0, source: sim}", "yaml:3: .*two cameras are named"},
       {camera + "detector:\n  family:\n    - tag36H11", "yaml:5: family: .*nearest is 'tag36h11'"},
+      {camera + "detector: {ids: [1, 600]}", "yaml:3: detector: .*ids is 600"},
       {camera + "detector: {family: tag16h5, max_hamming: 3}", "yaml:3: detector: .*max_hamming"},
       {camera + "detector: fast", "yaml:3: detector: expected lines of"},
       {camera + "listen: 5800", "yaml:3: listen: '5800' is not an address and a port"},
