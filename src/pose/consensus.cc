@@ -17,8 +17,8 @@ constexpr double kHopelessCost = 60;
 /// Nor if its discord is this much more, as when it puts one other tag a quarter of its range away.
 constexpr double kHopelessDiscord = 5;
 
-/// Tags this far out go all at once, since none of them can be hiding another.
-constexpr double kGrossCost = 1000 * kMaxTagCost;
+/// Tags that the robust fit leaves this far out go all at once, or a wrong layout would take long.
+constexpr double kGrossCost = 10 * kMaxTagCost;
 
 /// The body's poses that one tag implies: one, or two.
 using Seed = std::vector<Rigid>;

@@ -41,7 +41,7 @@ Node parse_utf8(std::string_view text) {
   if (text.find('\0') != kNowhere) throw InputError("the file is not text");
   if (text[start] == '<') return parse_xml(text.substr(start));
   if (text.find("'lensmodel'") != kNowhere) return parse_yaml(without_bytes_literal(text));
-  if (text[start] != '{') return parse_yaml(std::string(text));
+  if (text[start] != '{' && text[start] != '/') return parse_yaml(std::string(text));
   try {
     return parse_json(text);
   } catch (const InputError& json_error) {

@@ -45,7 +45,8 @@ TEST(Calibration, ReadsOlderAndPlainerFiles) {
   const std::string old = edited("photonvision.json", "distCoeffs", "cameraExtrinsics");
   EXPECT_EQ(parse_calibration(replaced(old, "lensmodel", "unknown")).lens, kSampleLens);
 
-  const Calibration sizeless = parse_calibration(R"({
+  const Calibration sizeless = parse_calibration(R"(// Typed in
+{
       "matrix": [[910.5, 0, 641.25], [0, 912, 398.5], [0, 0, 1]],
       "disto": [[-0.125, 0.0625, 0.001, -0.002, 0.015]]})");
   EXPECT_THAT(sizeless.warnings, ElementsAre(HasSubstr("no frame size")));
