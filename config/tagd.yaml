@@ -11,6 +11,12 @@ detector:
   mode: best              # Or fast
   backend: auto           # cuda refuses to start without a GPU, where auto takes the CPU
 
+# For poses: the field here, and a calibration and a mount in each camera. See docs/poses.md.
+# poses:
+#   layout: field.json
+#   tag_size: 0.1651      # Metres
+#   on_floor: true
+
 cameras:
   - name: front
     # A name under by-path stands for the port, so identical cameras cannot swap.
@@ -25,6 +31,8 @@ cameras:
     controls:
       power_line_frequency: 0
     time_offset_ms: 0     # Added to each capture time; usually a few milliseconds below 0
+    # calibration: front.yaml
+    # mount: {x_m: 0.3, z_m: 0.5, pitch_deg: -15}   # Looking up
 
   - name: rear
     source: /dev/v4l/by-path/platform-3610000.usb-usb-0:2.3:1.0-video-index0
