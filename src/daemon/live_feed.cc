@@ -9,6 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr auto kNever = std::chrono::nanoseconds::max();
 constexpr auto kRetryInterval = 200ms;
 constexpr auto kGrabTimeout = 50ms;  ///< Bounds how long a stop takes.
 
@@ -37,7 +38,7 @@ class LiveFeed {
   void stream(Camera& camera) {
     std::chrono::nanoseconds deadline =
         monotonic_now() + std::max(camera.start_time(), settings_.hung_after);
-    std::optional<std::chrono::nanoseconds> first_repeat;
+    std::chrono::nanoseconds first_repeat = kNever;
     bool saw_corrupt = false;
     while (!links_.stop.stop_requested()) {
       links_.heartbeat.beat();
@@ -53,13 +54,13 @@ class LiveFeed {
 
       if (frame) deadline = monotonic_now() + settings_.hung_after;
       if (frame && !is_repeat) {
-        first_repeat.reset();
+        first_repeat = kNever;
         check_lens_suits(frame->view);
         report_streaming(camera.facts());
         deliver(std::move(*frame), index, grab.time);
       }
-      if (is_repeat && !first_repeat) first_repeat = asked;
-      if (is_repeat && asked - *first_repeat >= settings_.frozen_after) {
+      if (is_repeat) first_repeat = std::min(first_repeat, asked);
+      if (is_repeat && asked - first_repeat >= settings_.frozen_after) {
         throw CameraError("it is frozen, or sees nothing: the same picture comes again and again");
       }
       // By the time of asking, so that a pause of tagd itself is not blamed on the camera.

@@ -32,7 +32,7 @@ std::string encode_y4m(std::span<const GrayImage> frames, const std::string& rat
   return bytes;
 }
 
-std::string encode_jpeg(const GrayImage& image, JpegKind kind) {
+std::string encode_jpeg(const GrayImage& image, JpegKind kind, int quality) {
   jpeg_error_mgr errors{};
   jpeg_compress_struct jpeg{};
   jpeg.err = jpeg_std_error(&errors);
@@ -45,7 +45,7 @@ std::string encode_jpeg(const GrayImage& image, JpegKind kind) {
   jpeg.input_components = kind == JpegKind::kGray ? 1 : 3;
   jpeg.in_color_space = kind == JpegKind::kGray ? JCS_GRAYSCALE : JCS_RGB;
   jpeg_set_defaults(&jpeg);
-  jpeg_set_quality(&jpeg, 100, TRUE);
+  jpeg_set_quality(&jpeg, quality, TRUE);
   if (kind == JpegKind::kProgressive) jpeg_simple_progression(&jpeg);
 
   jpeg_start_compress(&jpeg, TRUE);

@@ -17,7 +17,7 @@ std::string encode_y4m(std::span<const GrayImage> frames, const std::string& rat
 
 enum class JpegKind : std::uint8_t { kGray, kColor, kProgressive };
 
-std::string encode_jpeg(const GrayImage& image, JpegKind kind = JpegKind::kGray);
+std::string encode_jpeg(const GrayImage& image, JpegKind kind = JpegKind::kGray, int quality = 100);
 
 /// `format` is a PNG_FORMAT of libpng, which `pixels` and any RGBA `palette` follow.
 std::string encode_png(int width, int height, std::uint32_t format, const void* pixels,

@@ -20,6 +20,9 @@ using namespace std::chrono_literals;
 /// More than tagd has buffers, so that no skip lands on the same picture.
 constexpr int kPictureCount = 7;
 
+/// As a camera would: USB 2 carries at most 200 kB a frame at 120 frames a second.
+constexpr int kJpegQuality = 85;
+
 struct Control {
   const char* name;
   std::int32_t most;
@@ -216,7 +219,7 @@ FakeCamera::FakeCamera(int width_px, int height_px, int tag_count)
   if (tag_count == 1) scene.max_side_px = 45;
   for (int seed = 0; seed < kPictureCount; ++seed) {
     const RenderedFrame frame = random_frame(scene, seed);
-    pictures.push_back(encode_jpeg(frame.image, JpegKind::kColor));
+    pictures.push_back(encode_jpeg(frame.image, JpegKind::kColor, kJpegQuality));
     ids.push_back(frame.truth.at(0).id);
   }
 }

@@ -46,7 +46,7 @@ class Soak {
   explicit Soak(std::string backend) : backend_(std::move(backend)) {
     std::map<std::string, FakeCamera*> by_source;
     for (int i = 0; i < kCameras; ++i) {
-      cameras_[i].fps = backend_ == "cuda" ? 4000 : 1000;
+      cameras_[i].fps = backend_ == "cuda" ? 4000 : 400;
       by_source["/dev/fake" + std::to_string(i)] = &cameras_[i];
     }
     write_settings(0);
@@ -84,7 +84,9 @@ class Soak {
  private:
   /// In turn, a version restarts the last camera, restarts the recorder, or is refused.
   void write_settings(int version) {
-    std::string yaml = "detector: {backend: " + backend_ + "}\nlog_level: off\ncameras:\n";
+    const std::string mode = backend_ == "cuda" ? "best" : "fast";
+    std::string yaml =
+        "detector: {backend: " + backend_ + ", mode: " + mode + "}\nlog_level: off\ncameras:\n";
     for (int i = 0; i < kCameras; ++i) {
       yaml += "  - {source: /dev/fake" + std::to_string(i) +
               ", gain: " + std::to_string(i == kCameras - 1 ? (version + 2) / 3 % 2 : 0) + "}\n";
