@@ -10,12 +10,14 @@ namespace {
 
 /// One of METRES, FAMILY=METRES, ID=METRES and FAMILY:ID=METRES.
 TagSize parse_tag_size(std::string_view text) {
-  const InputError malformed(std::string("'").append(text) +
-                             "' is not METRES, FAMILY=METRES, ID=METRES or FAMILY:ID=METRES");
+  const auto malformed = [&] {
+    return InputError(std::string("'").append(text) +
+                      "' is not METRES, FAMILY=METRES, ID=METRES or FAMILY:ID=METRES");
+  };
   const std::size_t equals = text.find('=');
   const bool is_for_all = equals == std::string_view::npos;
   const std::optional<double> size_m = parse_number(is_for_all ? text : text.substr(equals + 1));
-  if (!size_m) throw malformed;
+  if (!size_m) throw malformed();
   TagSize size = {.size_m = *size_m};
   if (is_for_all) return size;
 
@@ -28,7 +30,7 @@ TagSize parse_tag_size(std::string_view text) {
   }
   const char* const end = tags.data() + tags.size();
   const auto [stop, error] = std::from_chars(tags.data(), end, size.id.emplace());
-  if (error != std::errc() || stop != end || *size.id < 0) throw malformed;
+  if (error != std::errc() || stop != end || *size.id < 0) throw malformed();
   return size;
 }
 

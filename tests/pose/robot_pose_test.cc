@@ -96,7 +96,8 @@ TEST(RobotPose, FollowsAFastRobotAndNamesAMovedTag) {
 }
 
 TEST(RobotPose, DoesSoFromRenderedFrames) {
-  const SimWorld world(std::array{Family::kTag36h11});
+  const std::array families = {Family::kTag36h11};
+  const SimWorld world(families);
   Layout mapped = world.layout();
   mapped.tags[3].pose.translation_m[2] += 0.2;
   Detector detector({.backend = Backend::kCpu});
