@@ -25,8 +25,10 @@ TEST(Scene, PutsPixelCentresAtWholeNumbers) {
 
 TEST(Scene, ShowsEveryCellOfEveryFamilyWhereTheTruthSays) {
   const auto families = all_families();
-  const RenderedFrame frame = random_frame(
-      {.families = {families.begin(), families.end()}, .tag_count = 9, .min_side_px = 80}, 3);
+  const RenderedFrame frame = random_frame({.families = {families.begin(), families.end()},
+                                            .tag_count = static_cast<int>(families.size()),
+                                            .min_side_px = 80},
+                                           3);
   ASSERT_EQ(frame.truth.size(), families.size());
   for (const Detection& tag : frame.truth) {
     const FamilyTable& table = family_table(tag.family);
