@@ -37,6 +37,8 @@ class CudaSearch final : public Search {
 
   void start(const FrameView& frame) override {
     const bool fits = workspace_ && frame.width == frame_.width && frame.height == frame_.height;
+    // A frame that the lens refuses must leave the buffers as they are.
+    if (!fits) static_cast<void>(plan_.frame_lens(frame.width, frame.height));
     frame_ = frame;
     if (!fits) rebuild(std::nullopt);
     enqueue_frame();

@@ -15,7 +15,8 @@ struct PatternStorage {
 static_assert(sizeof(PatternStorage) <= 99 << 10,
               "the most that a block gets on every GPU since sm_80");
 
-/// A block fits one find after another, unless another view found the same tag better.
+/// A block fits one find after another, unless another view found the same tag better. Each
+/// looks at all finds, which stays cheap beside a fit up to some ten thousand of them.
 __global__ void __launch_bounds__(kThreads) fit_patterns(const __grid_constant__ Work work) {
   extern __shared__ PatternStorage storage[];
   const Team team(storage->team);

@@ -12,7 +12,7 @@ Capacities usual_capacities(int tiles) {
   return {.parts = 128 * room,
           .slot_bits = static_cast<int>(std::bit_width(48U * room)),
           .candidates = 16 * room,
-          .finds = room};
+          .finds = 2 * room};
 }
 
 int multiprocessors() {

@@ -46,13 +46,23 @@ struct SearchResult {
   bool buffers_grew;
 };
 
-inline void sort_by_id(std::span<TagFind> finds) { std::ranges::sort(finds, {}, &TagFind::id); }
+/// By id, then from the top, so that the rivals of a find lie together.
+inline std::pair<int, float> rival_order(const TagFind& find) {
+  return {find.id, center(find.corners).y};
+}
 
-inline bool is_superseded(std::span<const TagFind> sorted_by_id, const TagFind& find) {
-  const auto id_is_less = [](const TagFind& a, const TagFind& b) { return a.id < b.id; };
-  const auto [first, end] =
-      std::equal_range(sorted_by_id.begin(), sorted_by_id.end(), find, id_is_less);
-  return std::any_of(first, end, [&](const TagFind& other) { return supersedes(other, find); });
+inline void sort_rivals(std::span<TagFind> finds) { std::ranges::sort(finds, {}, rival_order); }
+
+/// `finds` are as sort_rivals left them. A rival's centre lies within the find.
+inline bool is_superseded(std::span<const TagFind> finds, const TagFind& find) {
+  const auto [top, bottom] = std::ranges::minmax(find.corners, {}, &Vec2::y);
+  const auto before = [&](float y) {
+    return std::partition_point(finds.begin(), finds.end(), [&](const TagFind& other) {
+      return rival_order(other) < std::pair<int, float>(find.id, y);
+    });
+  };
+  return std::any_of(before(top.y - 1), before(bottom.y + 1),
+                     [&](const TagFind& other) { return supersedes(other, find); });
 }
 
 struct StageTime {

@@ -12,9 +12,12 @@ namespace tagd {
 /// A cluster is all the cracks between one black and one white blob. With fewer it is no tag.
 inline constexpr int kMinClusterCracks = 18;
 
-/// A blob of n pixels has at most 2 n + 2 sides, so smaller blobs than this can be left out early
-/// or late without changing any result.
-inline constexpr int kMinBlobPx = divide_up(kMinClusterCracks - 2, 2);
+/// Nor is one that encloses less.
+inline constexpr int kMinClusterAreaPx = 20;
+
+/// A smaller blob cannot enclose that much, even as a diagonal ring, so the back ends may leave it
+/// out early or late without changing any result.
+inline constexpr int kMinBlobPx = 8;
 
 /// Longer clusters are thinned to about kThinnedPoints, evenly along their length.
 inline constexpr int kMaxOutlinePoints = 128;
@@ -74,7 +77,6 @@ struct Polarities {
 /// The cluster filter. A convex outline has exactly as many cracks as its bounding box has, so
 /// ragged, open and thin clusters are known before their points are looked at.
 TAGD_HOST_DEVICE bool may_be_tag(const ClusterSums& sums, Polarities wanted) {
-  constexpr int kMinAreaPx = 20;
   constexpr int kLeakCracks = 120;  // What a small tag's outline gains where its border leaks.
   const int half_box = sums.max_x - sums.min_x + sums.max_y - sums.min_y;
   const int fewest_cracks = greater(kMinClusterCracks, 3 * half_box / 2);
@@ -85,7 +87,7 @@ TAGD_HOST_DEVICE bool may_be_tag(const ClusterSums& sums, Polarities wanted) {
   const int area_x4 = sums.signed_area_x4();
   if (!(area_x4 < 0 ? wanted.reversed : wanted.normal)) return false;
   // A tag seen at 85 degrees, lying diagonally, fills a 32nd of half_box squared.
-  return std::abs(area_x4) >= greater(4 * kMinAreaPx, squared(half_box) / 8);
+  return std::abs(area_x4) >= greater(4 * kMinClusterAreaPx, squared(half_box) / 8);
 }
 
 /// A cluster that passed the filter.

@@ -1,7 +1,7 @@
 #pragma once
 
 // Marks arithmetic that both back ends run. It is built without fused multiply-adds or fast math,
-// and sums that lanes share are integers, so the two give the same bits.
+// and what threads sum is integer or in a fixed order, so the two give the same bits.
 #ifdef __CUDACC__
 #define TAGD_HOST_DEVICE __host__ __device__ __forceinline__
 #else

@@ -9,15 +9,20 @@ namespace {
 /// Files cracks under their blob pair.
 class CrackSink {
  public:
-  /// The strip must have room for all its spans.
-  CrackSink(const Workspace& work, Strip& strip)
-      : parents_(work.parents.data()), parts_(strip.parts), spans_(strip.spans.data()) {}
+  CrackSink(const Workspace& work, Strip& strip) : parents_(work.parents.data()), strip_(strip) {}
+
+  /// Comes before that many calls of `add`, which does not check.
+  void make_room(std::size_t spans) {
+    if (size_ + spans > strip_.spans.size()) strip_.spans.resize((size_ + spans) * 3 / 2);
+    spans_ = strip_.spans.data();
+  }
 
   /// `run` holds the cracks' first pixels, and `next_run` their second ones.
   void add(Crack first, int count, std::uint32_t run, std::uint32_t next_run) {
     const std::uint64_t a = blob_of(parents_, run);
     const std::uint64_t b = blob_of(parents_, next_run);
-    ClusterTable::Entry& part = parts_[lesser(a, b) << 32 | greater(a, b)];
+    if (lesser(a, b) == kSmallBlob) return;
+    ClusterTable::Entry& part = strip_.parts[lesser(a, b) << 32 | greater(a, b)];
     part.sums.add(first, count);
     spans_[size_] = {static_cast<std::uint16_t>(first.x), static_cast<std::uint16_t>(first.y),
                      static_cast<std::uint16_t>(count), first.gradient, part.head};
@@ -26,8 +31,8 @@ class CrackSink {
 
  private:
   const std::uint32_t* parents_;
-  ClusterTable& parts_;
-  CrackSpan* spans_;
+  Strip& strip_;
+  CrackSpan* spans_ = nullptr;
   std::int32_t size_ = 0;
 };
 
@@ -41,6 +46,7 @@ void file_cracks(const Workspace& work, Strip& strip) {
   CrackSink sink(work, strip);
   const std::uint32_t first_run = strip.first_run;
   for (int y = strip.first_row; y < strip.end_row; ++y) {
+    sink.make_room(2 * static_cast<std::size_t>(planes.width));
     const RowWord* row = planes.row(y);
     for (int word = 0; word < planes.words; ++word) {
       const RowWord own = row[word];
@@ -69,10 +75,6 @@ void file_cracks(const Workspace& work, Strip& strip) {
 }  // namespace
 
 void find_boundaries(const Workspace& work, Strip& strip) {
-  // A span ends a run, or starts with a run of its row or of the next, or with a word.
-  const ViewPlanes& planes = work.views[strip.view];
-  const std::size_t most_spans = 3 * strip.runs + planes.width + kStripRows * planes.words;
-  if (most_spans > strip.spans.size()) strip.spans.resize(most_spans + most_spans / 2);
   strip.parts.clear();
   with_best_instructions([&](SoloTeam) { file_cracks(work, strip); });
 }

@@ -51,7 +51,8 @@ class ClusterTable {
     entries_.push_back({blob_pair, {}});
     // Sparse, because a collision costs a mispredicted branch on every look-up of that pair.
     if (8 * entries_.size() > slots_.size()) {
-      slots_.assign(std::size_t{1} << ++slot_bits_, kNoLink);
+      slots_.assign(2 * slots_.size(), kNoLink);
+      ++slot_bits_;
       for (std::int32_t i = 0; i < std::ssize(entries_); ++i)
         slots_[find_slot(entries_[i].blob_pair)] = i;
     }

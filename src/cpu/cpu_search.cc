@@ -68,7 +68,7 @@ class CpuSearch final : public Search {
     in_parallel(work.candidates, [&](const Candidate& candidate) { examine(image, candidate); });
     done("order+fit+decode");
     if (!plan_.fits_patterns) return;
-    sort_by_id(finds_);
+    sort_rivals(finds_);
     fits_.resize(finds_.size());
     in_parallel(finds_, [&](const TagFind& find) {
       PatternFit& fit = fits_[&find - finds_.data()];

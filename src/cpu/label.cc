@@ -54,10 +54,33 @@ void for_each_seam_link(const Workspace& work, Visit visit) {
   }
 }
 
+/// Points the runs of blobs under kMinBlobPx to kSmallBlob, or a fine texture would make a cluster
+/// of every pixel. A run that may go on, in the next word or strip, counts as large enough.
+void drop_small_blobs(const ViewPlanes& planes, Strip& strip, std::span<std::uint32_t> roots) {
+  if (roots.size() > strip.blob_sizes_px.size()) strip.blob_sizes_px.resize(roots.size() * 3 / 2);
+  std::uint8_t* sizes_px = strip.blob_sizes_px.data();
+  std::fill_n(sizes_px, roots.size(), 0);
+  const std::uint32_t first = strip.first_run;
+  const std::uint32_t* root = roots.data();
+  for (int y = strip.first_row; y < strip.end_row; ++y) {
+    const int bonus_px = y == strip.first_row || y + 1 == strip.end_row ? kMinBlobPx : 0;
+    for (const RowWord word : std::span(planes.row(y), planes.words)) {
+      const Word continued = word.bits.known() & ~word.run_starts;
+      for_each_bit(word.run_starts, [&](int x) {
+        const int length_px = 1 + std::countr_one(continued >> x >> 1);
+        const int credit_px = x + length_px == kWordPx ? kMinBlobPx : length_px + bonus_px;
+        std::uint8_t& size_px = sizes_px[*root++ - first];
+        size_px = lesser(size_px + credit_px, kMinBlobPx);
+      });
+    }
+  }
+  for (std::uint32_t& own : roots) own = sizes_px[own - first] < kMinBlobPx ? kSmallBlob : own;
+}
+
 }  // namespace
 
 void number_runs(Workspace& work) {
-  std::uint32_t runs = 0;
+  std::uint32_t runs = kSmallBlob + 1;
   for (Strip& strip : work.strips) {
     strip.first_run = runs;
     runs += strip.runs;
@@ -65,7 +88,7 @@ void number_runs(Workspace& work) {
   if (runs > work.parents.size()) work.parents.resize(runs + runs / 2);
 }
 
-void label_strip(Workspace& work, const Strip& strip) {
+void label_strip(Workspace& work, Strip& strip) {
   const Forest forest{work.parents.data()};
   const std::uint32_t first = strip.first_run;
   const std::span<std::uint32_t> own(forest.parents + first, strip.runs);
@@ -78,6 +101,7 @@ void label_strip(Workspace& work, const Strip& strip) {
     }
   });
   for (std::uint32_t& parent : own) parent = forest.parents[parent];
+  with_best_instructions([&](SoloTeam) { drop_small_blobs(work.views[strip.view], strip, own); });
 }
 
 void label_seams(Workspace& work) {

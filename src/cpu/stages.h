@@ -23,7 +23,7 @@ void set_contrast_floors(Workspace& work);
 void threshold(ViewPlanes& planes, Strip& strip);
 
 void number_runs(Workspace& work);
-void label_strip(Workspace& work, const Strip& strip);
+void label_strip(Workspace& work, Strip& strip);
 void label_seams(Workspace& work);
 
 void find_boundaries(const Workspace& work, Strip& strip);

@@ -19,6 +19,9 @@ namespace tagd::cpu {
 using Word = std::uint64_t;
 inline constexpr int kWordPx = 64;
 
+/// Run 0 stands for every blob that is too small to matter.
+inline constexpr std::uint32_t kSmallBlob = 0;
+
 /// Threads work on strips of this many rows, as a kernel's blocks work on tiles.
 inline constexpr int kStripRows = 32;
 
@@ -79,6 +82,7 @@ struct alignas(64) Strip {
   std::array<int, kRangeBins> patches_by_range{};
   std::uint32_t first_run = 0;  ///< Runs are numbered through all views of a frame.
   std::uint32_t runs = 0;
+  std::vector<std::uint8_t> blob_sizes_px;  ///< By root run, up to kMinBlobPx.
   std::vector<CrackSpan> spans;
   ClusterTable parts;  ///< The parts of clusters in this strip; each heads a list of spans.
 };

@@ -37,7 +37,7 @@ void merge_finds(const SearchPlan& plan, const SearchResult& found,
                  std::vector<Detection>& detections) {
   detections.clear();
   const bool fitted = !found.fits.empty();
-  if (!fitted) sort_by_id(found.finds);
+  if (!fitted) sort_rivals(found.finds);
   for (std::size_t i = 0; i < found.finds.size(); ++i) {
     const TagFind& find = found.finds[i];
     const PatternFit* fit = fitted ? &found.fits[i] : nullptr;

@@ -54,7 +54,7 @@ struct StagePicture {
   std::vector<std::uint8_t> rgb;  ///< Rows without padding.
 };
 
-/// Finds tags in frames. Buffers are made when the frame size changes, and not otherwise.
+/// Finds tags in frames. It allocates only when a frame needs more or other buffers than it has.
 /// One thread at a time may use a detector; different detectors are independent.
 class Detector {
  public:

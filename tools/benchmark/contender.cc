@@ -28,12 +28,13 @@ DetectorOptions parse_contender(const std::string& name) {
 Contender make_contender(const std::string& name) {
   if (name == "libapriltag") {
     return [peer = std::make_shared<libapriltag::Detector>(Family::kTag36h11, 2, 2)](
-               const FrameView& frame) { return peer->detect(frame).size(); };
+               const FrameView& frame) {
+      return Outcome{peer->detect(frame).size(), false};
+    };
   }
   return [detector = std::make_shared<Detector>(parse_contender(name))](const FrameView& frame) {
     const DetectionResult& result = detector->detect(frame);
-    if (result.buffers_grew) throw Error("a frame overflowed a buffer, so its time would mislead");
-    return result.detections.size();
+    return Outcome{result.detections.size(), result.buffers_grew};
   };
 }
 

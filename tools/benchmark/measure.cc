@@ -51,7 +51,9 @@ void measure_latency(int repeats, const std::string& names, const Frames& frames
   for (std::string name; std::getline(list, name, ',');) contenders[name] = make_contender(name);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     for (const auto& [name, detect] : contenders) {
-      put(i, name, "tags", detect(frames[i].view));
+      const Outcome first = detect(frames[i].view);
+      put(i, name, "tags", first.tags);
+      put(i, name, "buffers_grew", first.buffers_grew);
       for (int warm_up = 0; warm_up < repeats / 20; ++warm_up) detect(frames[i].view);
       std::vector<double> times_ms(repeats);
       for (double& time_ms : times_ms) {

@@ -71,7 +71,11 @@ class Benchmark:
             return {}
         on_gpu = contenders[0].startswith("cuda")
         repeats = self.options.gpu_repeats if on_gpu else self.options.cpu_repeats
-        return measurements_of(self.program, "latency", repeats, ",".join(contenders), *frames)
+        results = measurements_of(self.program, "latency", repeats, ",".join(contenders), *frames)
+        for name, values in results.items():
+            if any(values["buffers_grew"]):
+                print(f"{name} had to grow its buffers before a frame was timed.")
+        return results
 
     def latency(self) -> None:
         asleep = [name.replace("spin", "sleep") for name in self.gpu]
