@@ -8,6 +8,7 @@ version: 1
 # For all cameras. A camera may have a `detector` of its own, which overrides single keys.
 detector:
   family: tag36h11        # Or a list: [tag36h11, tag16h5]
+  # ids: [1, 2, 7]        # Report only these.
   mode: best              # Or fast
   backend: auto           # cuda refuses to start without a GPU, where auto takes the CPU
 
