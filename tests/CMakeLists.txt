@@ -25,6 +25,4 @@ add_subdirectory(cli)
 add_subdirectory(interop)
 add_subdirectory(guest)
 add_subdirectory(layering)
-if(TAGD_SANITIZE MATCHES "fuzzer")
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz EXCLUDE_FROM_ALL) # Only clang can link it, but the linter reads it too.

@@ -15,6 +15,7 @@ list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/capture/\\0.cc")
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 tagd_library(file_readers ${readers})
+set_target_properties(tagd_file_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(tagd_file_readers PRIVATE tagd::record JPEG::JPEG PNG::PNG)
 
 foreach(format pgm recording y4m)
