@@ -22,8 +22,9 @@ void check_options(const PoseOptions& options) {
 
 /// The tags are sorted by id.
 const LayoutTag* find_tag(const std::vector<LayoutTag>& tags, Family family, int id) {
-  for (const LayoutTag& tag : std::ranges::equal_range(tags, id, {}, &LayoutTag::id)) {
-    if (tag.family.value_or(family) == family) return &tag;
+  auto tag = std::ranges::lower_bound(tags, id, {}, &LayoutTag::id);
+  for (; tag != tags.end() && tag->id == id; ++tag) {
+    if (tag->family.value_or(family) == family) return &*tag;
   }
   return nullptr;
 }
