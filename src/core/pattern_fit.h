@@ -283,8 +283,12 @@ class PatternFitter {
                                const Progress& progress, PatternFit& fit) {
     // The robust weights shrink the residuals of plain noise by this much; rounding is noise too.
     const float variance = greater(1.1F * squared(progress.deviation), 1.0F / 12);
-    // No blur is quite Gaussian, and that error does not average out along an edge.
-    const float shape_variance = squared(0.009F * greater(blur_px().x, blur_px().y));
+    // No blur is quite Gaussian, and that error does not average out along an edge. Where the blur
+    // spans much of a cell, it also makes the whole tag seem smaller or larger.
+    const Vec2 blur = blur_px();
+    const float shape_variance = squared(0.009F * greater(blur.x, blur.y));
+    const Vec2 cell_px = plane.axes_at({0, 0}).cell_px();
+    const Vec2 swell{0.05F * squared(blur.x / cell_px.x), 0.05F * squared(blur.y / cell_px.y)};
     team.for_each(64, [&](int entry) {
       const int coordinate = entry / kWarpTerms;
       const TagPlane::Axes& axes = corner_axes_[coordinate / 2];
@@ -299,7 +303,11 @@ class PatternFitter {
       for (int i = 0; i < kWarpTerms; ++i) {
         for (int j = 0; j < kWarpTerms; ++j) sum += left[i] * solver_.inverse(i, j) * right[j];
       }
-      fit.covariance[entry] = variance * sum + (entry % 9 == 0 ? shape_variance : 0);
+      const auto swell_px = [&](const float* by_term) {
+        return by_term[kScaleX] * swell.x + by_term[kScaleY] * swell.y;
+      };
+      fit.covariance[entry] =
+          variance * sum + swell_px(left) * swell_px(right) + (entry % 9 == 0 ? shape_variance : 0);
       if (entry < 4) fit.corners[entry] = plane.pixel_of(unit_corner(entry) * half_border);
       if (entry > 0) return;
       fit.outcome = PatternFit::kSettled;

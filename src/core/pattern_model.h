@@ -14,7 +14,9 @@ enum PatternTerm : int {
   // The first eight move the samples in the tag's plane, as a small homography does; see
   // warp_basis.
   kShiftX = 0,
+  kScaleX = 1,
   kShiftY = 3,
+  kScaleY = 5,
   kWarpTerms = 8,
   kBlurXLog2 = kWarpTerms,  ///< Of the blur's deviation in pixels, across lines of constant x.
   kBlurYLog2,
