@@ -172,8 +172,10 @@ TEST_P(HardScenes, UncertaintyMatchesTheErrors) {
           squares += squared(error / tag.corner_sigma_px);
         EXPECT_FALSE(tag.covered || tag.cut_off);
       }
-      EXPECT_THAT(std::sqrt(squares / (8 * 30)), testing::AllOf(testing::Gt(0.5), testing::Lt(1.5)))
-          << noise_levels;
+      // This blur is exactly Gaussian, so the allowance for its shape is spare where noise is low.
+      const double error_over_sigma = std::sqrt(squares / (8 * 30));
+      EXPECT_GT(error_over_sigma, noise_levels < 5 ? 0.4 : 0.6) << noise_levels;
+      EXPECT_LT(error_over_sigma, 1.5) << noise_levels;
     }
   }
 }

@@ -71,9 +71,14 @@ TEST_F(Photos, GiveTheTagsThatLibapriltagFinds) {
 
 TEST_F(Photos, OfAnotherKindOfBoardGiveNoTag16h5) {
   Detector detector({.families = {Family::kTag16h5}});
-  for (const auto& [path, family] : listed("calibration-board/")) {
+  int photos = 0;
+  for (const std::filesystem::path& path :
+       std::filesystem::directory_iterator(corpus() / "calibration-board")) {
+    if (path.extension() != ".jpg") continue;
+    ++photos;
     EXPECT_TRUE(detector.detect(read_image(path).view).detections.empty()) << path;
   }
+  EXPECT_GT(photos, 0);
 }
 
 TEST_F(Photos, WithoutTagsGiveNone) {

@@ -98,6 +98,11 @@ class McapTest(unittest.TestCase):
             daemon.terminate()
             cls.printed += map(json.loads, daemon.stdout)
 
+    def first_tags(self) -> list[Any]:
+        """Without their poses, since a bag of images has no calibration."""
+        tags = self.printed[0]["detections"]
+        return [{key: value for key, value in tag.items() if key != "pose"} for tag in tags]
+
     def first_image(self) -> dict[str, Any]:
         pixels = bytes(messages_in(self.recording)["/front/image"][0].data)
         return {
@@ -130,7 +135,7 @@ class McapTest(unittest.TestCase):
                 [line["capture_ns"] for line in lines], [n * 10**9 + 5 for n in (1, 2, 3)]
             )
             self.assertTrue(lines[2]["detections"])
-            self.assertEqual(lines[2]["detections"], self.printed[0]["detections"])
+            self.assertEqual(lines[2]["detections"], self.first_tags())
 
             # Each picture must take its share of the chunk, so none may repeat another.
             noise = [{**self.first_image(), "width": 512, "height": 512, "step": 512}] * 3
@@ -147,7 +152,7 @@ class McapTest(unittest.TestCase):
         image.update(encoding="mono16", is_bigendian=1, step=2 * WIDTH + 4, data=b"".join(rows))
         write_bag(self.folder / "deep.mcap", [image])
         found = run_tagd("detect", self.folder / "deep.mcap")[0]["detections"]
-        self.assertEqual(found, self.printed[0]["detections"])
+        self.assertEqual(found, self.first_tags())
 
     def test_a_jpeg_passes_through_both_ways_unchanged(self) -> None:
         bag, again = self.folder / "jpeg.mcap", self.folder / "again"
