@@ -25,6 +25,7 @@ struct PatternSamples {
 
   /// The vertex nearest to a coordinate, counted from the pattern's first.
   TAGD_HOST_DEVICE static int vertex(float at, float half_side) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround does not vectorise.
     return static_cast<int>(at + half_side + 0.5F);
   }
 

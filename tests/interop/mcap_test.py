@@ -99,9 +99,12 @@ class McapTest(unittest.TestCase):
             cls.printed += map(json.loads, daemon.stdout)
 
     def first_tags(self) -> list[Any]:
-        """Without their poses, since a bag of images has no calibration."""
-        tags = self.printed[0]["detections"]
-        return [{key: value for key, value in tag.items() if key != "pose"} for tag in tags]
+        """From the same pixels as a picture, which like a bag of images has no calibration."""
+        picture = self.folder / "first.pgm"
+        picture.write_bytes(f"P5 {WIDTH} {HEIGHT} 255\n".encode() + self.first_image()["data"])
+        tags: list[Any] = run_tagd("detect", picture)[0]["detections"]
+        self.assertEqual(len(tags), len(self.printed[0]["detections"]))
+        return tags
 
     def first_image(self) -> dict[str, Any]:
         pixels = bytes(messages_in(self.recording)["/front/image"][0].data)
