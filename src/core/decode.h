@@ -21,8 +21,10 @@ struct TagFind {
   std::uint16_t id;
   std::uint8_t codebook;  ///< In the plan.
   std::uint8_t hamming;
-  std::uint8_t view;
+  int view;
 };
+static_assert(sizeof(TagFind) == sizeof(Corners) + 16,
+              "a kernel copies it whole, so it has no padding");
 
 /// Whether `other` is a better find of the same tag. Of two that coincide, only one is the better.
 /// Families compete too, since one with a thicker border can be read with the thinner.
@@ -66,7 +68,7 @@ TAGD_HOST_DEVICE bool decode_quad(const Team& team, CellReader& reader, const Gr
           .id = static_cast<std::uint16_t>(reading.match.id()),
           .codebook = static_cast<std::uint8_t>(book.index),
           .hamming = static_cast<std::uint8_t>(reading.match.hamming()),
-          .view = static_cast<std::uint8_t>(quad.view)};
+          .view = quad.view};
   return true;
 }
 
