@@ -61,7 +61,8 @@ struct JointPoint {
   Eigen::VectorXd unknowns;  ///< The first six are always zero, since the pose holds them.
   std::vector<Tag> tags;
   std::vector<Eigen::MatrixXd> local_by_unknowns;  ///< For each view.
-  Eigen::LLT<Eigen::MatrixXd> information;
+  /// Not default-constructed: Eigen leaves such a one with an unset status, which a copy reads.
+  Eigen::LLT<Eigen::MatrixXd> information{Eigen::MatrixXd::Identity(1, 1)};
   Eigen::VectorXd step;
   double cost = 0;  ///< Of the priors, and the loss of the tags that are not dropped.
   double gain = 0;

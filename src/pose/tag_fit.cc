@@ -26,7 +26,8 @@ struct Trial {
   Rigid pose;
   ProjectedCorners corners;
   Eigen::Matrix<double, 8, 6> whitened_by_step;
-  Eigen::LLT<Mat6> information;
+  /// Not default-constructed: Eigen leaves such a one with an unset status, which a copy reads.
+  Eigen::LLT<Mat6> information{Mat6::Identity()};
   Vec6 step;
   double cost = 0;
   double gain = 0;

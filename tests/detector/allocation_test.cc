@@ -16,6 +16,11 @@ std::atomic<long> allocations;
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
+[[gnu::noinline]] void* operator new(std::size_t size_bytes,
+                                     const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(size_bytes);
+}
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*size_bytes*/) noexcept {
   std::free(memory);
