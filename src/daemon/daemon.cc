@@ -94,7 +94,7 @@ void Daemon::log_output_news() {
     if (std::exchange(news.problem, output.problem) != output.problem) {
       const bool works = output.problem.empty();
       news.log.write(works ? LogLevel::kInfo : LogLevel::kError,
-                     works ? "writing again" : output.problem);
+                     works ? "working again" : output.problem);
     } else if (has_dropped && output.problem.empty()) {
       news.log.write(LogLevel::kWarning,
                      "too slow; frames lost so far: " + std::to_string(output.dropped));

@@ -63,8 +63,8 @@ class Daemon {
   const CameraOpener open_camera_;
   const std::chrono::nanoseconds start_time_ = monotonic_now();
   Settings settings_;
-  OutputSet outputs_;
   PoseHub poses_;
+  OutputSet outputs_{poses_};
   std::map<std::string, OutputNews> output_news_;
   std::string listen_problem_;
 

@@ -35,6 +35,9 @@ class Output {
   /// Called before the first publication, and after each reload.
   virtual void note_settings(const Settings& /*settings*/) {}
 
+  /// It holds until the next call, or until `Settings::is_recording` changes.
+  virtual void switch_recording(bool /*is_on*/) {}
+
   /// Writes what is queued, unless that takes more than a moment. Later publications are lost.
   virtual void close() = 0;
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "daemon/output.h"
+#include "daemon/pose_hub.h"
 
 namespace tagd {
 
@@ -13,6 +14,9 @@ namespace tagd {
 /// does the rest.
 class OutputSet {
  public:
+  /// What robots send back goes to the hub.
+  explicit OutputSet(PoseHub& poses) : poses_(poses) {}
+
   /// Keeps each output whose settings are the same. If it throws Error, nothing has changed.
   void apply(const Settings& settings);
 
@@ -30,6 +34,7 @@ class OutputSet {
 
   [[nodiscard]] Entries entries() const;
 
+  PoseHub& poses_;
   mutable std::mutex mutex_;
   Entries entries_ = std::make_shared<const std::vector<Entry>>();  ///< Replaced, never changed.
 };

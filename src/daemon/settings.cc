@@ -49,10 +49,10 @@ std::string read_jsonl(const Setting& value, const fs::path& file, const Setting
   return path;
 }
 
-std::optional<RecordOptions> read_record(const Setting& value, const Flags& flags,
-                                         const Settings& settings) {
+void read_record(const Setting& value, const Flags& flags, Settings& settings) {
   constexpr double kMegabyte = 1e6;
-  const Section keys(value, {"folder", "max_file_mb", "max_total_mb"});
+  const Section keys(value, {"folder", "enabled", "max_file_mb", "max_total_mb"});
+  if (const auto v = keys["enabled"]) settings.is_recording = v->boolean();
   const auto bytes = [&](const char* key, std::int64_t usual) -> std::int64_t {
     return keys[key] ? std::llround(keys[key]->number(0.1, 1e8) * kMegabyte) : usual;
   };
@@ -66,7 +66,7 @@ std::optional<RecordOptions> read_record(const Setting& value, const Flags& flag
   const std::optional<Setting> folder =
       flags.contains("record") ? Setting::of_flag("record", flags.at("record")) : keys["folder"];
   if (!folder && !value.entries().empty()) value.fail("it needs a folder");
-  if (!folder || folder->text() == "off") return std::nullopt;
+  if (!folder || folder->text() == "off") return;
   options.folder = folder->path();
   for (const CameraSettings& camera : settings.cameras) {
     const fs::path source = camera.request.source;
@@ -76,7 +76,7 @@ std::optional<RecordOptions> read_record(const Setting& value, const Flags& flag
       folder->fail("recording there could delete what is being replayed; give --record=off");
     }
   }
-  return options;
+  settings.record = options;
 }
 
 }  // namespace
@@ -110,7 +110,7 @@ Settings load_settings(const fs::path& file, const Flags& flags,
   }
   settings.poses = read_poses(keys["poses"].value_or(Setting::parse("", file)), flags);
   if (const auto v = keys["jsonl"]) settings.jsonl = read_jsonl(*v, file, settings);
-  settings.record = read_record(keys["record"].value_or(Setting::parse("", file)), flags, settings);
+  read_record(keys["record"].value_or(Setting::parse("", file)), flags, settings);
   if (const auto v = keys["listen"]) {
     settings.listen = v->checked([&] { return parse_listen_address(v->text()); });
   }

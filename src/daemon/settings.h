@@ -62,6 +62,7 @@ struct Settings {
   PoseSettings poses;
   std::string jsonl;  ///< Empty for none.
   std::optional<RecordOptions> record;
+  bool is_recording = true;  ///< Otherwise recording is paused, until something switches it on.
   std::optional<ListenAddress> listen = ListenAddress();
   LogLevel log_level = LogLevel::kInfo;
   std::vector<Attachment> documents;  ///< What the settings were read from, for recordings.

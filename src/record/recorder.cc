@@ -50,9 +50,7 @@ void Recorder::write(const RecordedFrame& frame) {
 void Recorder::append(const RecordedFrame& frame) {
   const auto has_news = [&] { return frame.attachments && frame.attachments != attached_; };
   if (file_ && file_->size_bytes() + most_bytes_for(frame, has_news()) > options_.max_file_bytes) {
-    file_->finish();
-    file_->sync();
-    file_.reset();
+    finish_file();
   }
   if (!file_) start_file();
 
@@ -67,10 +65,18 @@ void Recorder::append(const RecordedFrame& frame) {
   }
   file_->flush();
   file_has_frame_ = true;
-  if (monotonic_now() >= next_sync_) {
+  if (frame.ends_file) {
+    finish_file();
+  } else if (monotonic_now() >= next_sync_) {
     file_->sync();
     next_sync_ = monotonic_now() + kSyncInterval;
   }
+}
+
+void Recorder::finish_file() {
+  file_->finish();
+  file_->sync();
+  file_.reset();
 }
 
 void Recorder::start_file() {

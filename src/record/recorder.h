@@ -35,6 +35,7 @@ struct RecordedFrame {
   std::chrono::nanoseconds time = {};
   std::vector<RosMessage> messages;
   Attachments attachments;  ///< In force. Written to each file, and again when the pointer changes.
+  bool ends_file = false;
 };
 
 /// Writes frames into a folder of numbered files, each of which stands alone.
@@ -54,6 +55,7 @@ class Recorder {
 
  private:
   void append(const RecordedFrame& frame);
+  void finish_file();
   void start_file();
 
   RecordOptions options_;

@@ -83,6 +83,8 @@ void add_outputs(Exposition& page, const std::vector<OutputStatus>& outputs) {
   page.add_each("output", outputs, &OutputStatus::written);
   page.begin("output_dropped_total", "counter", "Frames that the output lost.");
   page.add_each("output", outputs, &OutputStatus::dropped);
+  page.begin("output_malformed_total", "counter", "Messages from peers that were dropped.");
+  page.add_each("output", outputs, &OutputStatus::malformed);
 }
 
 }  // namespace

@@ -67,6 +67,8 @@ struct OutputStatus {
   std::int64_t written = 0;
   std::int64_t dropped = 0;
   std::int64_t queued = 0;
+  std::string state = {};      ///< Such as "paused", where there is more to say than that it works.
+  std::int64_t malformed = 0;  ///< Messages from its peers that were dropped.
 };
 
 /// How well a tag of the layout has lately agreed with the others.

@@ -47,10 +47,12 @@ Json describe(const CameraStatus& camera) {
 
 Json describe(const OutputStatus& output) {
   return {{"name", output.name},
+          {"state", text_or_null(output.state)},
           {"problem", text_or_null(output.problem)},
           {"written", output.written},
           {"dropped", output.dropped},
-          {"queued", output.queued}};
+          {"queued", output.queued},
+          {"malformed", output.malformed}};
 }
 
 Json describe(const TagStatus& tag) {

@@ -36,6 +36,30 @@ TEST_F(Outputs, AStuckDiskCostsBoundedMemoryAndCountedFrames) {
   EXPECT_TRUE(eventually([&] { return output->status().written == room + 1; }));
 }
 
+TEST_F(Outputs, APauseEndsTheFileAndHoldsUntilTheSettingChanges) {
+  std::vector<bool> ends;
+  const auto output =
+      make_recording_output([&](const RecordedFrame& frame) { ends.push_back(frame.ends_file); });
+  const auto publish_twice = [&] {
+    for (int i = 0; i < 2; ++i) output->publish({frame_, report_});
+  };
+  Settings settings;
+  settings.is_recording = false;
+  output->note_settings(settings);
+  publish_twice();
+  output->switch_recording(true);
+  output->note_settings(settings);
+  publish_twice();
+  output->switch_recording(false);
+  publish_twice();
+  EXPECT_EQ(output->status().state, "paused");
+  settings.is_recording = true;
+  output->note_settings(settings);
+  publish_twice();
+  EXPECT_TRUE(eventually([&] { return output->status().written == 5; }));
+  EXPECT_THAT(ends, testing::ElementsAre(false, false, true, false, false));
+}
+
 TEST_F(Outputs, AReaderThatNeverReadsHoldsUpNeitherACameraNorTheEnd) {
   const std::string pipe = folder_.path("pipe");
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
