@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/log.h"
+#include "cli/version.h"
 #include "daemon/settings.h"
 
 namespace tagd {
@@ -34,7 +35,7 @@ int dispatch(std::span<const std::string> arguments) {
   if (arguments.empty()) throw UsageError("no command; 'tagd --help' lists the commands");
   const std::string& name = arguments.front();
   if (asks_for_help(name) || name == "help") return print(overview(commands));
-  if (name == "--version") return print("tagd " TAGD_VERSION "\n");
+  if (name == "--version") return print(version_text());
 
   const auto* command = std::ranges::find(commands, name, &Command::name);
   if (command == commands.end()) {

@@ -23,7 +23,11 @@ TEST(Usage, EachCommandHasItsOwnHelp) {
 }
 
 TEST(Usage, TellsItsVersion) {
-  EXPECT_THAT(run_tagd({"--version"}).output, testing::MatchesRegex("tagd [0-9.]+\n"));
+  EXPECT_THAT(run_tagd({"--version"}).output,
+              testing::MatchesRegex("tagd [0-9.]+\n"
+                                    "commit: ([0-9a-f]{12}|unknown)\n"
+                                    "CUDA: (none|[0-9.]+)\n"
+                                    "architectures: (none|[a-z][-a-z0-9_ ]+)\n"));
 }
 
 TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {

@@ -1,6 +1,6 @@
 # The settings that every target of the project shares.
 function(tagd_configure target)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${tagd_SOURCE_DIR}/src>)
   # Without contraction, every compiler and processor rounds src/core's arithmetic alike.
   set(host -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
   if(TAGD_WERROR)
@@ -24,4 +24,11 @@ function(tagd_library name)
   add_library(tagd_${name} STATIC ${ARGN})
   add_library(tagd::${name} ALIAS tagd_${name})
   tagd_configure(tagd_${name})
+endfunction()
+
+# tagd_public_library(NAME SOURCES...) makes a library that other projects may link.
+function(tagd_public_library name)
+  tagd_library(${name} ${ARGN})
+  set_target_properties(tagd_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(tagd_${name} INTERFACE cxx_std_20)
 endfunction()

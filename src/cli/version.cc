@@ -1,0 +1,11 @@
+#include "cli/version.h"
+
+namespace tagd {
+
+// A file of its own, since every commit compiles it anew.
+std::string version_text() {
+  return "tagd " TAGD_VERSION "\ncommit: " TAGD_COMMIT "\nCUDA: " TAGD_CUDA_VERSION
+         "\narchitectures: " TAGD_ARCHITECTURES "\n";
+}
+
+}  // namespace tagd

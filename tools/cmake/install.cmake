@@ -1,0 +1,54 @@
+# What `cmake --install` puts in place. It writes nothing outside its prefix.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tagd)
+
+# Each library is exported by itself, so that the detector's users need none of the other's packages.
+function(tagd_install_library name)
+  install(TARGETS tagd_${name} EXPORT tagd-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT tagd-${name} NAMESPACE tagd:: DESTINATION ${package_folder})
+endfunction()
+
+tagd_install_library(detector)
+if(TAGD_POSE)
+  tagd_install_library(pose)
+endif()
+if(TAGD_CUDA)
+  # The kernels need the runtime of the toolkit that compiled them, and their users have none.
+  file(REAL_PATH ${TAGD_CUDA_RUNTIME} runtime)
+  install(FILES ${runtime} DESTINATION ${CMAKE_INSTALL_LIBDIR} RENAME libtagd_cudart.a)
+endif()
+install(DIRECTORY src/tagd TYPE INCLUDE)
+
+configure_package_config_file(tools/cmake/tagd-config.cmake.in install/tagd-config.cmake
+                              INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_LIBDIR)
+write_basic_package_version_file(install/tagd-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/install/tagd-config.cmake
+              ${PROJECT_BINARY_DIR}/install/tagd-config-version.cmake DESTINATION ${package_folder})
+
+file(READ src/families/tables/LICENSE tables_licence)
+configure_file(config/debian/copyright.in install/copyright @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/install/copyright README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN *.in EXCLUDE)
+
+if(NOT TAGD_PROGRAM)
+  return()
+endif()
+
+install(TARGETS tagd)
+install(DIRECTORY config TYPE DOC FILES_MATCHING PATTERN *.yaml PATTERN debian EXCLUDE)
+install(FILES config/tagd.service DESTINATION lib/systemd/system)
+install(FILES config/tagd.sysusers.conf DESTINATION lib/sysusers.d RENAME tagd.conf)
+
+# The manual page is made from the program's own help, so the program must be able to run here.
+if(NOT CMAKE_CROSSCOMPILING)
+  set(page ${PROJECT_BINARY_DIR}/install/tagd.1)
+  add_custom_command(OUTPUT ${page}.gz DEPENDS tagd tools/manual_page docs/tagd.1.in VERBATIM
+    COMMAND ${PROJECT_SOURCE_DIR}/tools/manual_page $<TARGET_FILE:tagd> > ${page}
+    COMMAND gzip -9nf ${page})
+  add_custom_target(manual ALL DEPENDS ${page}.gz)
+  install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/package.cmake)
