@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What tools/run, tools/test and tools/lint share. They source it.
+# What the scripts in tools share. They source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -53,10 +53,46 @@ configure() {
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$@"
 }
 
-# build FOLDER OPTION...: a job per core, but no more than one per 1.5 GB, for the small Jetsons.
-build() {
+# A job per core, but no more than one per 1.5 GB, for the small Jetsons.
+job_count() {
   local jobs
   jobs=$(awk -v cores="$(nproc)" '/^MemTotal/ { fit = int($2 / 1500000) + 1
     print (fit < cores ? fit : cores) }' /proc/meminfo)
-  cmake --build "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}"
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}"
+}
+
+# build FOLDER OPTION...
+build() { cmake --build "$@" --parallel "$(job_count)"; }
+
+# require_checks USAGE NAME...: ends the script unless each has a function check_NAME.
+require_checks() {
+  local name
+  for name in "${@:2}"; do
+    declare -F "check_$name" >/dev/null && continue
+    echo "$1" >&2
+    [[ $name == -h || $name == --help ]] && exit
+    exit 2
+  done
+}
+
+# run_checks NAME...: runs each check_NAME until its first error, and fails if any did.
+run_checks() {
+  local name start failed=()
+  for name in "$@"; do
+    echo "== $name"
+    start=$SECONDS
+    # Within a condition, bash would ignore the errors.
+    set +e
+    (
+      set -e
+      "check_$name"
+    )
+    # shellcheck disable=SC2181
+    (($? == 0)) || failed+=("$name")
+    set -e
+    echo "== $name took $((SECONDS - start)) s"
+  done
+  ((${#failed[@]} > 0)) || return 0
+  echo "Failed: ${failed[*]}" >&2
+  return 1
 }

@@ -6,4 +6,6 @@ tagd_test(detector
           stages_test.cc ${cuda_sources}
   LIBRARIES tagd::detector tagd::render)
 tagd_test(allocation SOURCES allocation_test.cc LIBRARIES tagd::detector tagd::render)
-tagd_test(photos SOURCES photos_test.cc LIBRARIES tagd::capture tagd::libapriltag)
+if(TAGD_PROGRAM)
+  tagd_test(photos SOURCES photos_test.cc LIBRARIES tagd::capture tagd::libapriltag)
+endif()

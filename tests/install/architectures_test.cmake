@@ -1,0 +1,35 @@
+# Plays machines with scripts in place of nvcc and nvidia-smi.
+cmake_minimum_required(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/../../tools/cmake/architectures.cmake)
+
+set(fakes ${CMAKE_CURRENT_BINARY_DIR}/fakes)
+set(ENV{PATH} ${fakes}:$ENV{PATH})
+
+function(fake name command)
+  file(WRITE ${fakes}/${name} "#!/bin/sh\n${command}\n")
+  file(CHMOD ${fakes}/${name} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endfunction()
+
+function(expect machine processor nvidia_smi wanted)
+  fake(nvidia-smi "${nvidia_smi}")
+  tagd_default_architectures(chosen ${fakes}/nvcc ${processor})
+  tagd_architecture_names(names ${chosen})
+  if(NOT names STREQUAL wanted)
+    message(SEND_ERROR "${machine}: '${names}', not '${wanted}'")
+  endif()
+endfunction()
+
+set(guess "sm_80 sm_90 compute_90")
+fake(nvcc "printf 'sm_%s\\n' 75 80 86 87 89 90")
+expect("Orin, JetPack 6" aarch64 "echo 8.7" sm_87)
+expect("Orin, in a container" aarch64 "exit 127" sm_87)
+expect("Orin that does not tell" aarch64 "echo '[N/A]'" sm_87)
+expect("Several GPUs" x86_64 "printf '%s\\n' 8.9 7.5 9.0 8.9" "sm_89 sm_90")
+expect("A GPU newer than the toolkit" x86_64 "echo 12.0" ${guess})
+expect("A broken driver" x86_64 "echo 'NVML library version: 8.6'; exit 18" ${guess})
+
+fake(nvcc "printf 'sm_%s\\n' 75 80 86 87 89 90 100 110 120")
+expect("Orin, JetPack 7" aarch64 "echo 8.7" sm_87)
+expect("Thor" aarch64 "echo 11.0" sm_110)
+expect("JetPack 7, in a container" aarch64 "exit 127" "sm_87 sm_110")
+expect("A GPU as new as the toolkit" x86_64 "echo 12.0" sm_120)
