@@ -7,7 +7,7 @@ tagd_library(daemon
   camera_poser.cc camera_settings.cc daemon.cc jsonl_output.cc live_feed.cc log.cc output_set.cc
   pipeline.cc pose_hub.cc pose_inputs.cc pose_keys.cc
   recording_output.cc replay_feed.cc self_test.cc service.cc settings.cc
-  signals.cc timed_search.cc yaml_setting.cc)
+  signals.cc timed_search.cc websocket_output.cc yaml_setting.cc)
 target_compile_definitions(tagd_daemon PRIVATE TAGD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagd_daemon
   PUBLIC tagd::capture tagd::detector tagd::pose tagd::publish tagd::render tagd::web Threads::Threads

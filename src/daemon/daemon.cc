@@ -40,7 +40,7 @@ void Daemon::apply(Settings settings) {
       retired.erase(same);
     } else {
       all.push_back(added.emplace_back(std::make_shared<Pipeline>(
-          camera, open_camera_, std::bind_front(&OutputSet::publish, &outputs_), &poses_)));
+          camera, open_camera_, std::bind_front(&Daemon::publish, this), &poses_)));
     }
   }
   outputs_.apply(settings);  // The last of those, so that a failed start leaves an old file alone.
@@ -50,20 +50,31 @@ void Daemon::apply(Settings settings) {
   {
     const std::lock_guard lock(mutex_);
     pipelines_ = std::move(all);
+    is_asked_to_listen_ = settings.listen.has_value();
   }
   for (const auto& pipeline : retired) pipeline->request_stop();
   for (const auto& pipeline : retired) pipeline->stop();  // Frees the device for its successor.
   for (const auto& pipeline : added) pipeline->start();
-  if (settings.listen != settings_.listen) http_.reset();
+  if (settings.listen != settings_.listen) {
+    http_.reset();
+    websocket_.dismiss_clients();
+  }
   settings_ = std::move(settings);
   listen();
+}
+
+void Daemon::publish(const Publication& publication) {
+  outputs_.publish(publication);
+  websocket_.publish(publication);
 }
 
 /// A port that is taken, or an address that comes late at boot, must not stop detection.
 void Daemon::listen() {
   if (http_ || !settings_.listen) return;
   try {
-    http_.emplace(*settings_.listen, status_routes([this] { return status(); }));
+    std::vector<Route> routes = status_routes([this] { return status(); });
+    routes.push_back(websocket_.route());
+    http_.emplace(*settings_.listen, router(std::move(routes), Access(*settings_.listen, "", {})));
     listen_problem_.clear();
     log_info("the status is at http://" + to_string(http_->address()) + "/api/status");
   } catch (const Error& error) {
@@ -111,6 +122,7 @@ void Daemon::stop() {
   for (const auto& pipeline : pipelines_) pipeline->request_stop();
   for (const auto& pipeline : pipelines_) pipeline->stop();
   outputs_.close();
+  websocket_.close();
   log_output_news();
 }
 
@@ -122,6 +134,7 @@ ServiceStatus Daemon::status() const {
   poses_.add_to(status);
   const std::lock_guard lock(mutex_);
   status.settings_problem = settings_problem_;
+  if (is_asked_to_listen_) status.outputs.push_back(websocket_.status());
   for (const auto& pipeline : pipelines_) {
     status.cameras.push_back(pipeline->status());
     status.is_stalled = status.is_stalled || pipeline->is_stalled();

@@ -9,6 +9,7 @@
 
 #include "daemon/output_set.h"
 #include "daemon/pipeline.h"
+#include "daemon/websocket_output.h"
 #include "web/http_server.h"
 
 namespace tagd {
@@ -56,6 +57,7 @@ class Daemon {
   };
 
   void apply(Settings settings);
+  void publish(const Publication& publication);
   void listen();
   void log_output_news();
 
@@ -65,12 +67,14 @@ class Daemon {
   Settings settings_;
   PoseHub poses_;
   OutputSet outputs_{poses_};
+  WebSocketOutput websocket_;
   std::map<std::string, OutputNews> output_news_;
   std::string listen_problem_;
 
-  mutable std::mutex mutex_;  ///< For changing the next two, and for other threads to read them.
+  mutable std::mutex mutex_;  ///< For changing the next three, and for other threads to read them.
   std::vector<std::shared_ptr<Pipeline>> pipelines_;
   std::string settings_problem_;
+  bool is_asked_to_listen_ = false;
 
   std::optional<HttpServer> http_;
 };

@@ -1,20 +1,27 @@
 #include "web/http_server.h"
 
+#include <algorithm>
+#include <charconv>
 #include <deque>
 #include <optional>
+#include <sstream>
 #include <thread>
 #include <utility>  // Boost 1.74's Asio needs it, and does not include it.
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
 
 #include "tagd/error.h"
+#include "web/channel.h"
+#include "web/upgrade.h"
 
 namespace tagd {
 namespace {
@@ -24,21 +31,63 @@ namespace http = boost::beast::http;
 using asio::ip::tcp;
 using boost::system::error_code;
 
+using namespace std::chrono_literals;
+
+constexpr std::size_t kFilePieceBytes = 64 << 10;
+constexpr auto kPollInterval = 5ms;  ///< For a response that another thread gives.
+
+/// Only the server's own files run or load, and no other site frames or embeds a response.
+constexpr std::pair<const char*, const char*> kConstantHeaders[] = {
+    {"Cache-Control", "no-store"},
+    {"Content-Security-Policy",
+     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+    {"Cross-Origin-Resource-Policy", "same-origin"},
+    {"X-Content-Type-Options", "nosniff"}};
+
+std::string percent_decoded(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char* digits = text.data() + i + 1;
+    std::uint8_t byte = 0;
+    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
+                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    plain += is_escape ? static_cast<char>(byte) : text[i] == '+' ? ' ' : text[i];
+    if (is_escape) i += 2;
+  }
+  return plain;
+}
+
+HttpRequest plain_request(const http::request<http::string_body>& request) {
+  const bool is_head = request.method() == http::verb::head;
+  HttpRequest plain = {.method = is_head ? "GET" : std::string(request.method_string()),
+                       .path = {},
+                       .host = std::string(request[http::field::host]),
+                       .origin = std::string(request[http::field::origin]),
+                       .authorization = std::string(request[http::field::authorization]),
+                       .body = request.body()};
+  std::istringstream target{std::string(request.target())};
+  std::getline(target, plain.path, '?');
+  for (std::string pair; std::getline(target, pair, '&');) {
+    const std::size_t sign = pair.find('=');
+    if (sign == std::string::npos) continue;
+    plain.query[percent_decoded(pair.substr(0, sign))] = percent_decoded(pair.substr(sign + 1));
+  }
+  return plain;
+}
+
 /// Lives for as long as one of its reads or writes is pending.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(tcp::socket socket, const HttpHandler& handler, const HttpLimits& limits)
       : socket_(std::move(socket)),
         deadline_(socket_.get_executor()),
+        poll_(socket_.get_executor()),
         buffer_(limits.header_bytes + limits.body_bytes),
         handler_(handler),
         limits_(limits) {}
 
   void read_request() {
-    deadline_.expires_after(limits_.exchange_time);
-    deadline_.async_wait([weak = weak_from_this()](error_code cancelled) {
-      if (const auto self = weak.lock(); self && !cancelled) self->close();
-    });
+    close_after(limits_.exchange_time);
     parser_.emplace();
     parser_->header_limit(limits_.header_bytes);
     parser_->body_limit(limits_.body_bytes);
@@ -54,7 +103,16 @@ class Connection : public std::enable_shared_from_this<Connection> {
     socket_.close(ignored);
   }
 
+  [[nodiscard]] bool is_sending_file() const { return file_ != nullptr; }
+
  private:
+  void close_after(std::chrono::milliseconds time) {
+    deadline_.expires_after(time);
+    deadline_.async_wait([weak = weak_from_this()](error_code cancelled) {
+      if (const auto self = weak.lock(); self && !cancelled) self->close();
+    });
+  }
+
   void read_body() {
     http::async_read(
         socket_, buffer_, *parser_,
@@ -62,46 +120,89 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void answer(error_code error) {
-    if (!error) return send(handle(parser_->get()), parser_->keep_alive());
-    if (error == http::error::header_limit) return refuse(431, "the header is too large\n");
-    if (error == http::error::body_limit) return refuse(413, "the body is too large\n");
-    if (error != http::error::end_of_stream) refuse(400, "not an HTTP request\n");
+    keeps_alive_ = !error && parser_->keep_alive();
+    if (!error) return handle();
+    if (error == http::error::header_limit) return send(refusal(431, "the header is too large"));
+    if (error == http::error::body_limit) return send(refusal(413, "the body is too large"));
+    if (error != http::error::end_of_stream) send(refusal(400, "not an HTTP request"));
   }
 
-  HttpResponse handle(const http::request<http::string_body>& request) {
-    const std::string target(request.target());
-    const bool is_head = request.method() == http::verb::head;
-    try {
-      return handler_({.method = is_head ? "GET" : std::string(request.method_string()),
-                       .path = target.substr(0, target.find('?'))});
-    } catch (const std::exception& error) {
-      return {.status = 500, .body = error.what()};
+  void handle() try {
+    std::visit([this](auto answer) { send(std::move(answer)); },
+               handler_(plain_request(parser_->get())));
+  } catch (const std::exception& error) {
+    send(refusal(500, error.what()));
+  }
+
+  void send(Channel* channel) {
+    if (!boost::beast::websocket::is_upgrade(parser_->get())) {
+      HttpResponse response = refusal(426, "this is a WebSocket");
+      response.headers["Upgrade"] = "websocket";
+      return send(std::move(response));
     }
+    if (channel->is_full()) return send(refusal(503, "this WebSocket has too many clients"));
+    channel->adopt({std::move(socket_), parser_->release()});
   }
 
-  void refuse(int status, const char* cause) { send({.status = status, .body = cause}, false); }
+  void send(std::future<HttpResponse> later) {
+    if (later.wait_for(0s) == std::future_status::ready) {
+      try {
+        return send(later.get());
+      } catch (const std::future_error&) {
+        return send(refusal(503, "tagd is stopping"));
+      }
+    }
+    poll_.expires_after(kPollInterval);
+    poll_.async_wait([self = shared_from_this(), later = std::move(later)](error_code) mutable {
+      if (self->socket_.is_open()) self->send(std::move(later));
+    });
+  }
 
-  void send(HttpResponse answer, bool keep_alive) {
+  void send(HttpResponse answer) {
     response_ = {};
     response_.result(answer.status);
-    response_.keep_alive(keep_alive);
+    response_.keep_alive(keeps_alive_);
     response_.set(http::field::content_type, answer.content_type);
-    response_.set(http::field::cache_control, "no-store");
-    response_.set("X-Content-Type-Options", "nosniff");
-    if (answer.status == 405) response_.set(http::field::allow, "GET, HEAD");
-    response_.content_length(answer.body.size());
-    if (parser_->get().method() != http::verb::head) response_.body() = std::move(answer.body);
-    http::async_write(socket_, response_,
-                      [self = shared_from_this(), keep_alive](error_code error, std::size_t) {
-                        if (!error && keep_alive) self->read_request();
-                      });
+    for (const auto& [name, value] : kConstantHeaders) response_.set(name, value);
+    for (const auto& [name, value] : answer.headers) response_.set(name, value);
+    response_.content_length(answer.file ? answer.file_bytes : answer.body.size());
+    if (parser_->get().method() != http::verb::head) {
+      response_.body() = std::move(answer.body);
+      file_ = std::move(answer.file);
+      file_bytes_left_ = answer.file_bytes;
+    }
+    http::async_write(
+        socket_, response_,
+        [self = shared_from_this()](error_code error, std::size_t) { self->go_on(error); });
+  }
+
+  void go_on(error_code error) {
+    if (error) return;
+    if (file_bytes_left_ > 0) return send_file_piece();
+    file_.reset();
+    if (keeps_alive_) read_request();
+  }
+
+  void send_file_piece() {
+    std::string& piece = response_.body();
+    piece.resize(std::min<std::uint64_t>(kFilePieceBytes, file_bytes_left_));
+    if (!file_->read(piece.data(), std::ssize(piece))) return;  // The client sees the lack.
+    file_bytes_left_ -= piece.size();
+    close_after(limits_.file_piece_time);
+    asio::async_write(
+        socket_, asio::buffer(piece),
+        [self = shared_from_this()](error_code error, std::size_t) { self->go_on(error); });
   }
 
   tcp::socket socket_;
   asio::steady_timer deadline_;
+  asio::steady_timer poll_;
   boost::beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
   http::response<http::string_body> response_;
+  bool keeps_alive_ = false;
+  std::shared_ptr<std::istream> file_;
+  std::uint64_t file_bytes_left_ = 0;
   const HttpHandler& handler_;
   const HttpLimits& limits_;
 };
@@ -136,8 +237,11 @@ class HttpServer::Listener {
   void admit(tcp::socket socket) {
     std::erase_if(connections_, [](const auto& connection) { return connection.expired(); });
     if (connections_.size() == limits_.connections) {
-      connections_.front().lock()->close();
-      connections_.pop_front();
+      auto oldest = std::ranges::find_if(
+          connections_, [](const auto& other) { return !other.lock()->is_sending_file(); });
+      if (oldest == connections_.end()) oldest = connections_.begin();
+      oldest->lock()->close();
+      connections_.erase(oldest);
     }
     const auto connection = std::make_shared<Connection>(std::move(socket), handler_, limits_);
     connections_.push_back(connection);

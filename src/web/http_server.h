@@ -2,33 +2,19 @@
 
 #include <chrono>
 #include <cstddef>
-#include <functional>
 #include <memory>
-#include <string>
 
+#include "web/http_message.h"
 #include "web/listen_address.h"
 
 namespace tagd {
-
-struct HttpRequest {
-  std::string method;  ///< HEAD arrives as GET.
-  std::string path;    ///< Without the query.
-};
-
-struct HttpResponse {
-  int status = 200;
-  std::string content_type = "text/plain; charset=utf-8";
-  std::string body;
-};
-
-/// Runs on the server's one thread, so it must not wait.
-using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;
 
 struct HttpLimits {
   std::size_t header_bytes = 8192;
   std::size_t body_bytes = 8192;
   std::size_t connections = 64;  ///< One more closes the oldest, so idlers lock nobody out.
-  std::chrono::milliseconds exchange_time{5000};  ///< For a request and its response together.
+  std::chrono::milliseconds exchange_time{5000};      ///< For a request and its response together.
+  std::chrono::milliseconds file_piece_time{30'000};  ///< A file as a whole may take any time.
 };
 
 /// Serves HTTP/1.1 on a thread of its own for as long as it exists.

@@ -1,7 +1,5 @@
 #include "web/routes.h"
 
-#include <algorithm>
-#include <array>
 #include <string_view>
 #include <utility>
 
@@ -9,37 +7,57 @@ namespace tagd {
 namespace {
 
 HttpResponse health(const ServiceStatus& status) {
-  if (is_healthy(status)) return {.body = "ok\n"};
-  return {.status = 503, .body = summary_line(status) + '\n'};
+  return is_healthy(status) ? HttpResponse{.body = "ok\n"} : refusal(503, summary_line(status));
 }
 
-HttpResponse details(const ServiceStatus& status) {
-  return {.content_type = "application/json", .body = to_json(status) + '\n'};
-}
+HttpResponse details(const ServiceStatus& status) { return json_response(to_json(status)); }
 
 HttpResponse metrics(const ServiceStatus& status) {
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
           .body = to_prometheus(status)};
 }
 
-struct Route {
-  std::string_view path;
-  HttpResponse (*answer)(const ServiceStatus&);
-};
+bool matches(std::string_view pattern, std::string_view path) {
+  return pattern.ends_with('*') ? path.starts_with(pattern.substr(0, pattern.size() - 1))
+                                : path == pattern;
+}
 
-constexpr auto kRoutes =
-    std::to_array<Route>({{"/healthz", health}, {"/api/status", details}, {"/metrics", metrics}});
+HttpAnswer follow(const Route& route, const HttpRequest& request, const Access& access) {
+  if (route.is_public) return route.answer(request);
+  if (std::optional<HttpResponse> foreign = access.refuse_foreign(request)) return *foreign;
+  const Permission permission = access.permission_to_change(request);
+  if (route.method == "GET" || permission == Permission::kGranted) return route.answer(request);
+  if (permission == Permission::kReadOnly) {
+    return refusal(403, "tagd is read-only on this address, since its settings have no token_file");
+  }
+  HttpResponse response = refusal(401, "a change needs the token");
+  response.headers["WWW-Authenticate"] = "Bearer";
+  return response;
+}
 
 }  // namespace
 
-HttpHandler status_routes(std::function<ServiceStatus()> current_status) {
-  return [current_status = std::move(current_status)](const HttpRequest& request) -> HttpResponse {
-    const auto* route = std::ranges::find(kRoutes, request.path, &Route::path);
-    if (route == kRoutes.end()) {
-      return {.status = 404, .body = "not found; try /healthz, /api/status or /metrics\n"};
+std::vector<Route> status_routes(const std::function<ServiceStatus()>& current_status) {
+  const auto route = [&](const char* path, HttpResponse (*answer)(const ServiceStatus&)) {
+    return Route{"GET", path, [=](const HttpRequest&) { return answer(current_status()); }, true};
+  };
+  return {route("/healthz", health), route("/api/status", details), route("/metrics", metrics)};
+}
+
+HttpHandler router(std::vector<Route> routes, Access access) {
+  return [routes = std::move(routes),
+          access = std::move(access)](const HttpRequest& request) -> HttpAnswer {
+    std::string methods;
+    for (const Route& route : routes) {
+      if (!matches(route.path, request.path)) continue;
+      if (route.method == request.method) return follow(route, request, access);
+      methods.append(methods.empty() ? "" : ", ").append(route.method);
+      if (route.method == "GET") methods += ", HEAD";
     }
-    if (request.method != "GET") return {.status = 405, .body = "only GET and HEAD work here\n"};
-    return route->answer(current_status());
+    if (methods.empty()) return refusal(404, "not found; try /, /healthz, /api/status or /metrics");
+    HttpResponse response = refusal(405, "the methods that work here: " + methods);
+    response.headers["Allow"] = methods;
+    return response;
   };
 }
 

@@ -7,6 +7,7 @@
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
+#include "tests/support/websocket_client.h"
 
 namespace tagd {
 namespace {
@@ -113,6 +114,18 @@ TEST_F(DaemonTest, ATakenPortStopsNothingAndIsTriedAgain) {
   other.reset();
   daemon_->tend();
   EXPECT_EQ(daemon_->http_address(), address);
+}
+
+TEST_F(DaemonTest, SendsResultsOverAWebSocketUntilItStopsListening) {
+  start(replaced(kTwoCameras, "off", "127.0.0.1:0"));
+  WebSocketClient client(daemon_->http_address()->port, "/api/results");
+  EXPECT_THAT(client.receive().value(), testing::MatchesRegex(R"(\{"source":.*"corners".*\})"));
+  EXPECT_EQ(output(0).name, "websocket");
+  EXPECT_EQ(output(0).state, "1 client");
+  reload(kTwoCameras);
+  while (client.receive()) continue;
+  EXPECT_TRUE(client.was_told_goodbye());
+  EXPECT_THAT(daemon_->status().outputs, testing::IsEmpty());
 }
 
 TEST_F(DaemonTest, RecordsTheCamerasOwnBytesAndEachVersionOfTheSettings) {

@@ -30,17 +30,33 @@ LoopbackClient& LoopbackClient::send(std::string_view bytes) {
 
 std::string LoopbackClient::receive() {
   std::string bytes;
-  std::array<char, 4096> piece = {};
-  for (ssize_t count = 0; (count = recv(socket_, piece.data(), piece.size(), 0)) > 0;) {
-    bytes.append(piece.data(), count);
-  }
+  while (receive_some(bytes)) continue;
   return bytes;
 }
 
+bool LoopbackClient::receive_some(std::string& bytes) {
+  std::array<char, 1 << 16> piece;
+  const ssize_t count = recv(socket_, piece.data(), piece.size(), 0);
+  if (count > 0) bytes.append(piece.data(), count);
+  return count > 0;
+}
+
+void LoopbackClient::shut_down() { shutdown(socket_, SHUT_RDWR); }
+
 std::string http_get(std::uint16_t port, const std::string& path) {
+  return http_request(port, "GET", path);
+}
+
+std::string http_request(std::uint16_t port, const std::string& method, const std::string& path,
+                         const std::string& body, const std::string& headers) {
   return LoopbackClient(port)
-      .send("GET " + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+      .send(method + ' ' + path + " HTTP/1.1\r\n" + headers + "Connection: close\r\n" +
+            "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body)
       .receive();
+}
+
+std::string body_of(const std::string& response) {
+  return response.substr(response.find("\r\n\r\n") + 4);
 }
 
 }  // namespace tagd

@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 
 #include <list>
+#include <sstream>
 
 #include "tagd/error.h"
 #include "tests/support/http_client.h"
+#include "web/http_server.h"
 #include "web/routes.h"
 
 namespace tagd {
@@ -21,7 +23,12 @@ class Http : public testing::Test {
     ServiceStatus status;
     status.cameras.emplace_back().name = "front";
     status.cameras[0].state = state;
-    server_.emplace(ListenAddress{.port = 0}, status_routes([=] { return status; }), limits);
+    return serve(router(status_routes([=] { return status; }), Access({}, "", {})), limits);
+  }
+
+  std::uint16_t serve(const HttpHandler& handler,
+                      const HttpLimits& limits = {.exchange_time = 1h}) {
+    server_.emplace(ListenAddress{.port = 0}, handler, limits);
     return server_->address().port;
   }
 
@@ -73,6 +80,42 @@ TEST_F(Http, IdleConnectionsLockNobodyOut) {
   for (int i = 0; i < 20; ++i) idlers.emplace_back(port);
   EXPECT_THAT(http_get(port, "/healthz"), EndsWith("ok\n"));
   EXPECT_EQ(idlers.front().receive(), "");
+}
+
+TEST_F(Http, DecodesTheQuery) {
+  const std::uint16_t port =
+      serve([](const HttpRequest& request) { return HttpResponse{.body = request.query.at("a")}; });
+  EXPECT_EQ(body_of(http_get(port, "/?flag&b=1&a=%2Fdev+%c3%a9%zz%41")), "/dev \u00e9%zzA");
+  EXPECT_EQ(body_of(http_get(port, "/?a=%4")), "%4");
+}
+
+TEST_F(Http, AnswersOthersWhileAResponseIsDue) {
+  std::promise<HttpResponse> promise;
+  const std::uint16_t port = serve([&](const HttpRequest& request) -> HttpAnswer {
+    if (request.path == "/later") return promise.get_future();
+    return std::promise<HttpResponse>().get_future();
+  });
+  LoopbackClient patient(port);
+  patient.send("GET /later HTTP/1.0\r\n\r\n");
+  EXPECT_THAT(http_get(port, "/never"), StartsWith("HTTP/1.1 503"));
+  promise.set_value({.body = "at last"});
+  EXPECT_THAT(patient.receive(), EndsWith("at last"));
+}
+
+TEST_F(Http, AFileMayOutlastTheExchangeTimeAndOtherConnections) {
+  std::string bytes(20'000'000, '\0');  // More than the kernel's buffers hold.
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(i % 251);
+  const auto file = std::make_shared<std::istringstream>(bytes + "written since");
+  const std::uint16_t port = serve(
+      [&](const HttpRequest&) { return HttpResponse{.file = file, .file_bytes = bytes.size()}; },
+      {.connections = 2, .exchange_time = 1s});
+  LoopbackClient client(port);
+  std::string response;
+  ASSERT_TRUE(client.send("GET / HTTP/1.0\r\n\r\n").receive_some(response));
+  std::list<LoopbackClient> idlers;
+  for (int i = 0; i < 5; ++i) idlers.emplace_back(port);
+  EXPECT_EQ(idlers.back().receive(), "");  // That took the exchange time.
+  EXPECT_TRUE(body_of(response + client.receive()) == bytes);
 }
 
 TEST(ListenAddress, IsNumericWithAPort) {
