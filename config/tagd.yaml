@@ -52,7 +52,8 @@ record:
   max_file_mb: 250
   max_total_mb: 10000
 
-# /healthz, /api/status and /metrics. 0.0.0.0:5800 lets the whole network read them.
+# The dashboard and the status. 0.0.0.0:5800 lets the whole network look; changes then need a token.
 listen: 127.0.0.1:5800
+# token_file: token
 
 log_level: info

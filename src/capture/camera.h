@@ -44,6 +44,19 @@ struct Grab {
   Drops drops;  ///< The other frames since the last grab.
 };
 
+/// What a control is set to, and what it can be.
+struct Dial {
+  double value = 0;
+  double least = 0;
+  double most = 0;
+};
+
+/// Those that a camera has.
+struct Dials {
+  std::optional<Dial> exposure_ms;
+  std::optional<Dial> gain;
+};
+
 /// A live camera that streams for as long as it exists.
 class Camera {
  public:
@@ -60,6 +73,12 @@ class Camera {
 
   /// How long the first frame may take.
   [[nodiscard]] virtual std::chrono::milliseconds start_time() const = 0;
+
+  /// Takes the request's exposure, gain and controls without a break in the stream. An exposure or
+  /// a gain that is no longer requested goes back to the driver's default.
+  virtual void adjust(const CameraRequest& /*request*/) {}
+
+  virtual Dials read_dials() { return {}; }
 };
 
 /// Whether the source names a camera, and not a file or the simulator.

@@ -60,7 +60,9 @@ class V4l2Camera : public Camera {
   V4l2Camera(std::unique_ptr<VideoDevice> device, const CameraRequest& request)
       : device_(std::move(device)),
         identity_(identify(*device_)),
-        layout_(set_mode(*device_, identity_, request, facts_)) {
+        layout_(set_mode(*device_, identity_, request, facts_)),
+        request_(request),
+        facts_before_controls_(facts_) {
     map_buffers();
     clock_.note_empty_queue(monotonic_now());
     check_video_call(device_->ioctl(VIDIOC_STREAMON, &identity_.buffer_type), "start streaming");
@@ -88,6 +90,15 @@ class V4l2Camera : public Camera {
 
   [[nodiscard]] const CameraFacts& facts() const override { return facts_; }
   [[nodiscard]] std::chrono::milliseconds start_time() const override { return 3s; }
+
+  void adjust(const CameraRequest& request) override {
+    release_controls(*device_, std::exchange(request_, request), request);
+    facts_ = facts_before_controls_;
+    has_bad_clock_ = false;  // So that its warning comes back.
+    exposure_ = set_controls(*device_, request, facts_);
+  }
+
+  Dials read_dials() override { return tagd::read_dials(*device_); }
 
  private:
   struct Buffer {
@@ -165,6 +176,8 @@ class V4l2Camera : public Camera {
   VideoIdentity identity_;
   CameraFacts facts_;
   CameraImage layout_;
+  CameraRequest request_;
+  CameraFacts facts_before_controls_;
   std::vector<Buffer> buffers_;
   std::chrono::nanoseconds exposure_ = {};
   DriverClock clock_;

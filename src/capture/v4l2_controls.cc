@@ -48,6 +48,27 @@ class ControlPanel {
     return found == controls_.end() ? nullptr : &*found;
   }
 
+  [[nodiscard]] const VideoControl* exposure() const {
+    return find(&VideoControl::id, V4L2_CID_EXPOSURE_ABSOLUTE);
+  }
+
+  /// By name, since Tegra's sensors have an id of their own for it.
+  [[nodiscard]] const VideoControl* gain() const {
+    const VideoControl* plain = find(&VideoControl::name, "gain");
+    return plain != nullptr ? plain : find(&VideoControl::name, "analogue_gain");
+  }
+
+  std::optional<Dial> read_dial(const VideoControl* control, double unit) {
+    const std::optional<std::int64_t> value = control ? read(*control) : std::nullopt;
+    if (!value) return std::nullopt;
+    const auto in_units = [&](std::int64_t count) { return static_cast<double>(count) * unit; };
+    return Dial{in_units(*value), in_units(control->least), in_units(control->most)};
+  }
+
+  void reset(const VideoControl* control) {
+    if (control != nullptr) exchange(VIDIOC_S_EXT_CTRLS, *control, control->usual);
+  }
+
   std::optional<std::int64_t> read(const VideoControl& control) {
     return exchange(VIDIOC_G_EXT_CTRLS, control, 0);
   }
@@ -108,6 +129,7 @@ std::vector<VideoControl> list_controls(VideoDevice& device) {
                         .id = query.id,
                         .least = query.minimum,
                         .most = query.maximum,
+                        .usual = query.default_value,
                         .is_64_bit = query.type == V4L2_CTRL_TYPE_INTEGER64});
   }
   return controls;
@@ -116,7 +138,7 @@ std::vector<VideoControl> list_controls(VideoDevice& device) {
 std::chrono::nanoseconds set_controls(VideoDevice& device, const CameraRequest& request,
                                       CameraFacts& facts) {
   ControlPanel panel(device, facts);
-  const VideoControl* exposure = panel.find(&VideoControl::id, V4L2_CID_EXPOSURE_ABSOLUTE);
+  const VideoControl* exposure = panel.exposure();
   if (request.exposure_ms) {
     panel.set_if_present(V4L2_CID_EXPOSURE_AUTO, V4L2_EXPOSURE_MANUAL);
     panel.set_if_present(V4L2_CID_EXPOSURE_AUTO_PRIORITY, 0);  // Holds the frame rate.
@@ -124,10 +146,7 @@ std::chrono::nanoseconds set_controls(VideoDevice& device, const CameraRequest& 
   }
   if (request.gain) {
     panel.set_if_present(V4L2_CID_AUTOGAIN, 0);
-    // By name, since Tegra's sensors have an id of their own for it.
-    const VideoControl* gain = panel.find(&VideoControl::name, "gain");
-    panel.set_or_warn(gain != nullptr ? gain : panel.find(&VideoControl::name, "analogue_gain"),
-                      "gain", *request.gain);
+    panel.set_or_warn(panel.gain(), "gain", *request.gain);
   }
   for (const auto& [name, value] : request.controls) {
     panel.set_or_warn(panel.find(&VideoControl::name, name), name, value);
@@ -136,6 +155,28 @@ std::chrono::nanoseconds set_controls(VideoDevice& device, const CameraRequest& 
   const std::optional<std::int64_t> units = exposure ? panel.read(*exposure) : std::nullopt;
   return from_ms(units ? static_cast<double>(*units) * kExposureUnitMs
                        : request.exposure_ms.value_or(0));
+}
+
+void release_controls(VideoDevice& device, const CameraRequest& before,
+                      const CameraRequest& after) {
+  CameraFacts unused;
+  ControlPanel panel(device, unused);
+  // Each value before its automatic, which would lock it.
+  if (before.exposure_ms && !after.exposure_ms) {
+    panel.reset(panel.exposure());
+    panel.reset(panel.find(&VideoControl::id, V4L2_CID_EXPOSURE_AUTO));
+    panel.reset(panel.find(&VideoControl::id, V4L2_CID_EXPOSURE_AUTO_PRIORITY));
+  }
+  if (before.gain && !after.gain) {
+    panel.reset(panel.gain());
+    panel.reset(panel.find(&VideoControl::id, V4L2_CID_AUTOGAIN));
+  }
+}
+
+Dials read_dials(VideoDevice& device) {
+  CameraFacts unused;
+  ControlPanel panel(device, unused);
+  return {panel.read_dial(panel.exposure(), kExposureUnitMs), panel.read_dial(panel.gain(), 1)};
 }
 
 }  // namespace tagd

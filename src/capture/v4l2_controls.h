@@ -15,6 +15,7 @@ struct VideoControl {
   std::uint32_t id = 0;
   std::int64_t least = 0;
   std::int64_t most = 0;
+  std::int64_t usual = 0;  ///< The driver's default.
   bool is_64_bit = false;
 };
 
@@ -26,5 +27,10 @@ std::vector<VideoControl> list_controls(VideoDevice& device);
 /// Returns the exposure time, or 0 if it is unknown.
 std::chrono::nanoseconds set_controls(VideoDevice& device, const CameraRequest& request,
                                       CameraFacts& facts);
+
+/// Gives the exposure and the gain their defaults, if `before` has them and `after` does not.
+void release_controls(VideoDevice& device, const CameraRequest& before, const CameraRequest& after);
+
+Dials read_dials(VideoDevice& device);
 
 }  // namespace tagd

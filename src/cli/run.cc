@@ -1,4 +1,8 @@
+#include <unistd.h>
+
+#include "capture/sim_source.h"
 #include "cli/command.h"
+#include "cli/flags.h"
 #include "cli/log.h"
 #include "cli/settings_flags.h"
 #include "daemon/service.h"
@@ -6,6 +10,18 @@
 
 namespace tagd {
 namespace {
+
+/// Lines that nobody asked for, without end, would bury the dashboard's address and every warning.
+void spare_the_terminal(Settings& settings) {
+  const bool is_endless =
+      settings.has_live_camera() || settings.cameras.front().request.source == kSimSourceName;
+  if (is_flag_set("config") || is_flag_set("jsonl") || !is_endless || !settings.listen ||
+      isatty(STDOUT_FILENO) == 0) {
+    return;
+  }
+  settings.jsonl.clear();
+  log_info("to see the results as JSON lines, give --jsonl=- or pipe them");
+}
 
 int run(std::span<const std::string> operands) {
   catch_signals();
@@ -15,6 +31,7 @@ int run(std::span<const std::string> operands) {
   bool is_live = false;
   Daemon daemon([&] {
     Settings settings = settings_from_flags();
+    spare_the_terminal(settings);
     is_live = is_live || settings.has_live_camera();
     return settings;
   });

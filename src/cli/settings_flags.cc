@@ -5,6 +5,7 @@
 #include "cli/detector_flags.h"
 #include "cli/flags.h"
 #include "cli/pose_flags.h"
+#include "daemon/override_file.h"
 
 // The settings reader parses and checks these, as it does the keys of the same names.
 DEFINE_string(config, "", "A YAML file of settings. The other flags override it.");
@@ -24,18 +25,24 @@ DEFINE_string(gain, "", "In the camera's own units.");
 DEFINE_string(topic, "", "The camera or the topic to play from a recording. Default: the first.");
 DEFINE_string(pace, "", "recorded (default) keeps a file's frame rate; fast does not wait.");
 DEFINE_bool(loop, false, "Start a file again at its end.");
-DEFINE_string(jsonl, "",
-              "The file for the results, which is emptied first; - for standard output, which is "
-              "the default without --config; or off.");
+DEFINE_string(
+    jsonl, "",
+    "The file for the results, which is emptied first; - for standard output, which is "
+    "the default without --config, unless an endless source would flood a terminal; or off.");
 DEFINE_string(record, "", "A folder for recordings of the frames and their results, or off.");
-DEFINE_string(listen, "", "HOST:PORT for the status over HTTP, or off. Default: 127.0.0.1:5800.");
+DEFINE_string(listen, "",
+              "HOST:PORT for the dashboard and the status, or off. Default: 127.0.0.1:5800.");
+DEFINE_string(token_file, "", "A file with the secret that changes from the dashboard then need.");
+DEFINE_string(state_folder, "",
+              "Where changes from the dashboard are kept. Default: systemd's STATE_DIRECTORY, or "
+              "else ~/.local/state/tagd.");
 
 namespace tagd {
 
 std::vector<std::string> settings_flags() {
-  return with_common_flags(with_pose_flags({"config", "source", "name", "format", "width", "height",
-                                            "fps", "exposure_ms", "gain", "topic", "pace", "loop",
-                                            "jsonl", "record", "listen"}));
+  return with_common_flags(with_pose_flags(
+      {"config", "source", "name", "format", "width", "height", "fps", "exposure_ms", "gain",
+       "topic", "pace", "loop", "jsonl", "record", "listen", "token_file", "state_folder"}));
 }
 
 Flags given_flags(const std::vector<std::string>& names) {
@@ -51,6 +58,7 @@ Settings settings_from_flags() {
     options = detector_options_from_flags(options);
   };
   Settings settings = load_settings(FLAGS_config, given_flags(settings_flags()), lay_over);
+  if (settings.state_folder.empty()) settings.state_folder = default_state_folder();
   for (CameraSettings& camera : settings.cameras) {
     try {
       check_detector_options(camera.detector);

@@ -1,21 +1,32 @@
 #include "daemon/daemon.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "web/routes.h"
 
 namespace tagd {
+namespace {
+
+std::string directions_to(ListenAddress address) {
+  const bool is_any = address.host == "0.0.0.0" || address.host == "::";
+  if (is_any) address.host = address.host == "::" ? "::1" : "127.0.0.1";
+  return "http://" + to_string(address) +
+         (is_any ? "/ and at this machine's other addresses" : "/");
+}
+
+}  // namespace
 
 Daemon::Daemon(SettingsLoader load, CameraOpener open)
     : load_(std::move(load)), open_camera_(std::move(open)) {
-  apply(load_());
+  load_and_apply();
 }
 
 void Daemon::reload() {
   std::string problem;
   try {
-    apply(load_());
+    load_and_apply();
     log_info("reloaded the settings");
   } catch (const Error& error) {
     problem = error.what();
@@ -25,7 +36,18 @@ void Daemon::reload() {
   settings_problem_ = problem;
 }
 
-void Daemon::apply(Settings settings) {
+void Daemon::load_and_apply() {
+  Settings settings = load_();
+  OverrideFile file = desk_.read(settings);
+  apply(std::move(settings), file.overrides);
+  if (file.overrides != Overrides()) {
+    log_info(file.path.string() + " overrides the settings: " + to_json(file.overrides));
+  }
+  desk_.adopt(std::move(file));
+  listen();
+}
+
+void Daemon::apply(Settings settings, const Overrides& overrides) {
   // All that can fail comes first, and disturbs nothing that runs.
   std::vector<std::shared_ptr<Pipeline>> retired = pipelines_;
   std::vector<std::shared_ptr<Pipeline>> added;
@@ -39,14 +61,18 @@ void Daemon::apply(Settings settings) {
       all.push_back(*same);
       retired.erase(same);
     } else {
-      all.push_back(added.emplace_back(std::make_shared<Pipeline>(
-          camera, open_camera_, std::bind_front(&Daemon::publish, this), &poses_)));
+      all.push_back(added.emplace_back(
+          std::make_shared<Pipeline>(camera, tuner_.opener_for(camera.name, open_camera_),
+                                     std::bind_front(&Daemon::publish, this), &poses_)));
     }
   }
-  outputs_.apply(settings);  // The last of those, so that a failed start leaves an old file alone.
+  // The last of those, so that a failed start leaves an old file alone.
+  outputs_.apply(overridden(settings, overrides));
 
   set_log_level(settings.log_level);
   poses_.apply(settings);
+  tuner_.set(overrides);
+  dashboard_.note_settings(settings);
   {
     const std::lock_guard lock(mutex_);
     pipelines_ = std::move(all);
@@ -55,28 +81,46 @@ void Daemon::apply(Settings settings) {
   for (const auto& pipeline : retired) pipeline->request_stop();
   for (const auto& pipeline : retired) pipeline->stop();  // Frees the device for its successor.
   for (const auto& pipeline : added) pipeline->start();
-  if (settings.listen != settings_.listen) {
+  if (settings.listen != settings_.listen || settings.token != settings_.token ||
+      settings.allowed_hosts != settings_.allowed_hosts) {
     http_.reset();
     websocket_.dismiss_clients();
+    dashboard_.dismiss_viewers();
   }
   settings_ = std::move(settings);
-  listen();
+}
+
+Overrides Daemon::apply_change(const std::string& patch) {
+  Overrides after = patched(desk_.file().overrides, patch);
+  const Overrides asked = patched({}, patch);
+  check_overrides(asked, settings_);
+  // Switching recording back is an undo.
+  if (after.is_recording == (settings_.record && settings_.is_recording))
+    after.is_recording.reset();
+  outputs_.apply(overridden(settings_, after));
+  if (asked.is_recording) outputs_.switch_recording(*asked.is_recording);  // A robot may have.
+  tuner_.set(after);
+  log_debug("the overrides are now " + to_json(after));
+  return after;
 }
 
 void Daemon::publish(const Publication& publication) {
   outputs_.publish(publication);
   websocket_.publish(publication);
+  dashboard_.publish(publication);
 }
 
 /// A port that is taken, or an address that comes late at boot, must not stop detection.
 void Daemon::listen() {
   if (http_ || !settings_.listen) return;
   try {
+    const Access access(*settings_.listen, settings_.token, settings_.allowed_hosts);
     std::vector<Route> routes = status_routes([this] { return status(); });
+    std::ranges::move(dashboard_.routes(access), std::back_inserter(routes));
     routes.push_back(websocket_.route());
-    http_.emplace(*settings_.listen, router(std::move(routes), Access(*settings_.listen, "", {})));
+    http_.emplace(*settings_.listen, router(std::move(routes), access));
     listen_problem_.clear();
-    log_info("the status is at http://" + to_string(http_->address()) + "/api/status");
+    log_info("the dashboard is at " + directions_to(http_->address()));
   } catch (const Error& error) {
     if (std::exchange(listen_problem_, error.what()) == error.what()) return;
     log_warning(listen_problem_ + "; trying again");
@@ -85,6 +129,7 @@ void Daemon::listen() {
 
 void Daemon::tend() {
   for (const auto& pipeline : pipelines_) pipeline->check();
+  desk_.serve_next(std::bind_front(&Daemon::apply_change, this));
   for (const OutputStatus& output : outputs_.status()) {
     if (output.name == kJsonlOutputName && !output.problem.empty() &&
         !settings_.has_live_camera()) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "daemon/dashboard.h"
 #include "daemon/output_set.h"
 #include "daemon/pipeline.h"
 #include "daemon/websocket_output.h"
@@ -26,12 +27,13 @@ class Daemon {
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon() { stop(); }
 
-  /// Loads the settings again, and restarts only what they change. If they are bad, it logs why,
-  /// and goes on with the old ones.
+  /// Loads the settings and the overrides again, and restarts only what they change. If they are
+  /// bad, it logs why, and goes on with the old ones.
   void reload();
 
-  /// Call it a few times a second. It logs news of the outputs, and tries again to listen. It
-  /// throws what ended a pipeline and, without a live camera, a failure to write the results.
+  /// Call it a few times a second. It takes a change from the dashboard, logs news of the outputs,
+  /// and tries again to listen. It throws what ended a pipeline and, without a live camera, a
+  /// failure to write the results.
   void tend();
 
   /// Every source has ended, and everything has been written.
@@ -56,7 +58,9 @@ class Daemon {
     std::int64_t dropped = 0;
   };
 
-  void apply(Settings settings);
+  void load_and_apply();
+  void apply(Settings settings, const Overrides& overrides);
+  Overrides apply_change(const std::string& patch);
   void publish(const Publication& publication);
   void listen();
   void log_output_news();
@@ -64,10 +68,13 @@ class Daemon {
   const SettingsLoader load_;
   const CameraOpener open_camera_;
   const std::chrono::nanoseconds start_time_ = monotonic_now();
-  Settings settings_;
+  Settings settings_;  ///< Without the overrides.
   PoseHub poses_;
   OutputSet outputs_{poses_};
   WebSocketOutput websocket_;
+  CameraTuner tuner_;
+  OverrideDesk desk_;
+  Dashboard dashboard_{[this] { return status(); }, desk_, tuner_};
   std::map<std::string, OutputNews> output_news_;
   std::string listen_problem_;
 

@@ -53,6 +53,11 @@ void OutputSet::publish(const Publication& publication) const {
   for (const Entry& entry : *all) entry.output->publish(publication);
 }
 
+void OutputSet::switch_recording(bool is_on) const {
+  const Entries all = entries();
+  for (const Entry& entry : *all) entry.output->switch_recording(is_on);
+}
+
 void OutputSet::close() {
   const Entries all = entries();
   for (const Entry& entry : *all) entry.output->close();

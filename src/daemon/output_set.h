@@ -21,6 +21,7 @@ class OutputSet {
   void apply(const Settings& settings);
 
   void publish(const Publication& publication) const;
+  void switch_recording(bool is_on) const;
   void close();
 
   [[nodiscard]] std::vector<OutputStatus> status() const;

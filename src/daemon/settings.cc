@@ -68,18 +68,51 @@ void read_record(const Setting& value, const Flags& flags, Settings& settings) {
   if (!folder && !value.entries().empty()) value.fail("it needs a folder");
   if (!folder || folder->text() == "off") return;
   options.folder = folder->path();
-  for (const CameraSettings& camera : settings.cameras) {
-    const fs::path source = camera.request.source;
-    const bool is_inside = source.extension() == ".mcap" &&
-                           is_same_file(fs::absolute(source).parent_path(), options.folder);
-    if (is_inside || is_same_file(source, options.folder)) {
-      folder->fail("recording there could delete what is being replayed; give --record=off");
-    }
+  if (settings.replays_from(options.folder)) {
+    folder->fail("recording there could delete what is being replayed; give --record=off");
   }
   settings.record = options;
 }
 
+/// It has a file of its own, since recordings carry the settings to whoever may download them.
+std::string read_token(const Setting& value) {
+  constexpr std::size_t kMinBytes = 8;
+  constexpr std::size_t kMaxBytes = 256;
+  std::string text;
+  try {
+    text = read_text(value.path());
+  } catch (const SettingsError& error) {
+    value.fail(error.what());
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  if (text.size() < kMinBytes || text.size() > kMaxBytes ||
+      std::ranges::any_of(text, [](char c) { return c <= ' ' || c > '~'; })) {
+    value.fail("the file must hold one word of 8 to 256 ASCII characters");
+  }
+  return text;
+}
+
+std::vector<std::string> read_hosts(const Setting& list) {
+  std::vector<std::string> hosts;
+  for (const Setting& item : list.items()) {
+    if (hosts.emplace_back(item.text()).find_first_of("/*, ") != std::string::npos) {
+      item.fail("give plain names in a list, such as [vision.example.org, localhost]");
+    }
+  }
+  return hosts;
+}
+
 }  // namespace
+
+bool Settings::replays_from(const fs::path& folder) const {
+  return std::ranges::any_of(cameras, [&](const CameraSettings& camera) {
+    const fs::path source = camera.request.source;
+    return is_same_file(source, folder) ||
+           (source.extension() == ".mcap" &&
+            is_same_file(fs::absolute(source).parent_path(), folder));
+  });
+}
 
 bool Settings::has_live_camera() const {
   return std::ranges::any_of(cameras, &CameraSettings::is_live);
@@ -97,13 +130,14 @@ Settings load_settings(const fs::path& file, const Flags& flags,
   }
   Flags plain_flags = flags;
   plain_flags.erase("record");  // It overrides the folder, not the section.
-  const Section keys(
-      document,
-      {"version", "cameras", "detector", "poses", "jsonl", "record", "listen", "log_level"},
-      plain_flags);
+  const Section keys(document,
+                     {"version", "cameras", "detector", "poses", "jsonl", "record", "listen",
+                      "token_file", "allowed_hosts", "state_folder", "log_level"},
+                     plain_flags);
   if (!keys["cameras"]) document.fail("it needs a list named cameras");
 
   Settings settings;
+  settings.flags = flags;
   settings.cameras = read_cameras(*keys["cameras"], keys["detector"], flags);
   for (CameraSettings& camera : settings.cameras) {
     if (adjust) adjust(camera.detector);
@@ -114,6 +148,9 @@ Settings load_settings(const fs::path& file, const Flags& flags,
   if (const auto v = keys["listen"]) {
     settings.listen = v->checked([&] { return parse_listen_address(v->text()); });
   }
+  if (const auto v = keys["token_file"]) settings.token = read_token(*v);
+  if (const auto v = keys["allowed_hosts"]) settings.allowed_hosts = read_hosts(*v);
+  if (const auto v = keys["state_folder"]) settings.state_folder = v->path();
   if (const auto v = keys["log_level"]) {
     settings.log_level = v->enumerator<LogLevel>({"debug", "info", "warning", "error", "off"});
   }

@@ -57,6 +57,9 @@ struct CameraSettings {
   [[nodiscard]] bool is_live() const { return is_live_source(request.source); }
 };
 
+/// Flags by name. Each overrides the key of that name, in every camera if it is a camera's.
+using Flags = std::map<std::string, std::string>;
+
 struct Settings {
   std::vector<CameraSettings> cameras;
   PoseSettings poses;
@@ -64,14 +67,18 @@ struct Settings {
   std::optional<RecordOptions> record;
   bool is_recording = true;  ///< Otherwise recording is paused, until something switches it on.
   std::optional<ListenAddress> listen = ListenAddress();
+  std::string token;  ///< For changes over HTTP; empty for none. It is never logged or recorded.
+  std::vector<std::string> allowed_hosts;
+  std::filesystem::path state_folder;  ///< Empty for none.
   LogLevel log_level = LogLevel::kInfo;
   std::vector<Attachment> documents;  ///< What the settings were read from, for recordings.
+  Flags flags;
 
   [[nodiscard]] bool has_live_camera() const;
-};
 
-/// Flags by name. Each overrides the key of that name, in every camera if it is a camera's.
-using Flags = std::map<std::string, std::string>;
+  /// Whether recording into the folder could delete a camera's source.
+  [[nodiscard]] bool replays_from(const std::filesystem::path& folder) const;
+};
 
 /// An empty path stands for no file: one simulated camera, with results on standard output.
 /// `adjust` may change each camera's detector before anything depends on it. Throws SettingsError.

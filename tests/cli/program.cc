@@ -67,7 +67,9 @@ Program::Program(std::vector<std::string> arguments, const ProgramOptions& optio
   if (!arguments.empty() && (arguments[0] == "run" || arguments[0] == "check")) {
     arguments.insert(arguments.begin() + 1, "--listen=127.0.0.1:0");
   }
-  arguments.insert(arguments.begin(), {"env", "CUDA_VISIBLE_DEVICES=", TAGD_PROGRAM});
+  arguments.insert(
+      arguments.begin(),
+      {"env", "CUDA_VISIBLE_DEVICES=", "STATE_DIRECTORY=" + folder_.path("state"), TAGD_PROGRAM});
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
 

@@ -17,7 +17,7 @@ if(TAGD_CUDA)
 endif()
 
 find_package(nlohmann_json REQUIRED)
-foreach(name daemon_latency soak)
+foreach(name daemon_latency soak viewer_cost)
   add_executable(${name} ${name}.cc)
   tagd_configure(${name})
   target_link_libraries(${name} PRIVATE tagd::daemon tagd::fake_camera nlohmann_json::nlohmann_json)

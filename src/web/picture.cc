@@ -1,0 +1,123 @@
+#include "web/picture.h"
+
+#include <algorithm>
+#include <cstdio>  // jpeglib.h needs it, and does not include it.
+#include <memory>
+
+#include <jpeglib.h>
+#include <png.h>
+
+namespace tagd {
+namespace {
+
+constexpr int kJpegQuality = 70;
+
+/// libjpeg's destination: a string that doubles whenever it is full.
+struct JpegSink : jpeg_destination_mgr {
+  static constexpr std::size_t kFirstBytes = 32 << 10;
+
+  JpegSink() : jpeg_destination_mgr() {
+    init_destination = [](j_compress_ptr jpeg) { grow(jpeg); };
+    empty_output_buffer = grow;
+    term_destination = [](j_compress_ptr jpeg) {
+      auto& sink = *static_cast<JpegSink*>(jpeg->dest);
+      sink.bytes.resize(sink.bytes.size() - sink.free_in_buffer);
+    };
+  }
+
+  static boolean grow(j_compress_ptr jpeg) {
+    auto& sink = *static_cast<JpegSink*>(jpeg->dest);
+    const std::size_t used = sink.bytes.size();
+    sink.bytes.resize(std::max(2 * used, kFirstBytes));
+    sink.next_output_byte = reinterpret_cast<JOCTET*>(sink.bytes.data()) + used;
+    sink.free_in_buffer = sink.bytes.size() - used;
+    return TRUE;
+  }
+
+  std::string bytes;
+};
+
+void shrink_row(const GrayView& gray, int scale, int y, std::vector<std::uint16_t>& sums,
+                std::vector<std::uint8_t>& row) {
+  std::ranges::fill(sums, 0);
+  for (int part = 0; part < scale; ++part) {
+    std::transform(sums.begin(), sums.end(), gray.row(y * scale + part), sums.begin(), std::plus());
+  }
+  const float weight = 1.0F / static_cast<float>(scale * scale);
+  const std::uint16_t* column = sums.data();
+  for (std::uint8_t& pixel : row) {
+    int sum = scale * scale / 2;
+    for (int part = 0; part < scale; ++part) sum += *column++;
+    pixel = static_cast<std::uint8_t>(static_cast<float>(sum) * weight);
+  }
+}
+
+}  // namespace
+
+GrayView gray_of(const FrameView& frame, std::vector<std::uint8_t>& storage) {
+  const std::ptrdiff_t step = bytes_per_pixel(frame.format);
+  const auto stride = static_cast<std::ptrdiff_t>(frame.stride_bytes);
+  const GrayView bytes = {static_cast<const std::uint8_t*>(frame.data),
+                          stride > 0 ? stride : step * frame.width, frame.width, frame.height};
+  if (is_gray8(frame.format)) return bytes;
+  storage.resize(static_cast<std::size_t>(frame.width) * frame.height);
+  std::uint8_t* level = storage.data();
+  for (int y = 0; y < frame.height; ++y) {
+    for (int x = 0; x < frame.width; ++x) {
+      *level++ = luma(bytes.row(y) + x * step, frame.format, frame.bit_depth);
+    }
+  }
+  return {storage.data(), frame.width, frame.width, frame.height};
+}
+
+int preview_scale(int width, int height) {
+  return std::min({(std::max(width, height) - 1) / kMaxPreviewSidePx + 1, width, height});
+}
+
+std::string shrunk_jpeg(const GrayView& gray, int scale) {
+  jpeg_error_mgr errors{};
+  jpeg_compress_struct jpeg{};
+  jpeg.err = jpeg_std_error(&errors);
+  errors.error_exit = [](j_common_ptr) { throw Error("cannot encode a preview"); };
+  jpeg_create_compress(&jpeg);
+  const std::unique_ptr<jpeg_compress_struct, void (*)(j_compress_ptr)> cleanup(
+      &jpeg, jpeg_destroy_compress);
+  JpegSink sink;
+  jpeg.dest = &sink;
+  jpeg.image_width = gray.width / scale;
+  jpeg.image_height = gray.height / scale;
+  jpeg.input_components = 1;
+  jpeg.in_color_space = JCS_GRAYSCALE;
+  jpeg_set_defaults(&jpeg);
+  jpeg_set_quality(&jpeg, kJpegQuality, TRUE);
+
+  std::vector<std::uint16_t> sums(gray.width);
+  std::vector<std::uint8_t> row(jpeg.image_width);
+  jpeg_start_compress(&jpeg, TRUE);
+  while (jpeg.next_scanline < jpeg.image_height) {
+    shrink_row(gray, scale, static_cast<int>(jpeg.next_scanline), sums, row);
+    JSAMPROW start = row.data();
+    jpeg_write_scanlines(&jpeg, &start, 1);
+  }
+  jpeg_finish_compress(&jpeg);
+  return std::move(sink.bytes);
+}
+
+std::string exact_png(const GrayView& gray) {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = gray.width;
+  image.height = gray.height;
+  image.format = PNG_FORMAT_GRAY;
+  image.flags = PNG_IMAGE_FLAG_FAST;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, gray.pixels,
+                                static_cast<png_int_32>(gray.stride_bytes), nullptr) == 0) {
+    throw Error(std::string("cannot encode a snapshot: ") + image.message);
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+}  // namespace tagd

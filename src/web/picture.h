@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/gray.h"
+#include "tagd/frame.h"
+
+namespace tagd {
+
+inline constexpr int kMaxPreviewSidePx = 960;
+
+/// The grey levels that the detector sees: the frame's own bytes, or else a copy in `storage`.
+GrayView gray_of(const FrameView& frame, std::vector<std::uint8_t>& storage);
+
+/// The least whole factor that brings a frame down to the size of a preview.
+int preview_scale(int width, int height);
+
+/// Each square of `scale` pixels becomes one, and what is left at the right and the bottom is cut.
+std::string shrunk_jpeg(const GrayView& gray, int scale);
+
+std::string exact_png(const GrayView& gray);
+
+}  // namespace tagd
