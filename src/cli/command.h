@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,10 +28,14 @@ struct Command {
   std::string_view details;
   std::vector<std::string> flags;  ///< The gflags that it takes, in the order of its help.
   int (*run)(std::span<const std::string> operands);  ///< Returns the exit status.
+  /// For flags that mean something else here than where they are defined.
+  std::map<std::string, std::string> flag_help = {};
 };
 
+Command calibrate_command();
 Command check_command();
 Command detect_command();
+Command print_command();
 Command run_command();
 
 }  // namespace tagd

@@ -44,6 +44,8 @@ std::vector<Family> families_from_flag() {
   return families;
 }
 
+}  // namespace
+
 std::vector<int> ids_from_flag() {
   std::vector<bool> listed(UINT16_MAX + 1);
   std::istringstream items(FLAGS_ids);
@@ -65,8 +67,6 @@ std::vector<int> ids_from_flag() {
   }
   return ids;
 }
-
-}  // namespace
 
 std::vector<std::string> with_common_flags(std::vector<std::string> own_flags) {
   own_flags.insert(own_flags.end(), {"family", "ids", "mode", "decimate", "max_hamming", "backend",

@@ -77,7 +77,10 @@ std::string help_text(const Command& command) {
       "\n\n" + wrap("", std::string(command.summary) + ' ' + std::string(command.details), 0) +
       "\nFlags, written as --flag=value:\n";
   for (const std::string& name : command.flags) {
-    const std::string description = gflags::GetCommandLineFlagInfoOrDie(name.c_str()).description;
+    const std::string description =
+        command.flag_help.contains(name)
+            ? command.flag_help.at(name)
+            : gflags::GetCommandLineFlagInfoOrDie(name.c_str()).description;
     text += wrap("  --" + name, description, kHelpIndent);
   }
   return text;

@@ -24,14 +24,15 @@ std::string overview(std::span<const Command> commands) {
   std::string text = "Usage: tagd COMMAND [FLAG]...\n\ntagd finds AprilTags. Its commands:\n";
   for (const Command& command : commands) {
     std::string name(command.name);
-    name.resize(9, ' ');
+    name.resize(11, ' ');
     text.append("  ").append(name).append(command.summary).append("\n");
   }
   return text + "\n'tagd COMMAND --help' lists its flags. 'tagd --version' prints the version.\n";
 }
 
 int dispatch(std::span<const std::string> arguments) {
-  const std::array commands = {detect_command(), run_command(), check_command()};
+  const std::array commands = {detect_command(), run_command(), check_command(),
+                               calibrate_command(), print_command()};
   if (arguments.empty()) throw UsageError("no command; 'tagd --help' lists the commands");
   const std::string& name = arguments.front();
   if (asks_for_help(name) || name == "help") return print(overview(commands));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace tagd {
 
@@ -13,6 +14,11 @@ class ProgressBar {
   ~ProgressBar() { hide(); }
 
   void show(double share_done, std::int64_t frames, std::int64_t tags);
+
+  /// The text is cut to the terminal's width.
+  void show(double share_done, const std::string& text);
+
+  [[nodiscard]] bool is_on_terminal() const { return is_terminal_; }
 
   /// Call it before anything else is written to the terminal.
   void hide();

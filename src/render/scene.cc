@@ -12,15 +12,6 @@
 namespace tagd {
 namespace {
 
-void paint(LightImage& canvas, std::span<const Quadrangle> shapes, float light) {
-  const Coverage coverage = measure_coverage(shapes, canvas.width, canvas.height);
-  for (int y = 0; y < coverage.shares.height; ++y) {
-    const std::span<const float> shares = coverage.shares.row(y);
-    const std::span<float> pixels = canvas.row(coverage.top + y).subspan(coverage.left);
-    for (std::size_t x = 0; x < shares.size(); ++x) pixels[x] += shares[x] * (light - pixels[x]);
-  }
-}
-
 /// How many cells lie outside each side of the square that the corners span.
 int outer_cells(const FamilyTable& table) { return (table.total_cells - table.border_cells) / 2; }
 
@@ -61,6 +52,15 @@ std::vector<Detection> true_detections(const Scene& scene, const Bender& bender)
 }
 
 }  // namespace
+
+void paint(LightImage& canvas, std::span<const Quadrangle> shapes, float light) {
+  const Coverage coverage = measure_coverage(shapes, canvas.width, canvas.height);
+  for (int y = 0; y < coverage.shares.height; ++y) {
+    const std::span<const float> shares = coverage.shares.row(y);
+    const std::span<float> pixels = canvas.row(coverage.top + y).subspan(coverage.left);
+    for (std::size_t x = 0; x < shares.size(); ++x) pixels[x] += shares[x] * (light - pixels[x]);
+  }
+}
 
 Quadrangle paper_outline(const SceneTag& tag) {
   const FamilyTable& table = family_table(tag.family);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "render/image.h"
@@ -47,6 +48,9 @@ struct RenderedFrame {
   /// The tags whose four corners are in the frame, sorted by family and id.
   std::vector<Detection> truth;
 };
+
+/// Lays shapes of one shade on the canvas. They must wind alike, and join without a seam.
+void paint(LightImage& canvas, std::span<const Quadrangle> shapes, float light);
 
 /// The corners of the paper. Throws InputError if it reaches past the horizon of the tag's plane.
 Quadrangle paper_outline(const SceneTag& tag);

@@ -17,11 +17,12 @@ using Names = std::set<std::string>;
 const std::map<std::string, Names> kLayers = {
     {"cli",
      {"daemon", "web", "publish", "capture", "record", "render", "status", "pose", "detector",
-      "families"}},
+      "families", "calibrate"}},
     {"daemon",
      {"web", "publish", "capture", "record", "render", "status", "pose", "detector", "families"}},
     {"web", {"status"}},
     {"publish", {}},
+    {"calibrate", {"pose", "detector", "families"}},
     {"capture", {"record", "render", "status"}},
     {"record", {"status"}},
     {"status", {}},
@@ -38,10 +39,17 @@ const std::map<std::string, Names> kLayers = {
 
 /// The libraries that only some paths may include, both by how they start.
 const std::map<std::string, Names> kConfinedLibraries = {
-    {"cub/", {"kernels/"}},     {"thrust/", {"kernels/"}},   {"cuda", {"kernels/"}},
-    {"gflags/", {"cli/"}},      {"spdlog/", {"daemon/log"}}, {"boost/", {"web/", "publish/"}},
-    {"gst/", {"capture/gst_"}}, {"systemd/", {"daemon/"}},   {"opencv2/", {"capture/opencv_"}},
-    {"apriltag", {}},           {"Eigen/", {"pose/"}},
+    {"cub/", {"kernels/"}},
+    {"thrust/", {"kernels/"}},
+    {"cuda", {"kernels/"}},
+    {"gflags/", {"cli/"}},
+    {"spdlog/", {"daemon/log"}},
+    {"boost/", {"web/", "publish/"}},
+    {"gst/", {"capture/gst_"}},
+    {"systemd/", {"daemon/"}},
+    {"opencv2/", {"capture/opencv_", "calibrate/opencv_"}},
+    {"apriltag", {}},
+    {"Eigen/", {"pose/"}},
 };
 
 struct Include {

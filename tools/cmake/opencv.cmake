@@ -1,17 +1,27 @@
-# Makes tagd::opencv_io. Debian and Ubuntu ship OpenCV's own CMake files only in libopencv-dev, which
-# brings every module, so the four that tagd needs are looked up one by one.
+# Debian and Ubuntu ship OpenCV's own CMake files only in libopencv-dev, which brings every module,
+# so those that tagd needs are looked up one by one.
 find_path(OPENCV_INCLUDE_DIR opencv2/videoio.hpp PATH_SUFFIXES opencv4 REQUIRED)
-add_library(tagd::opencv_io INTERFACE IMPORTED)
-target_include_directories(tagd::opencv_io INTERFACE ${OPENCV_INCLUDE_DIR})
-foreach(module videoio imgcodecs imgproc core)
-  find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
-  target_link_libraries(tagd::opencv_io INTERFACE ${OPENCV_${module}_LIBRARY})
-endforeach()
 
-# The oracle of the pose tests, and the peer of their benchmark.
-if(TAGD_TESTS)
-  find_library(OPENCV_calib3d_LIBRARY opencv_calib3d REQUIRED)
-  add_library(tagd::opencv_calib3d INTERFACE IMPORTED)
-  target_include_directories(tagd::opencv_calib3d INTERFACE ${OPENCV_INCLUDE_DIR})
-  target_link_libraries(tagd::opencv_calib3d INTERFACE ${OPENCV_calib3d_LIBRARY} ${OPENCV_core_LIBRARY})
+# opencv_target(NAME MODULE...) makes tagd::opencv_NAME.
+function(opencv_target name)
+  add_library(tagd::opencv_${name} INTERFACE IMPORTED)
+  target_include_directories(tagd::opencv_${name} INTERFACE ${OPENCV_INCLUDE_DIR})
+  foreach(module ${ARGN})
+    find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
+    target_link_libraries(tagd::opencv_${name} INTERFACE ${OPENCV_${module}_LIBRARY})
+  endforeach()
+endfunction()
+
+opencv_target(io videoio imgcodecs imgproc core)
+opencv_target(calib3d calib3d imgproc core)
+
+# ArUco is in objdetect from OpenCV 4.7 on. Before that it is in contrib, a large package.
+option(TAGD_ARUCO "Print and find ChArUco boards" ON)
+if(TAGD_ARUCO AND EXISTS ${OPENCV_INCLUDE_DIR}/opencv2/objdetect/aruco_detector.hpp)
+  opencv_target(aruco objdetect core)
+elseif(TAGD_ARUCO AND EXISTS ${OPENCV_INCLUDE_DIR}/opencv2/aruco.hpp)
+  opencv_target(aruco aruco core)
+elseif(TAGD_ARUCO)
+  message(WARNING "This OpenCV has no ArUco, so tagd will refuse ChArUco boards. "
+                  "Debian and Ubuntu have it in libopencv-contrib-dev.")
 endif()

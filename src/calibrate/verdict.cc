@@ -1,0 +1,116 @@
+#include "calibrate/verdict.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+#include "calibrate/frame_coverage.h"
+#include "core/lens.h"
+
+namespace tagd {
+namespace {
+
+constexpr int kMinCoveragePercent = 50;
+constexpr double kMaxFocalSigma = 0.01;  ///< What poses assume of a calibration by default.
+constexpr double kMaxRmsPx = 1;          ///< Up to kUsualDiagonalPx; beyond, in proportion.
+constexpr double kUsualDiagonalPx = 1500;
+constexpr double kMaxDroppedShare = 1.0 / 3;
+constexpr double kFisheyeRim = 3.7;  ///< The tangent of 75 degrees.
+
+std::string fixed(double number, int decimals) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(decimals) << number;
+  return text.str();
+}
+
+FrameCoverage coverage_of(const LensFit& fit) {
+  return {fit.views, {fit.lens.width, fit.lens.height}};
+}
+
+void judge_views(const LensFit& fit, Verdict& verdict) {
+  const auto used = std::ssize(fit.views);
+  const auto dropped = std::ssize(fit.dropped_views);
+  if (used < kMinViews) {
+    verdict.faults.push_back("too few views: " + std::to_string(used) + " are good, and it takes " +
+                             std::to_string(kMinViews));
+  }
+  if (static_cast<double>(dropped) > kMaxDroppedShare * static_cast<double>(used + dropped)) {
+    verdict.faults.push_back(std::to_string(dropped) + " of " + std::to_string(used + dropped) +
+                             " views do not fit the rest; hold the board still, do not change the "
+                             "focus or the zoom, and check --model");
+  }
+  const FrameCoverage coverage = coverage_of(fit);
+  if (coverage.percent() >= kGoodCoveragePercent) return;
+  const bool is_poor = coverage.percent() < kMinCoveragePercent;
+  (is_poor ? verdict.faults : verdict.warnings)
+      .push_back(std::string(is_poor ? "poor" : "partial") + " coverage: the board reached " +
+                 std::to_string(coverage.percent()) +
+                 "% of the frame, and the lens is a guess in the rest; show the board at the "
+                 "edges too, most of all at the " +
+                 coverage.emptiest_part());
+}
+
+void judge_errors(const LensFit& fit, Verdict& verdict) {
+  const double limit_px =
+      kMaxRmsPx * std::max(1.0, std::hypot(fit.lens.width, fit.lens.height) / kUsualDiagonalPx);
+  if (fit.rms_px > limit_px / 2) {
+    (fit.rms_px > limit_px ? verdict.faults : verdict.warnings)
+        .push_back("the corners miss by " + fixed(fit.rms_px, 2) +
+                   " px: the board may be bent, blurred or not as the flags describe it, or the "
+                   "lens may need another --model");
+  }
+  if (!(fit.focal_sigma <= kMaxFocalSigma)) {
+    verdict.faults.emplace_back(
+        "the views leave the focal length uncertain by over 1%; bring the board nearer, and tilt "
+        "it by 30 to 45 degrees in several directions");
+  }
+}
+
+/// Whether each pixel has a ray is settled at the frame's corners, which are the farthest out.
+void judge_folding(const Lens& lens, Verdict& verdict) {
+  const LensMap<double> map(lens);
+  bool has_all_rays = true;
+  for (const double y : {0, lens.height - 1}) {
+    for (const double x : {0, lens.width - 1}) {
+      LensMap<double>::Vector ray;
+      has_all_rays = has_all_rays && map.unproject({x, y}, ray);
+    }
+  }
+  if (has_all_rays) return;
+  if (lens.model == LensModel::kFisheye && map.reaches({kFisheyeRim, 0})) {
+    verdict.warnings.emplace_back(
+        "the frame's corners lie beyond the model's rim, over 75 degrees from the axis; tags "
+        "there get no pose");
+    return;
+  }
+  verdict.faults.push_back(
+      "the lens model folds over inside the frame, so tags near its corners would get no pose; "
+      "show the board in the frame's very corners" +
+      std::string(lens.model == LensModel::kFisheye
+                      ? ""
+                      : ", or for a wide lens try --model=rational or --model=fisheye"));
+}
+
+}  // namespace
+
+Verdict judge(const LensFit& fit) {
+  Verdict verdict;
+  judge_views(fit, verdict);
+  judge_errors(fit, verdict);
+  judge_folding(fit.lens, verdict);
+  return verdict;
+}
+
+std::string summary_of(const LensFit& fit) {
+  const Lens& lens = fit.lens;
+  return "RMS error " + fixed(fit.rms_px, 3) + " px over " + std::to_string(fit.corners) +
+         " corners in " + std::to_string(fit.views.size()) +
+         " views (dropped: " + std::to_string(fit.dropped_corners) + " and " +
+         std::to_string(fit.dropped_views.size()) + "); coverage " +
+         std::to_string(coverage_of(fit).percent()) + "%; fx " + fixed(lens.fx, 1) + ", fy " +
+         fixed(lens.fy, 1) + " +- " + fixed(100 * fit.focal_sigma, 2) + "%; cx " +
+         fixed(lens.cx, 1) + ", cy " + fixed(lens.cy, 1);
+}
+
+}  // namespace tagd

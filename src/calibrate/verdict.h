@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "calibrate/lens_fit.h"
+
+namespace tagd {
+
+inline constexpr int kMinViews = 10;
+inline constexpr int kGoodCoveragePercent = 85;
+
+/// Each entry says what is wrong, and what to do about it.
+struct Verdict {
+  std::vector<std::string> faults;  ///< With any, the calibration is not to be trusted.
+  std::vector<std::string> warnings;
+};
+
+Verdict judge(const LensFit& fit);
+
+/// The fit in figures, on one line.
+std::string summary_of(const LensFit& fit);
+
+}  // namespace tagd

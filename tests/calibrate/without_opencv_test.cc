@@ -1,0 +1,16 @@
+#include <gmock/gmock.h>
+
+#include "tests/cli/program.h"
+
+namespace tagd {
+namespace {
+
+TEST(WithoutOpenCv, CalibrateAndCharucoSayWhatTheyNeed) {
+  const Outcome outcome = run_tagd({"calibrate", "pictures"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.log, testing::HasSubstr("needs OpenCV"));
+  EXPECT_THAT(run_tagd({"print", "--board=charuco"}).log, testing::HasSubstr("needs OpenCV"));
+}
+
+}  // namespace
+}  // namespace tagd
