@@ -36,16 +36,21 @@ install_build_packages() {
     libpng-dev libspdlog-dev libsystemd-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev
     libeigen3-dev libexpat1-dev gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev)
   # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
-  if [[ ! -e /usr/include/opencv4/opencv2/videoio.hpp ]]; then
+  local opencv=/usr/include/opencv4/opencv2
+  if [[ ! -e $opencv/videoio.hpp ]]; then
     packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev)
   fi
+  [[ -e $opencv/calib3d.hpp ]] || packages+=(libopencv-calib3d-dev)
+  # Only ChArUco boards need this one, which is large.
+  [[ -e $opencv/aruco.hpp || -e $opencv/objdetect/aruco_detector.hpp || ${TAGD_ARUCO:-} == OFF ]] ||
+    packages+=(libopencv-contrib-dev)
   install_packages "${packages[@]}"
 }
 
 install_test_packages() {
   install_build_packages
   install_packages libapriltag-dev libbenchmark-dev libgmock-dev libgtest-dev
-  [[ -e /usr/include/opencv4/opencv2/calib3d.hpp ]] || install_packages libopencv-calib3d-dev
+  install_packages librsvg2-bin poppler-utils
 }
 
 # configure FOLDER CMAKE_OPTION...: a folder that exists keeps its generator and other options.

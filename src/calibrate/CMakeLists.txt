@@ -4,7 +4,8 @@ target_link_libraries(tagd_calibrate PUBLIC tagd::detector tagd::families tagd::
 
 if(TAGD_OPENCV_IO)
   target_sources(tagd_calibrate PRIVATE
-    calibrator.cc lens_fit.cc opencv_board_finder.cc opencv_fit_picture.cc opencv_lens_solver.cc)
+    calibrator.cc lens_fit.cc opencv_board_finder.cc opencv_fit_picture.cc opencv_lens_solver.cc
+    opencv_unbend.cc)
   target_link_libraries(tagd_calibrate PRIVATE tagd::opencv_calib3d)
 endif()
 

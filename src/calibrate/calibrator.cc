@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "calibrate/unbend.h"
 #include "calibrate/verdict.h"
 
 namespace tagd {
@@ -53,10 +54,18 @@ bool Calibrator::add(const FrameView& frame, const std::string& name) {
   return is_new;
 }
 
+std::optional<LensFit> Calibrator::try_fit() const {
+  std::vector<BoardView> views = picker_.views();
+  std::optional<LensFit> first = fit_lens(views, size_, model_);
+  if (!first || board_.has_crossings()) return first;
+  for (BoardView& view : views) unbend_tags(view, first->lens);
+  return fit_lens(views, size_, model_);
+}
+
 bool Calibrator::has_enough() {
   if (views_since_fit_ < kViewsBetweenFits || share_of_enough() < 1) return false;
   views_since_fit_ = 0;
-  const std::optional<LensFit> trial = fit_lens(picker_.views(), size_, model_);
+  const std::optional<LensFit> trial = try_fit();
   const std::vector<std::string> faults =
       trial ? judge(*trial).faults : std::vector<std::string>{"no lens fits yet"};
   last_fault_ = faults.empty() ? "" : faults.front();
@@ -97,7 +106,7 @@ LensFit Calibrator::fit() const {
   if (view_count() < kMinViews || frames_with_other_board_ > frames_with_board_) {
     throw InputError(why_too_few());
   }
-  const std::optional<LensFit> result = fit_lens(picker_.views(), size_, model_);
+  const std::optional<LensFit> result = try_fit();
   if (!result) {
     throw InputError(
         "no lens of this model fits the views; tilt the board in several directions, and check "

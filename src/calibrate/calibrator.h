@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "calibrate/board_finder.h"
@@ -37,6 +38,7 @@ class Calibrator {
   [[nodiscard]] LensFit fit() const;
 
  private:
+  [[nodiscard]] std::optional<LensFit> try_fit() const;
   [[nodiscard]] std::string why_too_few() const;
 
   Board board_;

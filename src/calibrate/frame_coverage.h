@@ -11,8 +11,8 @@ namespace tagd {
 /// Which cells of a grid over the frame hold a corner of some view.
 class FrameCoverage {
  public:
-  static constexpr int kColumns = 9;
-  static constexpr int kRows = 6;
+  static constexpr int kColumns = 12;
+  static constexpr int kRows = 9;
 
   FrameCoverage(std::span<const BoardView> views, FrameSize size);
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "families/family_table.h"
+
 namespace tagd {
 namespace {
 
@@ -39,7 +41,7 @@ struct Bonds {
 
 std::vector<Placed> place(const Board& board, std::span<const Marker> markers, int turns,
                           bool is_flipped) {
-  std::vector<Placed> placed;
+  std::map<int, Placed> by_id;  // ArUco can give the inner outline of a large marker too.
   for (const Marker& marker : markers) {
     const std::optional<Point> center_m = board.marker_center_m(marker.id);
     if (!center_m || !is_proper_quad(marker.corners)) continue;
@@ -47,8 +49,12 @@ std::vector<Placed> place(const Board& board, std::span<const Marker> markers, i
     const float side_px =
         area(corners) / std::max(length(corners[1] - corners[0]), length(corners[2] - corners[1]));
     if (is_flipped) std::ranges::reverse(corners);
-    placed.push_back({marker.id, *center_m, board.marker_m, Homography(corners), side_px});
+    const Placed found = {marker.id, *center_m, board.marker_m, Homography(corners), side_px};
+    Placed& kept = by_id.try_emplace(marker.id, found).first->second;
+    if (side_px > kept.side_px) kept = found;
   }
+  std::vector<Placed> placed;
+  for (const auto& [id, marker] : by_id) placed.push_back(marker);
   return placed;
 }
 
@@ -58,7 +64,7 @@ Bonds bond(const Board& board, std::span<const Placed> placed) {
     for (const Placed& b : placed.first(i)) {
       const Placed& a = placed[i];
       const double apart_m = std::hypot(a.center_m.x - b.center_m.x, a.center_m.y - b.center_m.y);
-      if (a.id == b.id || apart_m > 1.5 * board.pitch_m) continue;
+      if (apart_m > 1.5 * board.pitch_m) continue;
       const Point middle_m = {(a.center_m.x + b.center_m.x) / 2, (a.center_m.y + b.center_m.y) / 2};
       const float side_px = std::sqrt(length(a.map.along_u) * length(a.map.along_v));
       if (length(a.pixel_of(middle_m) - b.pixel_of(middle_m)) < kMaxDisagreement * side_px) {
@@ -84,12 +90,14 @@ CornerGuess corner_between(const Board& board, const Bond& bond) {
           .clear_px = margin * std::min(a.side_px, b.side_px)};
 }
 
-/// The corner of a tag, 0 to 3. Inside it the border is a fifth of the tag thick.
+/// The corner of a tag, 0 to 3.
 CornerGuess corner_of(const Board& board, const Placed& tag, int corner) {
   const double half_m = board.marker_m / 2;
   const Point at_m = {tag.center_m.x + (corner % 2 == 0 ? -half_m : half_m),
                       tag.center_m.y + (corner < 2 ? -half_m : half_m)};
-  const auto clear = static_cast<float>(std::min(0.2, board.pitch_m / board.marker_m - 1));
+  const FamilyTable& table = family_table(board.family);
+  const double border = 1.0 * table.border_thickness_cells / table.border_cells;
+  const auto clear = static_cast<float>(std::min(border, board.pitch_m / board.marker_m - 1));
   return {4 * tag.id + corner, at_m, tag.pixel_of(at_m), clear * tag.side_px};
 }
 

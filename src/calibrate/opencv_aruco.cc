@@ -58,7 +58,7 @@ std::vector<Marker> find_aruco_markers(std::string_view dictionary, const GrayVi
   const cv::Mat image(frame.height, frame.width, CV_8UC1, const_cast<std::uint8_t*>(frame.pixels),
                       frame.stride_bytes);
   cv::aruco::DetectorParameters parameters;
-  parameters.minMarkerDistanceRate = 0.02;  // Else the white square around a marker can hide it.
+  parameters.minMarkerDistanceRate = 0.05;  // At 0.125, a marker's white square hides it.
   std::vector<std::vector<cv::Point2f>> corners;
   std::vector<int> ids;
 #if TAGD_ARUCO_IN_OBJDETECT

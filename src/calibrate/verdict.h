@@ -8,7 +8,7 @@
 namespace tagd {
 
 inline constexpr int kMinViews = 10;
-inline constexpr int kGoodCoveragePercent = 85;
+inline constexpr int kGoodCoveragePercent = 80;
 
 /// Each entry says what is wrong, and what to do about it.
 struct Verdict {

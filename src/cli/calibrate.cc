@@ -46,9 +46,6 @@ std::string progress_of(const Calibrator& calibrator) {
 }
 
 void read_files(std::span<const std::string> inputs, Calibrator& calibrator) {
-  if (const Flags flags = given_flags(kCameraFlags); !flags.empty()) {
-    throw UsageError("--" + flags.begin()->first + " is for a camera under /dev");
-  }
   FramePool pool;
   const auto source = open_paths({inputs.begin(), inputs.end()}, pool, FLAGS_topic);
   ProgressBar bar;
@@ -122,6 +119,9 @@ int calibrate(std::span<const std::string> inputs) {
   if (inputs.empty()) throw UsageError("no input; name a folder, a video or a camera");
   const bool is_live = std::ranges::any_of(inputs, is_live_source);
   if (is_live && inputs.size() > 1) throw UsageError("a camera must be the only input");
+  if (const Flags flags = given_flags(kCameraFlags); !is_live && !flags.empty()) {
+    throw UsageError("--" + flags.begin()->first + " is for a camera under /dev");
+  }
   const Board board = board_from_flags();
   Calibrator calibrator(board, model_from_flag());
   const OutputFile file = OutputFile::from_flags("calibration.yaml");
