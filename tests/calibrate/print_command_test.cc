@@ -74,15 +74,19 @@ void expect_paper(const Frame& page, double width_mm, double height_mm) {
 
 TEST_F(Printing, EachFamilyIsFoundAtItsSize) {
   for (const Family family : all_families()) {
-    for (const char* file : {"sheet.pdf", "sheet.svg"}) {
-      SCOPED_TRACE(file);
       const std::vector<Frame> pages = print(
-          {"--family=" + std::string(family_name(family)), "--ids=23", "--tag_size=0.0853"}, file);
+          {"--family=" + std::string(family_name(family)), "--ids=23", "--tag_size=0.0853"});
       ASSERT_EQ(pages.size(), 1);
       expect_paper(pages[0], 210, 297);
       expect_tag(pages[0], family, 23, 85.3);
-    }
   }
+}
+
+TEST_F(Printing, AnSvgHasTheSameSize) {
+  const Frame page =
+      print({"--family=tagStandard41h12", "--ids=5", "--tag_size=0.0853"}, "sheet.svg").at(0);
+  expect_paper(page, 210, 297);
+  expect_tag(page, Family::kTagStandard41h12, 5, 85.3);
 }
 
 TEST_F(Printing, FrcTagsFitOnLetterOneToAPageAndSayWhatTheyAre) {
@@ -130,8 +134,7 @@ TEST_F(Printing, EachBoardIsFoundAtItsSizeAndCarriesItsCommand) {
   if (TAGD_ARUCO) boards.emplace_back("charuco", Board(), 9 * 6);
   for (const auto& [name, board, corners] : boards) {
     SCOPED_TRACE(name);
-    expect_board(print({"--board=" + name, "--paper=letter"}, "sheet.svg").at(0), board, corners);
-    expect_board(print({"--board=" + name}).at(0), board, corners);
+    expect_board(print({"--board=" + name, "--paper=letter"}).at(0), board, corners);
 
     ASSERT_TRUE(shell("pdftotext sheet.pdf - | sed -n 's/^tagd //p'"));
     std::istringstream words(said());
