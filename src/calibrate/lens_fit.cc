@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "calibrate/lens_solver.h"
+#include "core/lens.h"
 
 namespace tagd {
 namespace {
@@ -15,6 +16,7 @@ constexpr double kViewLimit = 3;    ///< In the median view's RMS errors.
 constexpr double kCornerLimit = 5;  ///< The same.
 constexpr double kNeverBadPx = 0.5;
 constexpr double kMaxBadShare = 0.2;  ///< Of a view's corners.
+constexpr double kNearlyAsGood = 1.05;
 
 double miss_px(const BoardCorner& corner) {
   return std::hypot(corner.residual_px.x, corner.residual_px.y);
@@ -60,22 +62,45 @@ bool drop_outliers(LensFit& fit) {
   return has_dropped;
 }
 
+/// Returns whether the solver succeeded.
+bool refit(LensFit& fit, FrameSize size, FitModel model, HighestPower highest) {
+  const std::optional<LensSolution> solution = solve_lens(fit.views, size, model, highest);
+  if (!solution) return false;
+  fit.lens = solution->lens;
+  fit.rms_px = rms_px(fit.views);
+  fit.focal_sigma = solution->focal_sigma_per_px * fit.rms_px / std::sqrt(2.0);
+  return std::isfinite(fit.rms_px);
+}
+
 }  // namespace
+
+// The frame's corners are the farthest out, so they settle it.
+bool has_all_rays(const Lens& lens) {
+  const LensMap<double> map(lens);
+  for (const double y : {0, lens.height - 1}) {
+    for (const double x : {0, lens.width - 1}) {
+      LensMap<double>::Vector ray;
+      if (!map.unproject({x, y}, ray)) return false;
+    }
+  }
+  return true;
+}
 
 std::optional<LensFit> fit_lens(std::vector<BoardView> views, FrameSize size, FitModel model) {
   LensFit fit;
   fit.views = std::move(views);
   int round = 0;
   do {
-    const std::optional<LensSolution> solution = solve_lens(fit.views, size, model);
-    if (!solution) return std::nullopt;
-    fit.lens = solution->lens;
-    fit.rms_px = rms_px(fit.views);
-    fit.focal_sigma = solution->focal_sigma_per_px * fit.rms_px / std::sqrt(2.0);
-    if (!std::isfinite(fit.rms_px)) return std::nullopt;
+    if (!refit(fit, size, model, HighestPower::kFree)) return std::nullopt;
   } while (++round < kMaxRounds && drop_outliers(fit));
   for (const BoardView& view : fit.views) fit.corners += static_cast<int>(view.corners.size());
-  return fit;
+  if (has_all_rays(fit.lens)) return fit;
+
+  // The highest power runs wild where the board has not been, and the views may not need it.
+  LensFit tamer = fit;
+  const bool is_better = refit(tamer, size, model, HighestPower::kZero) &&
+                         has_all_rays(tamer.lens) && tamer.rms_px < kNearlyAsGood * fit.rms_px;
+  return is_better ? tamer : fit;
 }
 
 }  // namespace tagd

@@ -28,6 +28,9 @@ struct LensFit {
   double focal_sigma = 0;
 };
 
+/// False if the model folds over, or passes 89 degrees, inside the frame.
+bool has_all_rays(const Lens& lens);
+
 /// Fits, drops the views and corners that stand out, and fits again. Nothing if the solver fails.
 std::optional<LensFit> fit_lens(std::vector<BoardView> views, FrameSize size, FitModel model);
 

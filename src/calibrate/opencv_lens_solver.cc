@@ -66,21 +66,24 @@ Matrix guess_fisheye(const Problem& problem) {
   return Matrix(cv::Matx33d(best_px, 0, width / 2.0, 0, best_px, height / 2.0, 0, 0, 1));
 }
 
-void solve(Problem& problem) {
+void solve(Problem& problem, HighestPower highest) {
+  const bool is_cut = highest == HighestPower::kZero;
   auto& [model, size, places, pixels, camera, coefficients, rotations, translations] = problem;
   if (model == FitModel::kFisheye) {
     camera = guess_fisheye(problem);
     coefficients = Matrix::zeros(4, 1);
     cv::fisheye::calibrate(places, pixels, size, camera, coefficients, rotations, translations,
                            cv::fisheye::CALIB_USE_INTRINSIC_GUESS | cv::fisheye::CALIB_FIX_SKEW |
-                               cv::fisheye::CALIB_RECOMPUTE_EXTRINSIC,
+                               cv::fisheye::CALIB_RECOMPUTE_EXTRINSIC |
+                               (is_cut ? cv::fisheye::CALIB_FIX_K4 : 0),
                            {kStopRules, 60, 1e-7});
     return;
   }
   const bool is_rational = model == FitModel::kRational;
   cv::Mat all;  // OpenCV chooses how many.
   cv::calibrateCamera(places, pixels, size, camera, all, rotations, translations,
-                      cv::CALIB_USE_LU | (is_rational ? cv::CALIB_RATIONAL_MODEL : 0),
+                      cv::CALIB_USE_LU | (is_rational ? cv::CALIB_RATIONAL_MODEL : 0) |
+                          (is_cut ? cv::CALIB_FIX_K3 | cv::CALIB_FIX_K6 : 0),
                       {kStopRules, 60, 1e-9});
   coefficients = all.reshape(1, 1).colRange(0, is_rational ? 8 : 5).clone();
 }
@@ -137,8 +140,8 @@ Lens lens_of(const Problem& problem) {
 
 }  // namespace
 
-std::optional<LensSolution> solve_lens(std::span<BoardView> views, FrameSize size,
-                                       FitModel model) try {
+std::optional<LensSolution> solve_lens(std::span<BoardView> views, FrameSize size, FitModel model,
+                                       HighestPower highest) try {
   Problem problem = {.model = model, .size = {size.width, size.height}};
   for (const BoardView& view : views) {
     problem.places.emplace_back();
@@ -148,7 +151,7 @@ std::optional<LensSolution> solve_lens(std::span<BoardView> views, FrameSize siz
       problem.pixels.back().emplace_back(corner.pixel.x, corner.pixel.y);
     }
   }
-  solve(problem);
+  solve(problem, highest);
   const Lens lens = lens_of(problem);
   Matrix information = reproject(problem, 0, views[0]);
   for (std::size_t i = 1; i < views.size(); ++i) information += reproject(problem, i, views[i]);

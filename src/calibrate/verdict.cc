@@ -67,29 +67,22 @@ void judge_errors(const LensFit& fit, Verdict& verdict) {
   }
 }
 
-/// Whether each pixel has a ray is settled at the frame's corners, which are the farthest out.
 void judge_folding(const Lens& lens, Verdict& verdict) {
-  const LensMap<double> map(lens);
-  bool has_all_rays = true;
-  for (const double y : {0, lens.height - 1}) {
-    for (const double x : {0, lens.width - 1}) {
-      LensMap<double>::Vector ray;
-      has_all_rays = has_all_rays && map.unproject({x, y}, ray);
-    }
-  }
-  if (has_all_rays) return;
-  if (lens.model == LensModel::kFisheye && map.reaches({kFisheyeRim, 0})) {
+  if (has_all_rays(lens)) return;
+  if (lens.model == LensModel::kFisheye && LensMap<double>(lens).reaches({kFisheyeRim, 0})) {
     verdict.warnings.emplace_back(
         "the frame's corners lie beyond the model's rim, over 75 degrees from the axis; tags "
         "there get no pose");
     return;
   }
-  verdict.faults.push_back(
+  std::string fault =
       "the lens model folds over inside the frame, so tags near its corners would get no pose; "
-      "show the board in the frame's very corners" +
-      std::string(lens.model == LensModel::kFisheye
-                      ? ""
-                      : ", or for a wide lens try --model=rational or --model=fisheye"));
+      "show the board in the frame's very corners";
+  if (lens.model == LensModel::kStandard) {
+    fault += ", or for a wide lens try --model=fisheye";
+    if (lens.coefficients[5] == 0) fault += " or --model=rational";
+  }
+  verdict.faults.push_back(fault);
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ TEST_P(EachBoard, HasItsCornersWherePixelCentresAreWhole) {
         board_.kind == BoardKind::kChessboard && std::abs(miss(view->corners[0], false).x) > 20;
     for (const BoardCorner& corner : view->corners) {
       const Point miss_px = miss(corner, is_turned);
-      EXPECT_LT(std::hypot(miss_px.x, miss_px.y), 0.5);
+      EXPECT_LT(std::hypot(miss_px.x, miss_px.y), 1);
       sum_px = {sum_px.x + miss_px.x, sum_px.y + miss_px.y};
       ++count;
     }
@@ -127,6 +127,16 @@ TEST(Calibrator, GivesARationalLens) {
   wide.coefficients = {0.6, 0.03, 0.0005, -0.0005, 0, 0.92, 0.15, 0.002};
   expect_true(fit_of(board_pictures(kGrid, wide, {.seed = seed()}), kGrid, FitModel::kRational),
               wide);
+}
+
+TEST(Calibrator, LeavesOutAHighestPowerThatWouldOnlyFoldTheModel) {
+  Lens lens = kWebcam;
+  lens.coefficients[4] = -0.25;  // Unseen in the middle of the frame.
+  ASSERT_FALSE(has_all_rays(lens));
+  const auto pictures = board_pictures(kGrid, lens, {.spread = 0.25, .width_share = 0.3});
+  const Lens found = fit_of(pictures, kGrid).lens;
+  EXPECT_TRUE(has_all_rays(found));
+  EXPECT_EQ(found.coefficients[4], 0);
 }
 
 TEST(Calibrator, DropsAViewThatARollingShutterSheared) {

@@ -74,11 +74,11 @@ void expect_paper(const Frame& page, double width_mm, double height_mm) {
 
 TEST_F(Printing, EachFamilyIsFoundAtItsSize) {
   for (const Family family : all_families()) {
-      const std::vector<Frame> pages = print(
-          {"--family=" + std::string(family_name(family)), "--ids=23", "--tag_size=0.0853"});
-      ASSERT_EQ(pages.size(), 1);
-      expect_paper(pages[0], 210, 297);
-      expect_tag(pages[0], family, 23, 85.3);
+    const std::vector<Frame> pages =
+        print({"--family=" + std::string(family_name(family)), "--ids=23", "--tag_size=0.0853"});
+    ASSERT_EQ(pages.size(), 1);
+    expect_paper(pages[0], 210, 297);
+    expect_tag(pages[0], family, 23, 85.3);
   }
 }
 
