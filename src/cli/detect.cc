@@ -17,6 +17,7 @@
 #include "daemon/pose_inputs.h"
 #include "daemon/timed_search.h"
 #include "publish/json_lines_output.h"
+#include "publish/json_report.h"
 #include "render/annotate.h"
 
 DEFINE_string(annotate, "", "A folder for a picture of each frame, with outlines, ids and axes.");
@@ -131,7 +132,7 @@ int detect(std::span<const std::string> inputs) {
     FrameReport report = timed_search(detector, *frame, FLAGS_repeat);
     poses.add_to(report, *frame);
     bar.hide();
-    output.publish(report);
+    output.publish(JsonLine(to_json(report)));
     tags += std::ssize(report.result.detections);
     bar.show(source->progress(), ++frames, tags);
     pictures.save(*frame, report, detector, poses.camera());

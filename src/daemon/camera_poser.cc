@@ -35,6 +35,7 @@ std::vector<std::string> CameraPoser::take_warnings() { return std::exchange(war
 
 void CameraPoser::add_poses(FrameReport& report, std::span<const int> excluded_ids) {
   if (!solver_) return;
+  report.lens = lens_for_frame(geometry_.calibration->lens, report.width, report.height);
   report.poses =
       solver_->solve(report.result.detections, report.width, report.height, excluded_ids);
 }
@@ -43,9 +44,8 @@ void CameraPoser::draw_axes(RgbImage& picture, const FrameReport& report) const 
   for (std::size_t i = 0; i < report.poses.tags.size(); ++i) {
     if (!report.poses.tags[i]) continue;
     const Detection& tag = report.result.detections[i];
-    tagd::draw_axes(picture,
-                    lens_for_frame(geometry_.calibration->lens, report.width, report.height),
-                    report.poses.tags[i]->pose, *solver_->tag_size_m(tag.family, tag.id));
+    tagd::draw_axes(picture, *report.lens, report.poses.tags[i]->pose,
+                    *solver_->tag_size_m(tag.family, tag.id));
   }
 }
 

@@ -15,9 +15,9 @@ class JsonlOutput : public Output {
 
   void publish(const Publication& publication) override {
     if (publication.may_wait) {
-      worker_.push_when_free(publication.report, publication.stop);
+      worker_.push_when_free(JsonLine(publication.json()), publication.stop);
     } else {
-      worker_.push_over_oldest(publication.report);
+      worker_.push_over_oldest(JsonLine(publication.json()));
     }
   }
 
@@ -25,16 +25,17 @@ class JsonlOutput : public Output {
   [[nodiscard]] OutputStatus status() const override { return worker_.status(); }
 
  private:
-  void write(const FrameReport& report, const std::stop_token& stop) {
+  void write(JsonLine& line, const std::stop_token& stop) {
     if (!file_) file_.emplace(path_);
-    file_->publish(report, stop);
+    file_->publish(std::move(line), stop);
     if (file_->is_abandoned()) throw Error("nothing reads the results, so the last ones are lost");
   }
 
   std::string path_;
   std::optional<JsonLinesOutput> file_;
-  OutputWorker<FrameReport> worker_{kJsonlOutputName, kMaxQueuedReports,
-                                    std::bind_front(&JsonlOutput::write, this)};
+  OutputWorker<JsonLine> worker_{
+      kJsonlOutputName, kMaxQueuedReports, std::bind_front(&JsonlOutput::write, this),
+      [this](JsonLine& line) { return file_ && file_->try_publish(line); }};
 };
 
 }  // namespace

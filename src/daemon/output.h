@@ -7,7 +7,7 @@
 
 #include "capture/frame_pool.h"
 #include "daemon/settings.h"
-#include "publish/frame_report.h"
+#include "publish/json_report.h"
 #include "status/status.h"
 
 namespace tagd {
@@ -19,6 +19,15 @@ struct Publication {
   bool may_wait = false;      ///< It comes from a replay, which would rather wait than lose it.
   std::stop_token stop = {};  ///< Ends that wait.
   std::string_view pose_inputs = {};  ///< For a recording; see PoseInputs.
+  /// On the monotonic clock. A recorded frame, which keeps its `capture_ns`, counts from its entry.
+  std::chrono::nanoseconds captured = {};
+  mutable std::string made_json = {};
+
+  /// Made once for all outputs.
+  [[nodiscard]] const std::string& json() const {
+    if (made_json.empty()) made_json = to_json(report);
+    return made_json;
+  }
 };
 
 /// Somewhere that results go. Any thread may call any member but `close`.
@@ -29,7 +38,8 @@ class Output {
   Output& operator=(const Output&) = delete;
   virtual ~Output() = default;
 
-  /// Only queues it. A failure shows in the status, and never reaches the pipeline.
+  /// Never waits for a peer or a disk. A failure shows in the status, and never reaches the
+  /// pipeline.
   virtual void publish(const Publication& publication) = 0;
 
   /// Called before the first publication, and after each reload.

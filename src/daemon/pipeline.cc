@@ -86,14 +86,10 @@ CameraStatus Pipeline::status() const {
 }
 
 void Pipeline::capture() {
-  const auto deliver = [&](Frame frame, std::chrono::nanoseconds since) {
-    Arrival arrival = {std::move(frame), since};
-    if (!replay_) detect_beat_.end_rest();
-    const bool is_kept = replay_ ? waiting_.push_when_free(std::move(arrival))
-                                 : waiting_.push_over_oldest(std::move(arrival));
-    if (!is_kept) monitor_.count_drops({.stale = 1});
+  const auto take = [&](Frame frame, std::chrono::nanoseconds since) {
+    deliver({std::move(frame), since});
   };
-  const FeedLinks links = {settings_, monitor_, capture_beat_, deliver, stop_.get_token()};
+  const FeedLinks links = {settings_, monitor_, capture_beat_, take, stop_.get_token()};
   if (replay_) {
     feed_replay(links, *replay_);
   } else {
@@ -102,21 +98,54 @@ void Pipeline::capture() {
   capture_beat_.rest();
 }
 
+void Pipeline::deliver(Arrival arrival) {
+  if (!replay_ && has_time_for(arrival)) {
+    capture_beat_.rest();
+    search_and_publish(arrival);
+    return capture_beat_.beat();
+  }
+  if (!replay_) detect_beat_.end_rest();
+  ++handed_over_;
+  const bool is_kept = replay_ ? waiting_.push_when_free(std::move(arrival))
+                               : waiting_.push_over_oldest(std::move(arrival));
+  if (is_kept) return;
+  --handed_over_;
+  monitor_.count_drops({.stale = 1});
+}
+
+/// Whether a search that took twice as long as the last would end before the next frame comes.
+bool Pipeline::has_time_for(const Arrival& arrival) {
+  const std::int64_t index = arrival.frame.index;
+  const std::int64_t frames = index - std::exchange(last_index_, index);
+  const std::chrono::nanoseconds span = arrival.since - std::exchange(last_since_, arrival.since);
+  return handed_over_ == 0 && frames > 0 &&
+         arrival.frame.decode_time + 2 * last_search_time_ < span / frames;
+}
+
 void Pipeline::detect() {
   while (const std::optional<Arrival> arrival = waiting_.pop()) {
-    detect_beat_.beat();
-    FrameReport report = timed_search(detector_, arrival->frame);
-    if (replay_) detect_beat_.rest();  // It may wait for a slow reader, or for another camera.
-    const std::string pose_inputs =
-        poses_ ? poses_->add_poses(settings_, arrival->frame, report, stop_.get_token()) : "";
-    publish_({.frame = arrival->frame,
-              .report = report,
-              .may_wait = replay_ != nullptr,
-              .stop = stop_.get_token(),
-              .pose_inputs = pose_inputs});
-    monitor_.count_result(arrival->since, monotonic_now());
-    detect_beat_.rest();
+    search_and_publish(*arrival);
+    --handed_over_;
   }
+}
+
+void Pipeline::search_and_publish(const Arrival& arrival) {
+  const std::chrono::nanoseconds start = monotonic_now();
+  detect_beat_.beat();
+  FrameReport report = timed_search(detector_, arrival.frame);
+  if (replay_) detect_beat_.rest();  // It may wait for a slow reader, or for another camera.
+  const std::string pose_inputs =
+      poses_ ? poses_->add_poses(settings_, arrival.frame, report, stop_.get_token()) : "";
+  publish_({.frame = arrival.frame,
+            .report = report,
+            .may_wait = replay_ != nullptr,
+            .stop = stop_.get_token(),
+            .pose_inputs = pose_inputs,
+            .captured = arrival.since});
+  const std::chrono::nanoseconds end = monotonic_now();
+  monitor_.count_result(arrival.since, end);
+  last_search_time_ = end - start;
+  detect_beat_.rest();
 }
 
 /// However a stage ends, the other one ends too.

@@ -14,12 +14,13 @@
 
 namespace tagd {
 
-/// One camera, with a detector and two threads of its own: one captures and decodes, while the
-/// other detects and publishes. One frame may wait between them. A live camera replaces it with a
-/// newer one; a replay waits, and loses nothing.
+/// One camera, with a detector and two threads of its own. One captures and decodes, while the
+/// other detects and publishes, and one frame may wait between them: a live camera replaces it with
+/// a newer one; a replay waits, and loses nothing. While there is ample time before a camera's next
+/// frame, the first thread does it all, since waking the second can take as long as the search.
 class Pipeline {
  public:
-  /// Called for each frame in order, on the detecting thread.
+  /// Called for each frame in order, on either thread.
   using Publish = std::function<void(const Publication&)>;
 
   /// Makes the detector and opens a file, but no camera. Throws InputError or GpuError. With no
@@ -55,7 +56,10 @@ class Pipeline {
   };
 
   void capture();
+  void deliver(Arrival arrival);
+  bool has_time_for(const Arrival& arrival);
   void detect();
+  void search_and_publish(const Arrival& arrival);
   void run_stage(const char* thread_name, void (Pipeline::*stage)());
 
   const CameraSettings settings_;
@@ -67,6 +71,10 @@ class Pipeline {
   std::unique_ptr<FrameSource> replay_;
   CameraMonitor monitor_;
   BoundedQueue<Arrival> waiting_{1};
+  std::atomic<int> handed_over_ = 0;  ///< Frames that the second thread has yet to finish.
+  std::chrono::nanoseconds last_search_time_ = {};  ///< Until published, by whichever thread.
+  std::chrono::nanoseconds last_since_ = {};
+  std::int64_t last_index_ = INT64_MAX;
   Heartbeat capture_beat_;
   Heartbeat detect_beat_;
   std::atomic<bool> is_finished_ = false;

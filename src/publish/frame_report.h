@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tagd/detection.h"
 #include "tagd/detector.h"
@@ -22,8 +24,28 @@ struct FrameReport {
   DetectionResult result;
   FramePoses poses = {};  ///< Empty without a calibration.
   std::optional<RobotPose> robot_pose = std::nullopt;
-  std::string topic = {};  ///< Empty unless the frame is from a recording.
-  double decode_ms = 0;    ///< 0 unless a camera sent a JPEG.
+  std::string topic = {};                   ///< Empty unless the frame is from a recording.
+  double decode_ms = 0;                     ///< 0 unless a camera sent a JPEG.
+  std::optional<Lens> lens = std::nullopt;  ///< For a frame of this size. It is not in the JSON.
+
+  /// Null if that detection has none.
+  [[nodiscard]] const TagPose* pose_of(std::size_t detection) const {
+    return detection < poses.tags.size() && poses.tags[detection] ? &*poses.tags[detection]
+                                                                  : nullptr;
+  }
 };
+
+enum class TagUse : std::uint8_t { kUsed, kDropped };
+
+/// In order, and each once.
+inline std::vector<int> tag_ids(const LayoutPose& pose, TagUse use) {
+  std::vector<int> ids;
+  for (const TagResidual& tag : pose.tags) {
+    if (tag.dropped == (use == TagUse::kDropped)) ids.push_back(tag.id);
+  }
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  return ids;
+}
 
 }  // namespace tagd

@@ -2,15 +2,14 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <climits>
-#include <string_view>
 #include <system_error>
 
-#include "publish/json_report.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -18,8 +17,20 @@ namespace {
 
 constexpr int kPatienceMs = 250;
 
+bool is_pipe(int descriptor) {
+  struct stat facts = {};
+  return fstat(descriptor, &facts) == 0 && S_ISFIFO(facts.st_mode);
+}
+
+int open_standard_output() {
+  // A duplicate would share O_NONBLOCK with other programs, so a pipe is opened anew if it may be.
+  const int own =
+      is_pipe(STDOUT_FILENO) ? open("/proc/self/fd/1", O_WRONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+  return own >= 0 ? own : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+}
+
 int open_for_writing(const std::string& path) {
-  if (path == JsonLinesOutput::kStandardOutput) return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  if (path == JsonLinesOutput::kStandardOutput) return open_standard_output();
   // Without O_NONBLOCK, a named pipe that has no reader would hang the start.
   return open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
 }
@@ -30,22 +41,34 @@ JsonLinesOutput::JsonLinesOutput(const std::string& path)
     : name_(path == kStandardOutput ? "standard output" : path),
       descriptor_(open_for_writing(path)) {
   if (descriptor_ < 0) throw_errno();
+  never_waits_ = is_pipe(descriptor_) && (fcntl(descriptor_, F_GETFL) & O_NONBLOCK) != 0;
 }
 
 JsonLinesOutput::~JsonLinesOutput() { close(descriptor_); }
 
-void JsonLinesOutput::publish(const FrameReport& report, const std::stop_token& stop) {
-  const std::string line = std::string(is_mid_line_ ? "\n" : "").append(to_json(report)) + '\n';
-  for (std::string_view rest = line; !rest.empty();) {
+void JsonLinesOutput::publish(JsonLine line, const std::stop_token& stop) {
+  if (is_mid_line_ && line.written_bytes == 0) line.text.insert(0, 1, '\n');
+  while (line.written_bytes < line.text.size()) {
     is_abandoned_ = is_abandoned_ || !wait_for_room(stop);
     if (is_abandoned_) return;
-    // A pipe with room takes this much without blocking.
-    const ssize_t count = write(descriptor_, rest.data(), std::min<size_t>(rest.size(), PIPE_BUF));
-    if (count < 0 && errno != EINTR && errno != EAGAIN) throw_errno();
-    if (count <= 0) continue;
-    is_mid_line_ = rest[count - 1] != '\n';
-    rest.remove_prefix(count);
+    // Any pipe that has room takes this much without blocking.
+    if (!write_more(line, PIPE_BUF) && errno != EINTR && errno != EAGAIN) throw_errno();
   }
+}
+
+bool JsonLinesOutput::try_publish(JsonLine& line) noexcept {
+  return never_waits_ && !is_mid_line_ && !is_abandoned_ && write_more(line, line.text.size()) &&
+         line.written_bytes == line.text.size();
+}
+
+/// False, with errno set, if nothing was written.
+bool JsonLinesOutput::write_more(JsonLine& line, std::size_t most_bytes) noexcept {
+  const ssize_t count = write(descriptor_, &line.text[line.written_bytes],
+                              std::min(line.text.size() - line.written_bytes, most_bytes));
+  if (count <= 0) return false;
+  line.written_bytes += count;
+  is_mid_line_ = line.text[line.written_bytes - 1] != '\n';
+  return true;
 }
 
 bool JsonLinesOutput::wait_for_room(const std::stop_token& stop) const {

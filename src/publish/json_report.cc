@@ -1,112 +1,114 @@
 #include "publish/json_report.h"
 
-#include <nlohmann/json.hpp>
+#include <span>
 
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <set>
+#include "publish/json_text.h"
 
 namespace tagd {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-/// Four decimals are finer than anything that is measured, and keep the lines short.
-double rounded(double value) { return std::round(value * 1e4) / 1e4; }
-
-Json describe(Point point) { return Json::array({rounded(point.x), rounded(point.y)}); }
+/// Finer than anything that is measured, and few enough to keep the lines short.
+constexpr int kDecimals = 4;
 
 /// A sharp tag is placed to micrometres, and a covariance that is rounded coarsely stops being one.
-template <std::size_t Count>
-Json describe_exactly(const std::array<double, Count>& values) {
-  constexpr int kDigits = 10;
-  Json list = Json::array();
-  for (double value : values) {
-    std::array<char, 32> text;
-    const auto written = std::to_chars(text.data(), text.data() + text.size(), value,
-                                       std::chars_format::scientific, kDigits - 1);
-    std::from_chars(text.data(), written.ptr, value);
-    list.push_back(value);
-  }
-  return list;
+constexpr int kPoseDigits = 10;
+
+void add_point(JsonText& json, Point point) {
+  json.open('[').with_decimals(point.x, kDecimals).with_decimals(point.y, kDecimals).close(']');
 }
 
-Json describe_pose(const Pose& pose) {
-  return {{"translation", describe_exactly(pose.translation_m)},
-          {"rotation", describe_exactly(pose.rotation)}};
+void add_exactly(JsonText& json, std::span<const double> values) {
+  json.open('[');
+  for (const double value : values) json.with_digits(value, kPoseDigits);
+  json.close(']');
 }
 
-Json describe_estimate(const PoseEstimate& estimate) {
-  Json json = describe_pose(estimate.pose);
-  json["covariance"] = describe_exactly(estimate.covariance);
-  json["error_px"] = rounded(estimate.error_px);
-  json["ambiguous"] = estimate.ambiguous;
-  return json;
+void add_ids(JsonText& json, const std::vector<int>& ids) {
+  json.open('[');
+  for (const int id : ids) json.integer(id);
+  json.close(']');
 }
 
-Json describe(const TagPose& pose) {
-  Json json = describe_estimate(pose);
-  Json& alternative = json["alternative"] = describe_pose(pose.alternative);
-  alternative["error_px"] = rounded(pose.alternative_error_px);
-  alternative["likelihood_ratio"] = rounded(pose.likelihood_ratio);
-  return json;
+// Each of these adds keys to an object that is open.
+
+void add_keys(JsonText& json, const Pose& pose) {
+  add_exactly(json.key("translation"), pose.translation_m);
+  add_exactly(json.key("rotation"), pose.rotation);
 }
 
-Json describe(const LayoutPose& pose) {
-  std::set<int> used;
-  std::set<int> dropped;
-  for (const TagResidual& tag : pose.tags) (tag.dropped ? dropped : used).insert(tag.id);
-  Json json = describe_estimate(pose);
-  json["tags"] = used;
-  json["dropped_tags"] = dropped;
-  return json;
+void add_keys(JsonText& json, const PoseEstimate& estimate) {
+  add_keys(json, estimate.pose);
+  add_exactly(json.key("covariance"), estimate.covariance);
+  json.key("error_px").with_decimals(estimate.error_px, kDecimals);
+  json.key("ambiguous").boolean(estimate.ambiguous);
 }
 
-Json describe(const RobotPose& pose) {
-  Json json = describe(static_cast<const LayoutPose&>(pose));
-  json["cameras"] = pose.cameras;
-  json["heading_used"] = pose.heading_used;
-  json["floor_used"] = pose.floor_used;
-  return json;
+void add_keys(JsonText& json, const TagPose& pose) {
+  add_keys(json, static_cast<const PoseEstimate&>(pose));
+  add_keys(json.key("alternative").open('{'), pose.alternative);
+  json.key("error_px").with_decimals(pose.alternative_error_px, kDecimals);
+  json.key("likelihood_ratio").with_decimals(pose.likelihood_ratio, kDecimals).close('}');
 }
 
-Json describe(const Detection& tag) {
-  Json corners = Json::array();
-  for (const Point corner : tag.corners) corners.push_back(describe(corner));
-  Json json = {{"family", family_name(tag.family)},
-               {"id", tag.id},
-               {"hamming", tag.hamming},
-               {"margin", rounded(tag.margin)},
-               {"center", describe(tag.center)},
-               {"corners", std::move(corners)},
-               {"corner_sigma_px", rounded(tag.corner_sigma_px)}};
-  if (tag.covered) json["covered"] = true;
-  if (tag.cut_off) json["cut_off"] = true;
-  return json;
+void add_keys(JsonText& json, const LayoutPose& pose) {
+  add_keys(json, static_cast<const PoseEstimate&>(pose));
+  add_ids(json.key("tags"), tag_ids(pose, TagUse::kUsed));
+  add_ids(json.key("dropped_tags"), tag_ids(pose, TagUse::kDropped));
+}
+
+void add_keys(JsonText& json, const RobotPose& pose) {
+  add_keys(json, static_cast<const LayoutPose&>(pose));
+  json.key("cameras").open('[');
+  for (const std::string& camera : pose.cameras) json.text(camera);
+  json.close(']');
+  json.key("heading_used").boolean(pose.heading_used);
+  json.key("floor_used").boolean(pose.floor_used);
+}
+
+void add_keys(JsonText& json, const Detection& tag) {
+  json.key("family").text(family_name(tag.family));
+  json.key("id").integer(tag.id);
+  json.key("hamming").integer(tag.hamming);
+  json.key("margin").with_decimals(tag.margin, kDecimals);
+  add_point(json.key("center"), tag.center);
+  json.key("corners").open('[');
+  for (const Point corner : tag.corners) add_point(json, corner);
+  json.close(']');
+  json.key("corner_sigma_px").with_decimals(tag.corner_sigma_px, kDecimals);
+  if (tag.covered) json.key("covered").boolean(true);
+  if (tag.cut_off) json.key("cut_off").boolean(true);
+}
+
+void add_if_any(JsonText& json, std::string_view key, const auto& pose) {
+  if (!pose) return;
+  add_keys(json.key(key).open('{'), *pose);
+  json.close('}');
 }
 
 }  // namespace
 
 std::string to_json(const FrameReport& report) {
-  Json json = {{"source", report.source},
-               {"frame", report.frame},
-               {"capture_ns", report.capture_ns},
-               {"width", report.width},
-               {"height", report.height},
-               {"backend", report.backend == Backend::kCuda ? "cuda" : "cpu"},
-               {"detect_ms", rounded(report.detect_ms)}};
-  if (report.decode_ms > 0) json["decode_ms"] = rounded(report.decode_ms);
-  if (!report.topic.empty()) json["topic"] = report.topic;
-  if (report.result.buffers_grew) json["buffers_grew"] = true;
-  Json& detections = json["detections"] = Json::array();
-  for (const Detection& tag : report.result.detections) detections.push_back(describe(tag));
-  for (std::size_t i = 0; i < report.poses.tags.size(); ++i) {
-    if (const auto& pose = report.poses.tags[i]) detections.at(i)["pose"] = describe(*pose);
+  JsonText json;
+  json.open('{').key("source").text(report.source);
+  json.key("frame").integer(report.frame);
+  json.key("capture_ns").integer(report.capture_ns);
+  json.key("width").integer(report.width);
+  json.key("height").integer(report.height);
+  json.key("backend").text(report.backend == Backend::kCuda ? "cuda" : "cpu");
+  json.key("detect_ms").with_decimals(report.detect_ms, kDecimals);
+  if (report.decode_ms > 0) json.key("decode_ms").with_decimals(report.decode_ms, kDecimals);
+  if (!report.topic.empty()) json.key("topic").text(report.topic);
+  if (report.result.buffers_grew) json.key("buffers_grew").boolean(true);
+  json.key("detections").open('[');
+  for (std::size_t i = 0; i < report.result.detections.size(); ++i) {
+    add_keys(json.open('{'), report.result.detections[i]);
+    add_if_any(json, "pose", report.pose_of(i));
+    json.close('}');
   }
-  if (report.poses.camera) json["camera_pose"] = describe(*report.poses.camera);
-  if (report.robot_pose) json["robot_pose"] = describe(*report.robot_pose);
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  json.close(']');
+  add_if_any(json, "camera_pose", report.poses.camera);
+  add_if_any(json, "robot_pose", report.robot_pose);
+  return json.close('}').take();
 }
 
 }  // namespace tagd

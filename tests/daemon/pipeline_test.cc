@@ -141,6 +141,26 @@ TEST_F(PipelineTest, BehindASlowDetectorTheNewestFrameWinsAndAllAreCounted) {
   EXPECT_EQ(status().frames_in, camera_.frames_told);
 }
 
+TEST_F(PipelineTest, OneThreadDoesAllWhileThereIsTimeAndTwoWhenThereIsNot) {
+  std::atomic<bool> is_slow = false;
+  std::atomic<bool> is_on_capturing_thread = false;
+  after_publishing_ = [&] {
+    std::array<char, 16> name = {};
+    pthread_getname_np(pthread_self(), name.data(), name.size());
+    is_on_capturing_thread = std::string_view(name.data()) == "capture";
+    if (is_slow) std::this_thread::sleep_for(60ms);
+  };
+  camera_.fps = 10;
+  start();
+  EXPECT_TRUE(eventually([&] { return is_on_capturing_thread.load(); }));
+  is_slow = true;
+  EXPECT_TRUE(eventually([&] { return !is_on_capturing_thread; }));
+  is_slow = false;
+  EXPECT_TRUE(eventually([&] { return is_on_capturing_thread.load(); }));
+  stop_and_expect_balance();
+  EXPECT_TRUE(std::ranges::is_sorted(reports_, {}, &FrameReport::frame));
+}
+
 TEST_F(PipelineTest, TheOffsetIsAddedToTheCaptureTime) {
   settings_.request.exposure_ms = 4;
   settings_.time_offset = -7ms;

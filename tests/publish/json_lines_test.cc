@@ -30,6 +30,8 @@ FrameReport report_with_tags(int count) {
           .result = {.detections = std::vector(count, tag)}};
 }
 
+JsonLine line_with_tags(int count) { return JsonLine(to_json(report_with_tags(count))); }
+
 TEST(JsonReport, HasTheDocumentedKeys) {
   EXPECT_EQ(to_json(report_with_tags(1)),
             R"({"source":"front","frame":12,"capture_ns":9007199254740993,"width":1280,)"
@@ -82,8 +84,8 @@ TEST(JsonLinesOutput, ReplacesTheFileAndWritesEachLineAtOnce) {
   TempFolder folder;
   const std::string path = folder.write("out.jsonl", std::string(100'000, 'x'));
   JsonLinesOutput output(path);
-  output.publish(report_with_tags(500));
-  output.publish(report_with_tags(0));
+  output.publish(line_with_tags(500));
+  output.publish(line_with_tags(0));
   EXPECT_EQ(read_file(path),
             to_json(report_with_tags(500)) + '\n' + to_json(report_with_tags(0)) + '\n');
 }
@@ -91,8 +93,31 @@ TEST(JsonLinesOutput, ReplacesTheFileAndWritesEachLineAtOnce) {
 TEST(JsonLinesOutput, NamesTheFileAndTheCauseOfAFailure) {
   EXPECT_THAT([] { JsonLinesOutput(TempFolder().path("no/out")); },
               ThrowsMessage<Error>(HasSubstr("no/out: No such file")));
-  EXPECT_THAT([] { JsonLinesOutput("/dev/full").publish({}); },
+  EXPECT_THAT([] { JsonLinesOutput("/dev/full").publish(line_with_tags(0)); },
               ThrowsMessage<Error>(HasSubstr("/dev/full: No space left")));
+}
+
+TEST(JsonLinesOutput, APipeTakesWhatFitsAtOnceAndTheRestLater) {
+  const TempFolder folder;
+  JsonLine small = line_with_tags(1);
+  EXPECT_FALSE(JsonLinesOutput(folder.path("file")).try_publish(small));
+
+  const std::string path = folder.path("pipe");
+  ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+  const int reader = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  const auto drain = [&] {
+    std::string bytes(1 << 20, 0);
+    return bytes.substr(0, read(reader, bytes.data(), bytes.size()));
+  };
+  fcntl(reader, F_SETPIPE_SZ, 1 << 16);
+  JsonLinesOutput output(path);
+  JsonLine large = line_with_tags(500);
+  EXPECT_TRUE(output.try_publish(small));
+  EXPECT_FALSE(output.try_publish(large));
+  const std::string start = drain();
+  output.publish(large);
+  EXPECT_EQ(start + drain(), small.text + large.text);
+  close(reader);
 }
 
 TEST(JsonLinesOutput, AStopEndsTheWaitForAStuckReader) {
@@ -103,9 +128,9 @@ TEST(JsonLinesOutput, AStopEndsTheWaitForAStuckReader) {
   JsonLinesOutput output(path);
   std::stop_source stop;
   stop.request_stop();
-  output.publish(report_with_tags(1), stop.get_token());
+  output.publish(line_with_tags(1), stop.get_token());
   EXPECT_FALSE(output.is_abandoned());
-  output.publish(report_with_tags(20'000), stop.get_token());
+  output.publish(line_with_tags(20'000), stop.get_token());
   EXPECT_TRUE(output.is_abandoned());
   close(reader);
 }

@@ -78,6 +78,9 @@ class FakeDevice : public VideoDevice {
   }
 
   void wait(std::chrono::milliseconds timeout) override {
+    // As over a bus, a frame's bytes come before the driver says that it is there.
+    const std::size_t next = camera_.pictures_sent % camera_.pictures.size();
+    if (!empty_.empty()) transfer(camera_.pictures[next], empty_.front());
     while (camera_.fault == Fault::kStuck) std::this_thread::sleep_for(1ms);
     if (camera_.fault == Fault::kHung) return std::this_thread::sleep_for(timeout);
     if (!filled_.empty()) return;
@@ -190,11 +193,16 @@ class FakeDevice : public VideoDevice {
     buffer.index = empty_.front();
     empty_.pop_front();
     describe(buffer);
-    std::memcpy(memory_[buffer.index].data(), picture.data(), picture.size());
+    transfer(picture, buffer.index);
     buffer.bytesused = picture.size() / (fault == Fault::kHalfFrames ? 2 : 1);
     buffer.flags = camera_.clock_flags | (fault == Fault::kErrorFlag ? V4L2_BUF_FLAG_ERROR : 0);
     buffer.sequence = sequence_;
     buffer.timestamp = {stamp / 1s, stamp % 1s / 1us};
+  }
+
+  void transfer(const std::string& picture, std::uint32_t index) {
+    if (std::exchange(transferred_[index], &picture) == &picture) return;
+    std::memcpy(memory_[index].data(), picture.data(), picture.size());
   }
 
   FakeCamera& camera_;
@@ -204,6 +212,7 @@ class FakeDevice : public VideoDevice {
       {V4L2_CID_EXPOSURE_AUTO, {"Auto Exposure", 3, 3}},
       {V4L2_CID_EXPOSURE_ABSOLUTE, {"Exposure Time, Absolute", 5000, 156}}};
   std::vector<std::vector<std::uint8_t>> memory_;
+  std::map<std::uint32_t, const std::string*> transferred_;
   std::deque<std::uint32_t> empty_;
   std::deque<v4l2_buffer> filled_;
   std::optional<std::chrono::nanoseconds> next_time_;
