@@ -25,6 +25,12 @@ DEFINE_string(gain, "", "In the camera's own units.");
 DEFINE_string(topic, "", "The camera or the topic to play from a recording. Default: the first.");
 DEFINE_string(pace, "", "recorded (default) keeps a file's frame rate; fast does not wait.");
 DEFINE_bool(loop, false, "Start a file again at its end.");
+DEFINE_string(networktables, "",
+              "Publish to a robot, by its team's number or as HOST[:PORT]; or off.");
+DEFINE_string(
+    photonlib, "",
+    "The messages that the robot's PhotonLib expects: 2026 (default; also for 2025), 2027 or off.");
+DEFINE_string(udp, "", "Send each result to HOST:PORT, or off.");
 DEFINE_string(
     jsonl, "",
     "The file for the results, which is emptied first; - for standard output, which is "
@@ -41,8 +47,9 @@ namespace tagd {
 
 std::vector<std::string> settings_flags() {
   return with_common_flags(with_pose_flags(
-      {"config", "source", "name", "format", "width", "height", "fps", "exposure_ms", "gain",
-       "topic", "pace", "loop", "jsonl", "record", "listen", "token_file", "state_folder"}));
+      {"config",      "source", "name",   "format", "width",      "height",        "fps",
+       "exposure_ms", "gain",   "topic",  "pace",   "loop",       "networktables", "photonlib",
+       "udp",         "jsonl",  "record", "listen", "token_file", "state_folder"}));
 }
 
 Flags given_flags(const std::vector<std::string>& names) {

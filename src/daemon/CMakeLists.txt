@@ -4,10 +4,10 @@ find_package(yaml-cpp REQUIRED)
 pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 
 tagd_library(daemon
-  camera_poser.cc camera_settings.cc daemon.cc jsonl_output.cc live_feed.cc log.cc output_set.cc
-  pipeline.cc pose_hub.cc pose_inputs.cc pose_keys.cc
-  recording_output.cc replay_feed.cc self_test.cc service.cc settings.cc
-  signals.cc timed_search.cc websocket_output.cc yaml_setting.cc)
+  camera_poser.cc camera_settings.cc daemon.cc jsonl_output.cc live_feed.cc log.cc
+  networktables_output.cc output_set.cc pipeline.cc pose_hub.cc pose_inputs.cc pose_keys.cc
+  recording_output.cc replay_feed.cc robot_keys.cc self_test.cc service.cc settings.cc signals.cc
+  timed_search.cc udp_output.cc websocket_output.cc yaml_setting.cc)
 # The dashboard.
 find_package(nlohmann_json 3.9 REQUIRED)
 target_sources(tagd_daemon PRIVATE

@@ -36,6 +36,7 @@ std::vector<std::string> CameraPoser::take_warnings() { return std::exchange(war
 void CameraPoser::add_poses(FrameReport& report, std::span<const int> excluded_ids) {
   if (!solver_) return;
   report.lens = lens_for_frame(geometry_.calibration->lens, report.width, report.height);
+  report.excluded_ids.assign(excluded_ids.begin(), excluded_ids.end());
   report.poses =
       solver_->solve(report.result.detections, report.width, report.height, excluded_ids);
 }

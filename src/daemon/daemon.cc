@@ -130,6 +130,7 @@ void Daemon::listen() {
 void Daemon::tend() {
   for (const auto& pipeline : pipelines_) pipeline->check();
   desk_.serve_next(std::bind_front(&Daemon::apply_change, this));
+  if (settings_.networktables) outputs_.note_cameras(status().cameras);
   for (const OutputStatus& output : outputs_.status()) {
     if (output.name == kJsonlOutputName && !output.problem.empty() &&
         !settings_.has_live_camera()) {

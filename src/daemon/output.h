@@ -8,6 +8,7 @@
 #include "capture/frame_pool.h"
 #include "daemon/settings.h"
 #include "publish/json_report.h"
+#include "publish/robot_inputs.h"
 #include "status/status.h"
 
 namespace tagd {
@@ -30,6 +31,8 @@ struct Publication {
   }
 };
 
+inline constexpr std::chrono::milliseconds kOutputClosingTime{500};
+
 /// Somewhere that results go. Any thread may call any member but `close`.
 class Output {
  public:
@@ -45,10 +48,13 @@ class Output {
   /// Called before the first publication, and after each reload.
   virtual void note_settings(const Settings& /*settings*/) {}
 
+  /// Called a few times a second.
+  virtual void note_cameras(const std::vector<CameraStatus>& /*cameras*/) {}
+
   /// It holds until the next call, or until `Settings::is_recording` changes.
   virtual void switch_recording(bool /*is_on*/) {}
 
-  /// Writes what is queued, unless that takes more than a moment. Later publications are lost.
+  /// Writes what is queued, for up to kOutputClosingTime. Later publications are lost.
   virtual void close() = 0;
 
   [[nodiscard]] virtual OutputStatus status() const = 0;
@@ -65,5 +71,9 @@ inline constexpr std::size_t kMaxQueuedRecordingBytes = 64 << 20;
 
 /// `write` runs on the output's own thread, and throws Error for a frame that it loses.
 std::unique_ptr<Output> make_recording_output(std::function<void(const RecordedFrame&)> write);
+
+std::unique_ptr<Output> make_networktables_output(const NetworkTablesOptions& options,
+                                                  const RobotInputs& inputs);
+std::unique_ptr<Output> make_udp_output(const HostPort& receiver, const RobotInputs& inputs);
 
 }  // namespace tagd

@@ -10,9 +10,24 @@ struct Plan {
   std::function<std::unique_ptr<Output>()> make;
 };
 
+std::string definition_of(const NetworkTablesOptions& options) {
+  std::string text = "networktables " + std::to_string(static_cast<int>(options.photon.version)) +
+                     (options.photon.reports_latency ? " late" : " prompt");
+  for (const HostPort& server : options.servers) text.append(" ").append(to_string(server));
+  return text + ' ' + options.table;
+}
+
 /// In the order of publishing: the most urgent first.
-std::vector<Plan> plan_outputs(const Settings& settings) {
+std::vector<Plan> plan_outputs(const Settings& settings, const RobotInputs& inputs) {
   std::vector<Plan> plans;
+  if (const std::optional<NetworkTablesOptions>& tables = settings.networktables) {
+    plans.push_back(
+        {definition_of(*tables), [&] { return make_networktables_output(*tables, inputs); }});
+  }
+  for (const HostPort& receiver : settings.udp) {
+    plans.push_back(
+        {"udp " + to_string(receiver), [&] { return make_udp_output(receiver, inputs); }});
+  }
   if (!settings.jsonl.empty()) {
     plans.push_back({"jsonl " + settings.jsonl, [&] {
                        return make_jsonl_output(settings.jsonl, !settings.has_live_camera());
@@ -31,10 +46,17 @@ std::vector<Plan> plan_outputs(const Settings& settings) {
 
 }  // namespace
 
+OutputSet::OutputSet(PoseHub& poses)
+    : inputs_{
+          .add_heading = [&poses](std::chrono::nanoseconds time,
+                                  double yaw_rad) { poses.headings().add(time.count(), yaw_rad); },
+          .exclude_tags = std::bind_front(&PoseHub::exclude_tags, &poses),
+          .switch_recording = std::bind_front(&OutputSet::switch_recording, this)} {}
+
 void OutputSet::apply(const Settings& settings) {
   const Entries before = entries();
   const auto after = std::make_shared<std::vector<Entry>>();
-  for (const auto& [definition, make] : plan_outputs(settings)) {
+  for (const auto& [definition, make] : plan_outputs(settings, inputs_)) {
     const auto kept = std::ranges::find(*before, definition, &Entry::definition);
     after->push_back(kept != before->end() ? *kept : Entry{definition, make()});
   }
@@ -49,24 +71,24 @@ void OutputSet::apply(const Settings& settings) {
 }
 
 void OutputSet::publish(const Publication& publication) const {
-  const Entries all = entries();
-  for (const Entry& entry : *all) entry.output->publish(publication);
+  for_each([&](Output& output) { output.publish(publication); });
+}
+
+void OutputSet::note_cameras(const std::vector<CameraStatus>& cameras) const {
+  for_each([&](Output& output) { output.note_cameras(cameras); });
 }
 
 void OutputSet::switch_recording(bool is_on) const {
-  const Entries all = entries();
-  for (const Entry& entry : *all) entry.output->switch_recording(is_on);
+  for_each([&](Output& output) { output.switch_recording(is_on); });
 }
 
 void OutputSet::close() {
-  const Entries all = entries();
-  for (const Entry& entry : *all) entry.output->close();
+  for_each([](Output& output) { output.close(); });
 }
 
 std::vector<OutputStatus> OutputSet::status() const {
-  const Entries all = entries();
   std::vector<OutputStatus> statuses;
-  for (const Entry& entry : *all) statuses.push_back(entry.output->status());
+  for_each([&](const Output& output) { statuses.push_back(output.status()); });
   return statuses;
 }
 

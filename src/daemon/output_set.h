@@ -15,13 +15,17 @@ namespace tagd {
 class OutputSet {
  public:
   /// What robots send back goes to the hub.
-  explicit OutputSet(PoseHub& poses) : poses_(poses) {}
+  explicit OutputSet(PoseHub& poses);
+  OutputSet(const OutputSet&) = delete;
+  OutputSet& operator=(const OutputSet&) = delete;
+  ~OutputSet() { close(); }  // Their threads may be calling back.
 
   /// Keeps each output whose settings are the same. If it throws Error, nothing has changed.
   void apply(const Settings& settings);
 
   void publish(const Publication& publication) const;
   void switch_recording(bool is_on) const;
+  void note_cameras(const std::vector<CameraStatus>& cameras) const;
   void close();
 
   [[nodiscard]] std::vector<OutputStatus> status() const;
@@ -35,7 +39,12 @@ class OutputSet {
 
   [[nodiscard]] Entries entries() const;
 
-  PoseHub& poses_;
+  void for_each(const auto& call) const {
+    const Entries all = entries();
+    for (const Entry& entry : *all) call(*entry.output);
+  }
+
+  const RobotInputs inputs_;
   mutable std::mutex mutex_;
   Entries entries_ = std::make_shared<const std::vector<Entry>>();  ///< Replaced, never changed.
 };

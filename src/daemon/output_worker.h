@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "daemon/bounded_queue.h"
+#include "daemon/output.h"
 #include "status/clock.h"
 #include "status/status.h"
 
@@ -23,8 +24,6 @@ class OutputWorker {
   /// says whether the item is done with; if not, the worker goes on from what it left.
   using WriteAtOnce = std::function<bool(Item&)>;
 
-  /// How long closing goes on writing.
-  static constexpr std::chrono::milliseconds kClosingTime{500};
   /// How long a failure stays in the status after writing works again.
   static constexpr std::chrono::seconds kProblemTime{1};
 
@@ -58,7 +57,7 @@ class OutputWorker {
 
   void close() {
     if (!thread_.joinable()) return;
-    give_up_time_ = monotonic_now() + kClosingTime;
+    give_up_time_ = monotonic_now() + kOutputClosingTime;
     queue_.close();
     thread_.request_stop();
     thread_.join();

@@ -7,6 +7,7 @@
 #include "capture/input_file.h"
 #include "daemon/camera_settings.h"
 #include "daemon/pose_keys.h"
+#include "daemon/robot_keys.h"
 #include "daemon/yaml_setting.h"
 #include "publish/json_lines_output.h"
 
@@ -129,11 +130,14 @@ Settings load_settings(const fs::path& file, const Flags& flags,
     }
   }
   Flags plain_flags = flags;
-  plain_flags.erase("record");  // It overrides the folder, not the section.
-  const Section keys(document,
-                     {"version", "cameras", "detector", "poses", "jsonl", "record", "listen",
-                      "token_file", "allowed_hosts", "state_folder", "log_level"},
-                     plain_flags);
+  // These override one key, and not the whole section.
+  plain_flags.erase("record");
+  plain_flags.erase("networktables");
+  const Section keys(
+      document,
+      {"version", "cameras", "detector", "poses", "networktables", "udp", "jsonl", "record",
+       "listen", "token_file", "allowed_hosts", "state_folder", "log_level"},
+      plain_flags);
   if (!keys["cameras"]) document.fail("it needs a list named cameras");
 
   Settings settings;
@@ -143,6 +147,9 @@ Settings load_settings(const fs::path& file, const Flags& flags,
     if (adjust) adjust(camera.detector);
   }
   settings.poses = read_poses(keys["poses"].value_or(Setting::parse("", file)), flags);
+  settings.networktables =
+      read_networktables(keys["networktables"].value_or(Setting::parse("", file)), flags);
+  if (const auto v = keys["udp"]) settings.udp = read_udp(*v);
   if (const auto v = keys["jsonl"]) settings.jsonl = read_jsonl(*v, file, settings);
   read_record(keys["record"].value_or(Setting::parse("", file)), flags, settings);
   if (const auto v = keys["listen"]) {

@@ -13,6 +13,7 @@
 #include "capture/camera.h"
 #include "daemon/log.h"
 #include "daemon/pose_settings.h"
+#include "publish/networktables_options.h"
 #include "record/recorder.h"
 #include "tagd/detector.h"
 #include "web/listen_address.h"
@@ -63,6 +64,8 @@ using Flags = std::map<std::string, std::string>;
 struct Settings {
   std::vector<CameraSettings> cameras;
   PoseSettings poses;
+  std::optional<NetworkTablesOptions> networktables;
+  std::vector<HostPort> udp;
   std::string jsonl;  ///< Empty for none.
   std::optional<RecordOptions> record;
   bool is_recording = true;  ///< Otherwise recording is paused, until something switches it on.

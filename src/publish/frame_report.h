@@ -24,9 +24,12 @@ struct FrameReport {
   DetectionResult result;
   FramePoses poses = {};  ///< Empty without a calibration.
   std::optional<RobotPose> robot_pose = std::nullopt;
-  std::string topic = {};                   ///< Empty unless the frame is from a recording.
-  double decode_ms = 0;                     ///< 0 unless a camera sent a JPEG.
-  std::optional<Lens> lens = std::nullopt;  ///< For a frame of this size. It is not in the JSON.
+  std::string topic = {};  ///< Empty unless the frame is from a recording.
+  double decode_ms = 0;    ///< 0 unless a camera sent a JPEG.
+
+  // Not in the JSON.
+  std::optional<Lens> lens = std::nullopt;  ///< For a frame of this size.
+  std::vector<int> excluded_ids = {};
 
   /// Null if that detection has none.
   [[nodiscard]] const TagPose* pose_of(std::size_t detection) const {
