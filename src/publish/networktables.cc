@@ -23,7 +23,7 @@ NetworkTables::NetworkTables(NetworkTablesOptions options, RobotInputs inputs)
 void NetworkTables::publish(const FrameReport& report, std::chrono::nanoseconds captured) {
   {
     const std::lock_guard lock(mutex_);
-    const bool is_away = !status_.problem.empty();
+    const bool is_away = is_closed_ || !status_.problem.empty();
     const bool is_full = queue_.size() == kMaxQueuedResults;
     if (is_away || is_full) ++status_.dropped;
     if (is_away) return;
@@ -47,8 +47,8 @@ void NetworkTables::close(std::chrono::milliseconds patience) {
   tables_.reset();
   exclude_tags({});
   const std::lock_guard lock(mutex_);
-  status_.dropped +=
-      std::ssize(std::exchange(queue_, {})) + std::exchange(is_sending_result_, false);
+  is_closed_ = true;
+  drop_results();
 }
 
 OutputStatus NetworkTables::status() const {
@@ -104,8 +104,13 @@ void NetworkTables::on_problem(const std::string& problem, bool is_malformed) {
   status_.state = "connecting";
   status_.problem = problem;
   status_.malformed += is_malformed;
-  status_.dropped +=
-      std::ssize(std::exchange(queue_, {})) + std::exchange(is_sending_result_, false);
+  drop_results();
+}
+
+/// Under the lock.
+void NetworkTables::drop_results() {
+  status_.dropped += std::ssize(queue_) + std::exchange(is_sending_result_, false);
+  queue_.clear();
   is_drained_.notify_all();
 }
 

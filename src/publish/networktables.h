@@ -52,6 +52,7 @@ class NetworkTables final : private NtLink::Client {
   void start_publishing();
   void exclude_tags(std::vector<int> ids);
   std::optional<Result> finish_result_and_take_next();
+  void drop_results();
   void count_malformed(int count);
 
   const NetworkTablesOptions options_;
@@ -66,10 +67,11 @@ class NetworkTables final : private NtLink::Client {
   bool excludes_tags_ = false;
   int ticks_until_exclusions_lapse_ = 0;
 
-  mutable std::mutex mutex_;  ///< For the next five.
+  mutable std::mutex mutex_;  ///< For all that follows, but the link.
   std::condition_variable is_drained_;
   std::deque<Result> queue_;
   bool is_sending_result_ = false;
+  bool is_closed_ = false;
   std::optional<std::vector<CameraStatus>> cameras_;
   OutputStatus status_;
 

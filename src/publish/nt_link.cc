@@ -205,15 +205,17 @@ class NtLink::Loop {
   }
 
   void lose(error_code error) {
-    lose(error.message(), error == websocket::error::message_too_big ||
-                              error == websocket::condition::protocol_violation);
+    const bool is_closed = error == asio::error::eof || error == websocket::error::closed;
+    lose(is_closed ? "it closed the connection" : error.message(),
+         error == websocket::error::message_too_big ||
+             error == websocket::condition::protocol_violation);
   }
 
   void lose(const std::string& cause, bool is_malformed = false) {
     const ConnectionPtr connection = std::exchange(open_, nullptr);
     connection->abort();
     searching_ticks_ = 0;
-    cause_ = cause;
+    cause_ = "no answer";
     client_.on_problem("lost the server at " + to_string(connection->server) + ": " + cause,
                        is_malformed);
   }

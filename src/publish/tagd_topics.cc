@@ -72,7 +72,7 @@ void CameraTopics::publish(const FrameReport& report, std::int64_t capture_us) {
     const TagPose* pose = report.pose_of(i);
     const Pose seen = pose ? camera_to_tag(pose->pose) : Pose();
     in_camera.put(seen);
-    if (pose && report.poses.camera) in_layout.put(compose(report.poses.camera->pose, seen));
+    if (pose && report.poses.camera) in_layout.put(placed_in(report.poses.camera->pose, seen));
   }
   tag_ids_.set(capture_us, std::span<const std::int64_t>(ids));
   tag_corners_.set(capture_us, corners.value());

@@ -24,7 +24,7 @@ Pose camera_to_tag(const Pose& optical) {
   return {{forward, -right, -down}, {y, -x, -z, w}};
 }
 
-Pose compose(const Pose& parent, const Pose& child) {
+Pose placed_in(const Pose& parent, const Pose& child) {
   const Quaternion& q = parent.rotation;
   const auto& [x, y, z] = child.translation_m;
   const Quaternion turned = product(product(q, {0, x, y, z}), {q[0], -q[1], -q[2], -q[3]});

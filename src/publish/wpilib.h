@@ -16,7 +16,7 @@ namespace tagd {
 Pose camera_to_tag(const Pose& optical);
 
 /// Where `child` is in the frame that `parent` is given in.
-Pose compose(const Pose& parent, const Pose& child);
+Pose placed_in(const Pose& parent, const Pose& child);
 
 /// Of the x axis, seen from above.
 double yaw_rad(const Pose& pose);

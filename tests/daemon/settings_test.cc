@@ -52,6 +52,29 @@ class SettingsTest : public testing::Test {
   TempFolder folder_;
 };
 
+TEST_F(SettingsTest, ReadsTheOutputsToRobots) {
+  const std::string sim = "cameras: [{source: sim}]\n";
+  const std::string yaml = sim +
+                           "networktables: {server: [a, b:1], table: /left, photonlib: 2027}\n"
+                           "udp: [c:2, '[::1]:3']\n";
+  const Settings settings = load(yaml);
+  EXPECT_THAT(settings.networktables->servers, ElementsAre(HostPort{"a", 5810}, HostPort{"b", 1}));
+  EXPECT_EQ(settings.networktables->photon.version, PhotonVersion::k2027);
+  EXPECT_THAT(settings.udp, ElementsAre(HostPort{"c", 2}, HostPort{"::1", 3}));
+
+  const Settings by_flags = load(yaml, {{"networktables", "254"}, {"udp", "off"}});
+  EXPECT_EQ(by_flags.networktables->servers.at(0).host, "10.2.54.2");
+  EXPECT_EQ(by_flags.networktables->table, "/left");
+  EXPECT_TRUE(by_flags.udp.empty());
+  EXPECT_FALSE(load(yaml, {{"networktables", "off"}}).networktables);
+
+  EXPECT_THAT(refusal(sim + "networktables: {photonlib: 2026}"), HasSubstr("needs a server"));
+  EXPECT_THAT(refusal(sim + "networktables: {server: a, table: b}"), HasSubstr("such as /tagd"));
+  EXPECT_THAT(refusal(sim + "udp: robot"), HasSubstr(":2: udp: 'robot' needs a port"));
+  EXPECT_THAT(refusal(sim + "udp: [a:1, a:1]"), HasSubstr("twice"));
+  EXPECT_THAT(refusal(sim, {{"photonlib", "2026"}}), HasSubstr("needs --networktables"));
+}
+
 TEST_F(SettingsTest, ReadsEachKindOfValueWithPathsFromTheFile) {
   const Settings settings = load(kRobot);
   const CameraSettings& front = settings.cameras.at(0);

@@ -29,8 +29,12 @@ pkg_check_modules(Compressors REQUIRED IMPORTED_TARGET liblz4 libzstd)
 add_executable(fuzz_seeds seeds.cc)
 tagd_configure(fuzz_seeds)
 target_include_directories(fuzz_seeds PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzz_seeds PRIVATE tagd::record tagd::test_files PkgConfig::Compressors)
+target_link_libraries(fuzz_seeds PRIVATE tagd::publish tagd::record tagd::test_files PkgConfig::Compressors)
 add_dependencies(fuzzers fuzz_seeds)
 
 tagd_fuzzer(pose_files pose_files_fuzzer.cc tagd::pose)
 file(COPY ../pose/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_files)
+
+foreach(messages nt_values peer_json)
+  tagd_fuzzer(${messages} ${messages}_fuzzer.cc tagd::publish)
+endforeach()

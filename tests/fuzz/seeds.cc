@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "publish/nt_values.h"
 #include "record/bytes.h"
 #include "record/recorder.h"
 #include "tests/support/encoders.h"
@@ -59,6 +60,20 @@ void write_seeds(const std::filesystem::path& folder) {
     write("recording", recording_of({as_bytes(bytes), Compression::kJpeg}));
   }
   for (const char* method : {"", "zstd", "lz4"}) write("recording", chunked(raw, method));
+
+  std::string values;
+  append_nt_value(values, kNtClockId, 5'000'000, std::int64_t{1'000'000});
+  append_nt_value(values, 1, 5'000'000, 0.5);
+  append_nt_value(values, 1, 5'000'000, NtBytes{"rotation"});
+  append_nt_value(values, 2, 5'000'000,
+                  std::span<const std::int64_t>(std::vector<std::int64_t>{1, 500}));
+  append_nt_value(values, 3, 5'000'000, true);
+  append_nt_value(values, 4, 5'000'000, NtText{"text"});
+  write("nt_values", values);
+  write(
+      "peer_json",
+      R"([{"method":"announce","params":{"name":"/inputs/heading","id":1,"type":"double","properties":{}}},{"method":"unannounce","params":{"name":"/inputs/excluded_tags","id":2}}])");
+  write("peer_json", R"({"heading_rad":1.5,"age_ms":2,"time_ns":3,"ping":4})");
 }
 
 }  // namespace

@@ -1,1 +1,2 @@
-tagd_test(publish SOURCES json_lines_test.cc LIBRARIES tagd::publish tagd::test_files)
+tagd_test(publish SOURCES json_lines_test.cc networktables_test.cc protocol_test.cc
+          LIBRARIES tagd::fake_robot tagd::publish tagd::test_files)

@@ -14,3 +14,10 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 tagd_library(synthetic_poses synthetic_poses.cc)
 target_include_directories(tagd_synthetic_poses PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tagd_synthetic_poses PUBLIC tagd::pose PRIVATE Eigen3::Eigen)
+
+find_package(Boost 1.74 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+tagd_library(fake_robot fake_robot.cc)
+target_include_directories(tagd_fake_robot PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(tagd_fake_robot PUBLIC tagd::publish PRIVATE Boost::boost nlohmann_json::nlohmann_json)

@@ -22,6 +22,8 @@ class LoopbackClient {
   /// Waits for some bytes, and appends them. False at the end of the connection.
   bool receive_some(std::string& bytes);
 
+  [[nodiscard]] int descriptor() const { return socket_; }
+
   /// Ends the connection, and a wait of another thread with it.
   void shut_down();
 

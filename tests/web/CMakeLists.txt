@@ -9,7 +9,7 @@ target_link_libraries(dashboard_rig PRIVATE tagd::daemon tagd::fake_camera)
 # tools/test installs Chromium and Selenium. Without them the test is listed as skipped.
 add_test(NAME Dashboard.InABrowser
   COMMAND sh -c [[
-    test -e "$0/installed" && test -x /usr/bin/chromium && test -x /usr/bin/chromedriver &&
+    test -e "$0/requirements.txt" && test -x /usr/bin/chromium && test -x /usr/bin/chromedriver &&
       exec "$0/bin/python" "$@"
     exit 77]]
           ${PROJECT_SOURCE_DIR}/build-peers ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.py)

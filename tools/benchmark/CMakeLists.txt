@@ -23,6 +23,11 @@ foreach(name daemon_latency soak viewer_cost)
   target_link_libraries(${name} PRIVATE tagd::daemon tagd::fake_camera nlohmann_json::nlohmann_json)
 endforeach()
 
+add_executable(output_latency output_latency.cc)
+tagd_configure(output_latency)
+target_link_libraries(output_latency PRIVATE
+  tagd::daemon tagd::fake_robot tagd::synthetic_poses tagd::test_files)
+
 if(TARGET tagd::opencv_calib3d)
   find_package(benchmark REQUIRED)
   add_executable(pose_benchmark pose_benchmark.cc)

@@ -1,0 +1,25 @@
+// Each input is a binary message from a server that has announced all of the robot's inputs.
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "publish/tagd_topics.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace tagd;
+  const RobotInputs inputs = {[](std::chrono::nanoseconds, double) {},
+                              [](const std::vector<int>& ids) {
+                                if (ids.size() > kMaxNtListItems) std::abort();
+                              },
+                              [](bool) {}};
+  NtSession session;
+  subscribe_to_robot(session, "", inputs);
+  session.take_text(R"([{"method":"announce","params":{"name":"/inputs/heading","id":1}},
+      {"method":"announce","params":{"name":"/inputs/excluded_tags","id":2}},
+      {"method":"announce","params":{"name":"/inputs/recording","id":3}}])");
+  const std::chrono::hours now(1000);
+  session.take_binary({reinterpret_cast<const char*>(data), size}, now);
+  if (session.to_server_us(now) < 2) std::abort();
+  return 0;
+}

@@ -1,0 +1,211 @@
+"""WPILib's own server, structs and PhotonLib, from PyPI, read what tagd publishes."""
+
+import hashlib
+import json
+import math
+import struct
+import time
+import unittest
+from typing import Any
+
+from robot import Daemon, clock_lead_us, enter_private_network, eventually, simulated_robot
+
+enter_private_network()  # Importing photonlibpy is enough to open a port.
+
+import hal  # noqa: E402
+import ntcore  # noqa: E402
+from photonlibpy import PhotonCamera, PhotonPoseEstimator  # noqa: E402
+from robotpy_apriltag import AprilTagFieldLayout  # noqa: E402
+from wpimath import geometry  # noqa: E402
+
+SIMULATOR = """
+cameras:
+  - {name: front, source: sim, mount: {x_m: 0.3, y_m: 0.1, z_m: 0.7, yaw_deg: 10}}
+"""
+MOUNT = geometry.Transform3d(0.3, 0.1, 0.7, geometry.Rotation3d(0, 0, math.radians(10)))
+EVERY_VALUE = ntcore.PubSubOptions(sendAll=True, keepDuplicates=True, pollStorage=1000)
+
+hal.initialize(500, 0)
+SERVER = ntcore.NetworkTableInstance.getDefault()
+SERVER.startServer(persist_filename="/dev/null")
+SCHEMAS = ntcore.MultiSubscriber(SERVER, ["/.schema/"])
+LEAD_US = clock_lead_us(ntcore._now)
+
+
+def pose_of(described: Any) -> Any:
+    rotation = geometry.Rotation3d(geometry.Quaternion(*described["rotation"]))
+    return geometry.Pose3d(*described["translation"], rotation)
+
+
+class RobotTest(unittest.TestCase):
+    def result_at(self, daemon: Daemon, server_time_us: float) -> Any:
+        """The JSON line of the frame that was captured then, to within a millisecond."""
+
+        def error_us(result: Any) -> float:
+            return float(abs(result["capture_ns"] / 1e3 + LEAD_US - server_time_us))
+
+        result = min(daemon.results(), key=error_us)
+        self.assertLess(error_us(result), 1000)
+        self.worst_us = max(getattr(self, "worst_us", 0.0), error_us(result))
+        return result
+
+    def assert_same_pose(self, one: Any, other: Any) -> None:
+        self.assertLess(one.translation().distance(other.translation()), 1e-7)
+        self.assertLess((one.rotation() - other.rotation()).angle, 1e-6)
+
+    def test_structs_hold_the_poses_of_the_json_lines(self) -> None:
+        def queue_of(topic: Any, empty: Any) -> Any:
+            return topic.subscribe(empty, EVERY_VALUE)
+
+        pose3d, front = geometry.Pose3d, "/tagd/cameras/front/"
+        queues = [
+            queue_of(SERVER.getStructTopic("/tagd/robot/pose", pose3d), pose3d()),
+            queue_of(
+                SERVER.getStructTopic("/tagd/robot/pose2d", geometry.Pose2d), geometry.Pose2d()
+            ),
+            queue_of(SERVER.getDoubleArrayTopic("/tagd/robot/measurement"), []),
+            queue_of(SERVER.getStructTopic(front + "pose", pose3d), pose3d()),
+            queue_of(SERVER.getIntegerArrayTopic(front + "tag_ids"), []),
+            queue_of(SERVER.getStructArrayTopic(front + "tag_poses", geometry.Transform3d), []),
+            queue_of(SERVER.getStructArrayTopic(front + "tags_in_layout", pose3d), []),
+        ]
+        daemon = Daemon(self, SIMULATOR + "networktables: {server: localhost}")
+        eventually(lambda: queues[0].getAtomic().time and len(daemon.results()) > 40)
+        self.assertTrue(eventually(lambda: SERVER.getEntry(front + "streaming").getBoolean(False)))
+        layout = {
+            tag["ID"]: tag["pose"]["translation"] for tag in daemon.get("/api/layout")["tags"]
+        }
+        daemon.stop()
+
+        frames = list(zip(*(queue.readQueue() for queue in queues), strict=False))
+        self.assertGreater(len(frames), 5)
+        for robot, flat, measurement, camera, ids, tags, in_layout in frames:
+            result = self.result_at(daemon, robot.time)
+            self.assert_same_pose(robot.value, pose_of(result["robot_pose"]))
+            self.assertEqual(flat.value, robot.value.toPose2d())
+            self.assert_same_pose(camera.value, pose_of(result["camera_pose"]))
+            sigmas = [math.sqrt(result["robot_pose"]["covariance"][i]) for i in (0, 7, 35)]
+            expected = [flat.value.x, flat.value.y, flat.value.rotation().radians(), *sigmas]
+            self.assertLess(math.dist(measurement.value, expected), 1e-7)
+            self.assertEqual(ids.value, [tag["id"] for tag in result["detections"]])
+            for tag, seen, placed in zip(
+                result["detections"], tags.value, in_layout.value, strict=True
+            ):
+                right, down, forward = tag["pose"]["translation"]
+                self.assertLess(math.dist(seen.translation(), (forward, -right, -down)), 1e-7)
+                self.assert_same_pose(placed, camera.value.transformBy(seen))
+                self.assertLess(math.dist(placed.translation(), layout[tag["id"]].values()), 0.05)
+
+    def test_schemas_are_wpilibs_and_photonlibs(self) -> None:
+        for version, tick_us in (("2026", 1), ("2027", 1e-3)):
+            name = f"/photonvision/v{version}/rawBytes"
+            packets = SERVER.getTopic(name).genericSubscribe(EVERY_VALUE)
+            daemon = Daemon(
+                self,
+                f"cameras: [{{name: v{version}, source: sim}}]\nnetworktables:"
+                f" {{server: 127.0.0.1, photonlib: {version}, photonlib_latency: false}}",
+            )
+            packet = eventually(lambda: packets.get().time() and packets.get())  # noqa: B023
+            uuid = SERVER.getTopic(name).getProperty("message_uuid")
+            self.assertEqual(uuid[:4], {"2026": "4b2f", "2027": "fd35"}[version])
+            eventually(SERVER.getTopic(f"/.schema/photonstruct:PhotonPipelineResult:{uuid}").exists)
+            _, captured, published = struct.unpack_from("<qqq", packet.getRaw())
+            self.assertEqual((round(captured * tick_us), published), (packet.time(), captured))
+            daemon.stop()
+
+        schemas = {
+            topic.getName(): SERVER.getEntry(topic.getName()).getRaw(b"")
+            for topic in SERVER.getTopics("/.schema/")
+        }
+        photon = {name: text for name, text in schemas.items() if "photonstruct" in name}
+        self.assertEqual(len(photon), 8)
+        for name, text in photon.items():
+            self.assertEqual(hashlib.md5(text).hexdigest(), name.split(":")[-1])
+        self.assertEqual(
+            schemas["/.schema/struct:Pose3d"], b"Translation3d translation;Rotation3d rotation"
+        )
+
+    def test_photonlib_finds_the_simulated_robot(self) -> None:
+        camera = PhotonCamera("front")
+        daemon = Daemon(self, SIMULATOR + "networktables: {server: 127.0.0.1}")
+
+        (daemon.folder / "layout.json").write_text(json.dumps(daemon.get("/api/layout")))
+        estimator = PhotonPoseEstimator(
+            AprilTagFieldLayout(str(daemon.folder / "layout.json")), MOUNT
+        )
+        packets: list[Any] = []
+        eventually(lambda: packets.extend(camera.getAllUnreadResults()) or len(packets) > 90)
+        self.assertTrue(eventually(camera.isConnected))
+        self.assertLess(packets[-1].metadata.timeSinceLastPong, 5e6)
+        intrinsics = SERVER.getEntry("/photonvision/front/cameraIntrinsics")
+        self.assertAlmostEqual(eventually(lambda: intrinsics.getDoubleArray([]))[2], 640)
+        daemon.stop()
+        eventually(lambda: not camera.isConnected())
+
+        for strategy in (
+            estimator.estimateCoprocMultiTagPose,
+            estimator.estimateLowestAmbiguityPose,
+        ):
+            errors_m = []
+            for packet in packets:
+                estimate = strategy(packet)
+                result = self.result_at(daemon, estimate.timestampSeconds * 1e6)
+                self.assertIs(
+                    result["frame"],
+                    self.result_at(daemon, packet.metadata.captureTimestampMicros)["frame"],
+                )
+                x, y, _ = simulated_robot(result["frame"])
+                errors_m.append(math.dist(estimate.estimatedPose.translation(), (x, y, 0)))
+            print(f"{strategy.__name__}: {len(errors_m)} poses, worst {max(errors_m):.4f} m")
+            self.assertLess(max(errors_m), 0.03)
+        print(f"worst timestamp: {self.worst_us:.0f} us")
+
+    def test_the_robot_steers_the_daemon(self) -> None:
+        heading = SERVER.getDoubleTopic("/tagd/inputs/heading").publish(EVERY_VALUE)
+        excluded = SERVER.getIntegerArrayTopic("/tagd/inputs/excluded_tags").publish()
+        recording = SERVER.getBooleanTopic("/tagd/inputs/recording").publish()
+        excluded.set([0, 23])
+        daemon = Daemon(
+            self,
+            SIMULATOR
+            + "networktables: {server: 127.0.0.1}\nrecord: {folder: recordings, enabled: false}",
+        )
+        eventually(daemon.results)
+
+        def heading_is_used() -> bool:
+            latest = daemon.results()[-1]
+            heading.set(simulated_robot(latest["frame"] + 1)[2])
+            SERVER.flush()
+            return bool(latest["robot_pose"]["heading_used"])
+
+        eventually(heading_is_used)
+        self.assertEqual(daemon.get("/api/status")["excluded_tags"], [0, 23])
+        excluded.close()
+        eventually(lambda: daemon.get("/api/status")["excluded_tags"] == [])
+
+        self.assertEqual(daemon.output("record")["written"], 0)
+        recording.set(True)
+        eventually(lambda: daemon.output("record")["written"])
+        recording.set(False)
+        eventually(lambda: daemon.output("record")["state"] == "paused")
+        self.assertEqual(daemon.output("networktables")["malformed"], 0)
+        heading.close()
+        recording.close()
+
+    def test_a_camera_that_is_down_says_why_and_has_no_heartbeat(self) -> None:
+        camera = PhotonCamera("rear")
+        Daemon(
+            self,
+            "cameras: [{name: rear, source: /dev/tagd-test-none}]\n"
+            "networktables: {server: 127.0.0.1}",
+        )
+        problem = SERVER.getEntry("/tagd/cameras/rear/problem")
+        self.assertIn("tagd-test-none", eventually(lambda: problem.getString("")))
+        self.assertTrue(SERVER.getTopic("/photonvision/rear/heartbeat").exists())
+        camera.isConnected()
+        time.sleep(0.6)
+        self.assertFalse(camera.isConnected())
+
+
+if __name__ == "__main__":
+    unittest.main()

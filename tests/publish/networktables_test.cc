@@ -1,0 +1,158 @@
+#include "publish/networktables.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+
+#include "status/clock.h"
+#include "tests/support/expectations.h"
+#include "tests/support/fake_robot.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+const std::string kTagIds = "/tagd/cameras/front/tag_ids";
+
+class NetworkTablesTest : public testing::Test {
+ protected:
+  void connect(const std::vector<std::uint16_t>& ports) {
+    NetworkTablesOptions options;
+    options.photon.version = PhotonVersion::kOff;  // Its pings would go to a port that is not ours.
+    for (const std::uint16_t port : ports) options.servers.push_back({"127.0.0.1", port});
+    tables_.emplace(
+        options, RobotInputs{[&](std::chrono::nanoseconds time, double) { heading_time_ = time; },
+                             [&](const std::vector<int>& ids) { excluded_count_ = ids.size(); },
+                             [&](bool is_on) { is_recording_ = is_on; }});
+  }
+
+  [[nodiscard]] bool results_flow() {
+    const std::size_t before = robot_.values_of(kTagIds).size();
+    return eventually([&] {
+      publish();
+      return robot_.values_of(kTagIds).size() > before + 3;
+    });
+  }
+
+  void publish() {
+    ++published_;
+    tables_->publish(report_, monotonic_now());
+  }
+
+  void send_input(const std::string& name, std::int64_t time_us, const NtValue& value) {
+    const std::int64_t id = std::ssize(name);
+    robot_.send_text(R"([{"method":"announce","params":{"name":"/tagd/inputs/)" + name +
+                     R"(","id":)" + std::to_string(id) + "}}]");
+    std::string message;
+    append_nt_value(message, id, time_us, value);
+    robot_.send_binary(message);
+  }
+
+  FakeRobot robot_;
+  FrameReport report_ = {.source = "front", .result = {}};
+  std::atomic<std::int64_t> published_ = 0;
+  std::atomic<std::chrono::nanoseconds> heading_time_ = {};
+  std::atomic<std::size_t> excluded_count_ = 0;
+  std::atomic<bool> is_recording_ = false;
+  std::optional<NetworkTables> tables_;
+};
+
+TEST_F(NetworkTablesTest, TakesTheServerThatAnswersAndCountsEachResultOfManyThreads) {
+  const FakeRobot stranger("chat");
+  connect({stranger.port(), robot_.port()});
+  ASSERT_TRUE(results_flow());
+  {
+    std::array<std::jthread, 4> cameras;
+    for (std::jthread& camera : cameras) {
+      camera = std::jthread([&] {
+        for (int i = 0; i < 500; ++i) publish();
+      });
+    }
+  }
+  tables_->close(1min);
+  const OutputStatus status = tables_->status();
+  EXPECT_EQ(status.written + status.dropped, published_);
+  EXPECT_EQ(status.queued, 0);
+  EXPECT_THAT(status.state, HasSubstr(std::to_string(robot_.port())));
+  publish();
+  EXPECT_EQ(tables_->status().dropped, status.dropped + 1);
+}
+
+TEST_F(NetworkTablesTest, SaysWhatIsWrongWithAServerAndSpeaksTheOlderVersion) {
+  const FakeRobot stranger("chat");
+  connect({stranger.port()});
+  EXPECT_TRUE(
+      eventually([&] { return tables_->status().problem.ends_with("speak NetworkTables 4"); }));
+
+  const FakeRobot old("networktables.first.wpi.edu");
+  connect({old.port()});
+  EXPECT_TRUE(eventually([&] { return old.has_topic("/tagd/robot/pose"); }));
+}
+
+TEST_F(NetworkTablesTest, AServerThatStopsReadingCostsABoundedQueueAndIsLeft) {
+  connect({robot_.port()});
+  ASSERT_TRUE(results_flow());
+  robot_.is_paused = true;
+  report_.result.detections.resize(2 * kMaxPublishedTags);
+  EXPECT_TRUE(eventually([&] {
+    publish();
+    EXPECT_LE(tables_->status().queued, NetworkTables::kMaxQueuedResults + 1);
+    return !tables_->status().problem.empty();
+  }));
+  EXPECT_GT(tables_->status().dropped, 0);
+  robot_.is_paused = false;
+  EXPECT_TRUE(results_flow());
+  EXPECT_GT(robot_.connections, 1);
+}
+
+TEST_F(NetworkTablesTest, MalformedMessagesAreCountedAndOnlyAHugeOneCostsTheConnection) {
+  connect({robot_.port()});
+  ASSERT_TRUE(results_flow());
+  robot_.send_text("{");
+  robot_.send_text(std::string(100'000, '['));
+  robot_.send_binary("\xC1");
+  send_input("heading", 5, true);
+  send_input("heading", INT64_MAX, 1.0);
+  send_input("excluded_tags", 5, std::span<const std::int64_t>(std::array{INT64_MAX}));
+  EXPECT_TRUE(eventually([&] { return tables_->status().malformed == 6; }));
+  EXPECT_EQ(robot_.connections, 1);
+
+  robot_.send_text(std::string(NtLink::kMaxMessageBytes + 1, ' '));
+  EXPECT_TRUE(eventually([&] { return tables_->status().malformed == 7; }));
+  EXPECT_TRUE(results_flow());
+}
+
+TEST_F(NetworkTablesTest, ExcludedTagsLapseWithARobotThatNoLongerNamesThem) {
+  connect({robot_.port()});
+  ASSERT_TRUE(results_flow());
+  const std::array<std::int64_t, 2> ids = {3, 4};
+  send_input("excluded_tags", 5, std::span(ids));
+  send_input("recording", 5, true);
+  send_input("heading", (FakeRobot::kClockLead + 70s) / 1us, 0.5);
+  EXPECT_TRUE(eventually([&] { return abs(heading_time_.load() - 70s) < 1s; }));
+  EXPECT_TRUE(is_recording_);
+  EXPECT_EQ(excluded_count_, 2);
+
+  robot_.is_paused = true;
+  EXPECT_TRUE(eventually([&] { return !tables_->status().problem.empty(); }));
+  EXPECT_EQ(excluded_count_, 2);
+  robot_.is_paused = false;
+  EXPECT_TRUE(eventually([&] { return excluded_count_ == 0; }));
+}
+
+TEST_F(NetworkTablesTest, TheTopicsOfACameraEndWithIt) {
+  connect({robot_.port()});
+  ASSERT_TRUE(results_flow());
+  CameraStatus rear;
+  rear.name = "re\"ar";
+  rear.problem = "not UTF-8: \xFF";
+  EXPECT_TRUE(eventually([&] {
+    tables_->note_cameras({rear});
+    return !robot_.values_of("/tagd/cameras/re\"ar/problem").empty() && !robot_.has_topic(kTagIds);
+  }));
+}
+
+}  // namespace
+}  // namespace tagd

@@ -1,0 +1,149 @@
+// output_latency [SECONDS] times each output on loopback, from a finished result with eight tags
+// and all their poses to its last byte at the peer's socket: each output alone, and then all at
+// once.
+
+#include <poll.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "daemon/output_set.h"
+#include "daemon/websocket_output.h"
+#include "status/clock.h"
+#include "tests/support/expectations.h"
+#include "tests/support/fake_robot.h"
+#include "tests/support/synthetic_poses.h"
+#include "tests/support/udp_peer.h"
+#include "tests/support/websocket_client.h"
+#include "web/http_server.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+using Times = std::vector<std::chrono::nanoseconds>;
+
+constexpr int kFps = 120;
+constexpr std::size_t kWarmUpResults = 60;
+constexpr std::size_t kTags = 8;
+
+/// With cores to spare they spin, since the time that a peer takes to wake is not the daemon's.
+bool peers_spin() { return std::thread::hardware_concurrency() >= 12; }
+
+FrameReport typical_report() {
+  const Lens lens = wide_lens();
+  FrameReport report = {
+      .source = "front", .width = lens.width, .height = lens.height, .result = {}};
+  std::vector<Detection>& tags = report.result.detections;
+  tags = see_layout(lens, room_layout(), pose_from_angles({-3.5, 0, 1}, 0, 0, 0));
+  if (tags.size() < kTags) throw Error("the camera sees too few tags");
+  tags.resize(kTags);
+  Random random(1);
+  for (Detection& tag : tags) add_noise(tag, 0.05, random);
+  report.lens = lens;
+  report.poses =
+      PoseSolver({lens, {{kTagSizeM}}, room_layout()}).solve(tags, lens.width, lens.height);
+  report.robot_pose = RobotSolver().solve({report.source, {}}, report.poses);
+  return report;
+}
+
+/// Notes when each of `count` messages has been read.
+std::jthread time_reads(int descriptor, std::size_t count, Times& times,
+                        std::function<void()> read) {
+  return std::jthread([=, &times, read = std::move(read)](const std::stop_token& stop) {
+    while (times.size() < count && !stop.stop_requested()) {
+      pollfd request = {.fd = descriptor, .events = POLLIN, .revents = 0};
+      if (poll(&request, 1, peers_spin() ? 0 : 50) <= 0) continue;
+      read();
+      times.push_back(monotonic_now());
+    }
+  });
+}
+
+void print_row(const std::string& name, const Times& starts, const Times& ends) {
+  if (ends.size() != starts.size()) throw Error(name + " lost results");
+  std::vector<double> times_ms;
+  for (std::size_t i = kWarmUpResults; i < ends.size(); ++i)
+    times_ms.push_back(to_ms(ends[i] - starts[i]));
+  const auto [p50, p90, p99, max] = percentiles_of(times_ms).value();
+  std::printf("%-34s %8.3f %8.3f %8.3f %8.3f\n", name.c_str(), p50, p90, p99, max);
+}
+
+struct Choice {
+  bool networktables;
+  bool udp;
+  bool websocket;
+};
+
+void measure(const Choice& choice, std::size_t count, const std::string& suffix) {
+  const FakeRobot robot("v4.1.networktables.first.wpi.edu", peers_spin());
+  const UdpPeer time_server(robot.port());
+  UdpPeer listener;
+  Settings settings;
+  if (choice.networktables) settings.networktables = {.servers = {{"127.0.0.1", robot.port()}}};
+  if (choice.udp) settings.udp = {{"127.0.0.1", listener.port()}};
+  PoseHub poses;
+  OutputSet outputs(poses);
+  outputs.apply(settings);
+  if (choice.networktables && !eventually([&] { return robot.has_topic("/tagd/robot/pose"); })) {
+    throw Error("NetworkTables does not connect");
+  }
+
+  WebSocketOutput websocket;
+  const ListenAddress any_port = {.port = 0};
+  const HttpServer http(any_port, router({websocket.route()}, Access(any_port, {}, {})));
+  std::optional<WebSocketClient> client;
+  Times datagrams;
+  Times messages;
+  std::vector<std::jthread> readers;
+  if (choice.udp) {
+    readers.push_back(
+        time_reads(listener.descriptor(), count, datagrams, [&] { listener.receive(); }));
+  }
+  if (choice.websocket) {
+    client.emplace(http.address().port, "/api/results");
+    readers.push_back(
+        time_reads(client->connection().descriptor(), count, messages, [&] { client->receive(); }));
+  }
+
+  const Frame frame;
+  const FrameReport report = typical_report();
+  Times starts;
+  Times returns;
+  while (starts.size() < count) {
+    std::this_thread::sleep_for(1'000'000us / kFps);
+    const Publication publication = {
+        .frame = frame, .report = report, .captured = starts.emplace_back(monotonic_now())};
+    outputs.publish(publication);
+    websocket.publish(publication);
+    returns.push_back(monotonic_now());
+  }
+  std::this_thread::sleep_for(200ms);
+  readers.clear();
+
+  Times packets;
+  for (const auto& value : robot.values_of("/photonvision/front/rawBytes"))
+    packets.push_back(value.arrival);
+  if (choice.networktables) print_row("NetworkTables, PhotonLib" + suffix, starts, packets);
+  if (choice.udp) print_row("UDP" + suffix, starts, datagrams);
+  if (choice.websocket) print_row("WebSocket" + suffix, starts, messages);
+  print_row("  the camera's thread", starts, returns);
+}
+
+}  // namespace
+}  // namespace tagd
+
+int main(int argc, char** argv) try {
+  using namespace tagd;
+  const std::size_t count = kWarmUpResults + kFps * std::max(argc > 1 ? std::stoi(argv[1]) : 10, 1);
+  std::printf("%zu results a row, of %zu bytes as JSON; the peers %s\n", count - kWarmUpResults,
+              to_json(typical_report()).size(), peers_spin() ? "spin" : "sleep");
+  std::printf("%-34s %8s %8s %8s %8s\n", "ms", "p50", "p90", "p99", "max");
+  measure({true, false, false}, count, "");
+  measure({false, true, false}, count, "");
+  measure({false, false, true}, count, "");
+  measure({true, true, true}, count, ", of all");
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
