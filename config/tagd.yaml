@@ -43,6 +43,14 @@ cameras:
     fps: 120
     exposure_ms: 2
 
+# To an FRC robot: tagd's own topics, and those that PhotonLib reads.
+# networktables:
+#   server: 1234          # The team's number, or a host
+#   photonlib: 2026       # As on the robot: 2026 (also for 2025), 2027 or off
+
+# The JSON result as a datagram, to any program.
+# udp: 127.0.0.1:5801
+
 # A JSON line per frame. It grows without limit, so it suits trials more than a robot.
 # jsonl: /var/lib/tagd/results.jsonl
 
