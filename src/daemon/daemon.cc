@@ -105,8 +105,8 @@ Overrides Daemon::apply_change(const std::string& patch) {
 }
 
 void Daemon::publish(const Publication& publication) {
+  websocket_.publish(publication);  // First, so that its thread wakes while the others write.
   outputs_.publish(publication);
-  websocket_.publish(publication);
   dashboard_.publish(publication);
 }
 

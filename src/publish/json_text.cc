@@ -4,17 +4,53 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 namespace tagd {
 namespace {
 
-using Digits = std::array<char, 32>;
+/// Numbers from 1e-99 to 1e99 are scaled to integers, which print several times as fast.
+constexpr int kMaxExponent = 99;
+constexpr int kMaxDigits = 15;
 
-std::string_view print(Digits& room, auto... arguments) {
-  return {room.data(), std::to_chars(room.data(), room.data() + room.size(), arguments...).ptr};
+double power_of_ten(int exponent) {
+  constexpr int kReach = kMaxExponent + kMaxDigits + 1;
+  static const auto kPowers = [] {
+    std::array<double, 2 * kReach + 1> powers;
+    for (int i = 0; i < std::ssize(powers); ++i) powers[i] = std::pow(10.0, i - kReach);
+    return powers;
+  }();
+  return kPowers[exponent + kReach];
 }
+
+/// Of the first digit.
+int exponent_of(double magnitude) {
+  constexpr double kDigitsPerBit = 0.30102999566398120;
+  const int least = static_cast<int>(std::floor(std::ilogb(magnitude) * kDigitsPerBit));
+  return magnitude >= power_of_ten(least + 1) ? least + 1 : least;
+}
+
+class Numeral {
+ public:
+  /// `units` of the last of its decimals. Zeros at the end are left out, but for one after the
+  /// point.
+  Numeral(double units, int decimals) {
+    auto rest = static_cast<std::uint64_t>(std::abs(std::llround(units)));
+    const bool is_negative = units < 0 && rest > 0;
+    for (; decimals > 1 && rest % 10 == 0; --decimals) rest /= 10;
+    for (; rest > 0 || decimals >= 0; rest /= 10) {
+      if (decimals-- == 0) room_[--start_] = '.';
+      room_[--start_] = static_cast<char>('0' + rest % 10);
+    }
+    if (is_negative) room_[--start_] = '-';
+  }
+
+  [[nodiscard]] std::string_view text() const { return {&room_[start_], room_.size() - start_}; }
+
+ private:
+  std::array<char, 32> room_;
+  std::size_t start_ = room_.size();
+};
 
 bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 
@@ -49,28 +85,24 @@ JsonText& JsonText::text(std::string_view value) {
 
 JsonText& JsonText::boolean(bool value) { return raw(value ? "true" : "false"); }
 
-JsonText& JsonText::integer(std::int64_t value) {
-  Digits room;
-  return raw(print(room, value));
-}
+JsonText& JsonText::integer(std::int64_t value) { return raw(std::to_string(value)); }
 
 JsonText& JsonText::with_decimals(double value, int decimals) {
-  double scale = 1;
-  for (int i = 0; i < decimals; ++i) scale *= 10;
-  value = std::round(value * scale) / scale;
-  Digits room;
-  return std::isfinite(value) ? real(print(room, value)) : raw("null");
+  const double units = value * power_of_ten(decimals);
+  if (!(std::abs(units) < power_of_ten(kMaxDigits))) return with_digits(value, kMaxDigits);
+  return raw(Numeral(units, decimals).text());
 }
 
 JsonText& JsonText::with_digits(double value, int significant_digits) {
-  if (!std::isfinite(value)) return raw("null");
-  Digits room;
-  return real(print(room, value, std::chars_format::general, significant_digits));
-}
-
-JsonText& JsonText::real(std::string_view digits) {
-  raw(digits);
-  if (std::ranges::none_of(digits, [](char c) { return c == '.' || c == 'e'; })) json_ += ".0";
+  const double magnitude = std::abs(value);
+  if (!(magnitude < power_of_ten(kMaxExponent))) return raw("null");
+  if (magnitude < power_of_ten(-kMaxExponent)) return raw("0.0");
+  const int exponent = exponent_of(magnitude);
+  const int decimals = significant_digits - 1 - exponent;
+  const double units = value * power_of_ten(decimals);
+  if (exponent >= -4 && decimals > 0) return raw(Numeral(units, decimals).text());
+  raw(Numeral(units, significant_digits - 1).text());
+  (json_ += 'e') += std::to_string(exponent);
   return *this;
 }
 

@@ -22,7 +22,8 @@ class JsonText {
   JsonText& boolean(bool value);
   JsonText& integer(std::int64_t value);
 
-  /// Both keep a point or an exponent, for typed readers, and write null for what is not finite.
+  /// From 1 to 15 of either. Both keep the point, for typed readers. A magnitude below 1e-99 is 0,
+  /// and one that is not below 1e99 is null.
   JsonText& with_decimals(double value, int decimals);
   JsonText& with_digits(double value, int significant_digits);
 
@@ -32,8 +33,6 @@ class JsonText {
   std::string take() { return std::move(json_); }
 
  private:
-  JsonText& real(std::string_view digits);
-
   std::string json_;
   bool needs_comma_ = false;
 };

@@ -3,8 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cmath>
+
 #include "publish/json_lines_output.h"
 #include "publish/json_report.h"
+#include "publish/json_text.h"
 #include "tests/support/files.h"
 
 namespace tagd {
@@ -38,6 +41,19 @@ TEST(JsonReport, HasTheDocumentedKeys) {
             R"("height":800,"backend":"cuda","detect_ms":0.14,"detections":[{"family":"tag25h9",)"
             R"("id":7,"hamming":1,"margin":81.25,"center":[2.5,3.0],)"
             R"("corners":[[1.1235,4.0],[4.0,4.0],[4.0,2.0],[-0.5,2.0]],"corner_sigma_px":0.0}]})");
+}
+
+TEST(JsonText, NumbersOfEverySizeKeepTheirDigits) {
+  for (double value = 1.1e-98; std::abs(value) < 1e98; value *= -1.0371) {
+    EXPECT_NEAR(std::stod(JsonText().with_digits(value, 10).take()) / value, 1, 5.01e-10);
+    EXPECT_NEAR(std::stod(JsonText().with_decimals(value, 4).take()), value,
+                5.01e-5 + std::abs(value) * 1e-14);
+  }
+  JsonText json;
+  for (const double value : {0.0, -0.5, 1000.0, 0.99999999999, 1e-4, 9.99999999999e-7, 1e12})
+    json.with_digits(value, 10);
+  json.with_decimals(-1e-9, 4).with_decimals(NAN, 4).with_digits(-INFINITY, 10);
+  EXPECT_EQ(json.take(), "0.0,-0.5,1000.0,1.0,0.0001,10.0e-7,1.0e12,0.0,null,null");
 }
 
 TEST(JsonReport, SaysWhenATagIsPartlyHidden) {

@@ -114,8 +114,8 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
     std::this_thread::sleep_for(1'000'000us / kFps);
     const Publication publication = {
         .frame = frame, .report = report, .captured = starts.emplace_back(monotonic_now())};
-    outputs.publish(publication);
     websocket.publish(publication);
+    outputs.publish(publication);
     returns.push_back(monotonic_now());
   }
   std::this_thread::sleep_for(200ms);
