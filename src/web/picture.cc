@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>  // jpeglib.h needs it, and does not include it.
 #include <memory>
+#include <type_traits>
 
 #include <jpeglib.h>
 #include <png.h>
@@ -43,13 +44,18 @@ void shrink_row(const GrayView& gray, int scale, int y, std::vector<std::uint16_
   for (int part = 0; part < scale; ++part) {
     std::transform(sums.begin(), sums.end(), gray.row(y * scale + part), sums.begin(), std::plus());
   }
-  const float weight = 1.0F / static_cast<float>(scale * scale);
-  const std::uint16_t* column = sums.data();
-  for (std::uint8_t& pixel : row) {
-    int sum = scale * scale / 2;
-    for (int part = 0; part < scale; ++part) sum += *column++;
-    pixel = static_cast<std::uint8_t>(static_cast<float>(sum) * weight);
-  }
+  const auto average = [&](auto side) {
+    const std::uint16_t* column = sums.data();
+    for (std::uint8_t& pixel : row) {
+      int sum = side * side / 2;
+      for (int part = 0; part < side; ++part) sum += *column++;
+      pixel = static_cast<std::uint8_t>(sum / (side * side));
+    }
+  };
+  // The usual scales are constants, so that their loops are vectorised.
+  if (scale == 1) return average(std::integral_constant<int, 1>());
+  if (scale == 2) return average(std::integral_constant<int, 2>());
+  average(scale);
 }
 
 }  // namespace

@@ -170,6 +170,15 @@ class DashboardTest(unittest.TestCase):
         with contextlib.suppress(BlockingIOError):
             self.fail(f"results bury the address in a terminal: {os.read(terminal, 80)!r}")
 
+    def test_warns_of_blur_and_clipping(self) -> None:
+        row = bytes(min(255, round(170 + 130 * math.sin(x / 10))) for x in range(320))
+        picture = self.folder / "glare.pgm"
+        picture.write_bytes(b"P5 320 240 255\n" + row * 240)
+        flags = ("--listen=127.0.0.1:0", f"--source={picture}", "--loop")
+        browser.get(self.start(os.environ["TAGD"], "run", *flags))
+        wait_for(lambda: re.search("clipped.*Blurred", text_of(".warnings li")))
+        self.assertIn("With a layout", text_of(".map"))
+
     def test_a_lost_camera_shows_within_two_seconds(self) -> None:
         self.open(self.start_rig())
         delays_s: list[float] = []

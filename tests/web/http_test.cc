@@ -103,8 +103,8 @@ TEST_F(Http, AnswersOthersWhileAResponseIsDue) {
 }
 
 TEST_F(Http, AFileMayOutlastTheExchangeTimeAndOtherConnections) {
-  std::string bytes(20'000'000, '\0');  // More than the kernel's buffers hold.
-  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(i % 251);
+  std::string bytes;  // More than the kernel's buffers hold.
+  for (int i = 0; i < 20'000'000; ++i) bytes += static_cast<char>(i % 251);
   const auto file = std::make_shared<std::istringstream>(bytes + "written since");
   const std::uint16_t port = serve(
       [&](const HttpRequest&) { return HttpResponse{.file = file, .file_bytes = bytes.size()}; },
