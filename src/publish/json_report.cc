@@ -13,6 +13,8 @@ constexpr int kDecimals = 4;
 /// A sharp tag is placed to micrometres, and a covariance that is rounded coarsely stops being one.
 constexpr int kPoseDigits = 10;
 
+constexpr std::size_t kBytesPerTag = 1200;  ///< With its pose.
+
 void add_point(JsonText& json, Point point) {
   json.open('[').with_decimals(point.x, kDecimals).with_decimals(point.y, kDecimals).close(']');
 }
@@ -88,7 +90,7 @@ void add_if_any(JsonText& json, std::string_view key, const auto& pose) {
 }  // namespace
 
 std::string to_json(const FrameReport& report) {
-  JsonText json;
+  JsonText json(kBytesPerTag * (report.result.detections.size() + 2));
   json.open('{').key("source").text(report.source);
   json.key("frame").integer(report.frame);
   json.key("capture_ns").integer(report.capture_ns);

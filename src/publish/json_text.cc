@@ -2,16 +2,20 @@
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <array>
+#include <bit>
+#include <charconv>
 #include <cmath>
+#include <cstring>
+
+// Numbers are scaled to integers, which print many times as fast.
 
 namespace tagd {
 namespace {
 
-/// Numbers from 1e-99 to 1e99 are scaled to integers, which print several times as fast.
 constexpr int kMaxExponent = 99;
 constexpr int kMaxDigits = 15;
+constexpr std::size_t kNumberRoomBytes = 64;
 
 double power_of_ten(int exponent) {
   constexpr int kReach = kMaxExponent + kMaxDigits + 1;
@@ -25,72 +29,53 @@ double power_of_ten(int exponent) {
 
 /// Of the first digit.
 int exponent_of(double magnitude) {
-  constexpr double kDigitsPerBit = 0.30102999566398120;
-  const int least = static_cast<int>(std::floor(std::ilogb(magnitude) * kDigitsPerBit));
-  return magnitude >= power_of_ten(least + 1) ? least + 1 : least;
+  const int binary = static_cast<int>(std::bit_cast<std::uint64_t>(magnitude) >> 52) - 1023;
+  const int least = binary * 78'913 >> 18;  // Times log10(2), rounded down.
+  return least + (magnitude >= power_of_ten(least + 1) ? 1 : 0);
 }
 
-class Numeral {
- public:
-  /// `units` of the last of its decimals. Zeros at the end are left out, but for one after the
-  /// point.
-  Numeral(double units, int decimals) {
-    auto rest = static_cast<std::uint64_t>(std::abs(std::llround(units)));
-    const bool is_negative = units < 0 && rest > 0;
-    for (; decimals > 1 && rest % 10 == 0; --decimals) rest /= 10;
-    for (; rest > 0 || decimals >= 0; rest /= 10) {
-      if (decimals-- == 0) room_[--start_] = '.';
-      room_[--start_] = static_cast<char>('0' + rest % 10);
-    }
-    if (is_negative) room_[--start_] = '-';
-  }
+char* put_integer(char* out, std::int64_t value) { return std::to_chars(out, out + 20, value).ptr; }
 
-  [[nodiscard]] std::string_view text() const { return {&room_[start_], room_.size() - start_}; }
+/// `units` of the last of its decimals. Zeros at the end are left out, but for one after the point.
+char* put_fixed(char* out, double units, int decimals) {
+  const auto whole = static_cast<std::int64_t>(std::abs(units) + 0.5);
+  *out = '-';
+  out += units < 0 && whole > 0 ? 1 : 0;
 
- private:
-  std::array<char, 32> room_;
-  std::size_t start_ = room_.size();
-};
+  // Copies of a fixed size take no call and no branch, and there is room for what they overrun.
+  constexpr int kSpan = 24;
+  std::array<char, 3 * kSpan> padded;
+  padded.fill('0');
+  const char* const point = put_integer(&padded[kSpan], whole) - decimals;
+  const char* const first = std::min<const char*>(&padded[kSpan], point - 1);
+  std::memcpy(out, first, kSpan);
+  out += point - first;
+  *out++ = '.';
+  std::memcpy(out, point, kSpan);
+  while (decimals > 1 && point[decimals - 1] == '0') --decimals;
+  return out + decimals;
+}
 
 bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 
 }  // namespace
-
-JsonText& JsonText::open(char bracket) {
-  raw({&bracket, 1});
-  needs_comma_ = false;
-  return *this;
-}
-
-JsonText& JsonText::close(char bracket) {
-  json_ += bracket;
-  needs_comma_ = true;
-  return *this;
-}
-
-JsonText& JsonText::key(std::string_view name) {
-  raw("\"").json_.append(name).append("\":");
-  needs_comma_ = false;
-  return *this;
-}
 
 JsonText& JsonText::text(std::string_view value) {
   if (!std::ranges::all_of(value, is_plain)) {
     using nlohmann::json;
     return raw(json(value).dump(-1, ' ', false, json::error_handler_t::replace));
   }
-  raw("\"").json_.append(value) += '"';
-  return *this;
+  return end_value(put(put(put(start_value(value.size() + 2), "\""), value), "\""));
 }
 
-JsonText& JsonText::boolean(bool value) { return raw(value ? "true" : "false"); }
-
-JsonText& JsonText::integer(std::int64_t value) { return raw(std::to_string(value)); }
+JsonText& JsonText::integer(std::int64_t value) {
+  return end_value(put_integer(start_value(kNumberRoomBytes), value));
+}
 
 JsonText& JsonText::with_decimals(double value, int decimals) {
   const double units = value * power_of_ten(decimals);
   if (!(std::abs(units) < power_of_ten(kMaxDigits))) return with_digits(value, kMaxDigits);
-  return raw(Numeral(units, decimals).text());
+  return end_value(put_fixed(start_value(kNumberRoomBytes), units, decimals));
 }
 
 JsonText& JsonText::with_digits(double value, int significant_digits) {
@@ -100,17 +85,10 @@ JsonText& JsonText::with_digits(double value, int significant_digits) {
   const int exponent = exponent_of(magnitude);
   const int decimals = significant_digits - 1 - exponent;
   const double units = value * power_of_ten(decimals);
-  if (exponent >= -4 && decimals > 0) return raw(Numeral(units, decimals).text());
-  raw(Numeral(units, significant_digits - 1).text());
-  (json_ += 'e') += std::to_string(exponent);
-  return *this;
-}
-
-JsonText& JsonText::raw(std::string_view json) {
-  if (needs_comma_) json_ += ',';
-  json_ += json;
-  needs_comma_ = true;
-  return *this;
+  char* out = start_value(kNumberRoomBytes);
+  if (exponent >= -4 && decimals > 0) return end_value(put_fixed(out, units, decimals));
+  out = put_fixed(out, units, significant_digits - 1);
+  return end_value(put_integer(put(out, "e"), exponent));
 }
 
 }  // namespace tagd

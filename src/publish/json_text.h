@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,30 +12,65 @@ namespace tagd {
 /// building a document first would cost more than the GPU's whole search.
 class JsonText {
  public:
+  explicit JsonText(std::size_t expected_bytes = 0) : json_(expected_bytes, '\0') {}
+
   /// A bracket or a brace. The caller keeps them balanced.
-  JsonText& open(char bracket);
-  JsonText& close(char bracket);
+  JsonText& open(char bracket) {
+    raw({&bracket, 1});
+    needs_comma_ = false;
+    return *this;
+  }
+
+  JsonText& close(char bracket) {
+    needs_comma_ = false;
+    return raw({&bracket, 1});
+  }
 
   /// For a name that needs no escapes.
-  JsonText& key(std::string_view name);
+  JsonText& key(std::string_view name) {
+    end_value(put(put(put(start_value(name.size() + 3), "\""), name), "\":"));
+    needs_comma_ = false;
+    return *this;
+  }
 
   /// Bytes that are not UTF-8 become U+FFFD.
   JsonText& text(std::string_view value);
-  JsonText& boolean(bool value);
+  JsonText& boolean(bool value) { return raw(value ? "true" : "false"); }
   JsonText& integer(std::int64_t value);
 
-  /// From 1 to 15 of either. Both keep the point, for typed readers. A magnitude below 1e-99 is 0,
+  /// From 2 to 15 of either. Both keep the point, for typed readers. A magnitude below 1e-99 is 0,
   /// and one that is not below 1e99 is null.
   JsonText& with_decimals(double value, int decimals);
   JsonText& with_digits(double value, int significant_digits);
 
   /// A value that is JSON already.
-  JsonText& raw(std::string_view json);
+  JsonText& raw(std::string_view json) { return end_value(put(start_value(json.size()), json)); }
 
-  std::string take() { return std::move(json_); }
+  std::string take() {
+    json_.resize(size_);
+    return std::move(json_);
+  }
 
  private:
-  std::string json_;
+  static char* put(char* out, std::string_view text) {
+    return std::copy(text.begin(), text.end(), out);
+  }
+
+  /// Where a value of up to this size goes, after any comma.
+  char* start_value(std::size_t most_bytes) {
+    if (json_.size() <= size_ + most_bytes) json_.resize(2 * (size_ + most_bytes + 1));
+    json_[size_] = ',';
+    return &json_[size_ + (needs_comma_ ? 1 : 0)];
+  }
+
+  JsonText& end_value(const char* end) {
+    size_ = end - json_.data();
+    needs_comma_ = true;
+    return *this;
+  }
+
+  std::string json_;  ///< With room beyond `size_`.
+  std::size_t size_ = 0;
   bool needs_comma_ = false;
 };
 

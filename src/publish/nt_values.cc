@@ -34,8 +34,9 @@ enum Marker : std::uint8_t {
 constexpr std::array<std::int64_t, std::variant_size_v<NtValue>> kTypeIds = {0, 1, 2, 4, 5, 17, 18};
 
 void put_marked(std::string& out, int marker, std::uint64_t bits, int size_bytes) {
-  out += static_cast<char>(marker);
-  for (int i = size_bytes - 1; i >= 0; --i) out += static_cast<char>(bits >> (8 * i));
+  std::array<char, 9> bytes = {static_cast<char>(marker)};
+  for (int i = 0; i < size_bytes; ++i) bytes[size_bytes - i] = static_cast<char>(bits >> (8 * i));
+  out.append(bytes.data(), 1 + size_bytes);
 }
 
 void put(std::string& out, bool value) { put_marked(out, value ? kTrue : kFalse, 0, 0); }

@@ -107,11 +107,11 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
   }
 
   const Frame frame;
-  const FrameReport report = typical_report();
   Times starts;
   Times returns;
   while (starts.size() < count) {
     std::this_thread::sleep_for(1'000'000us / kFps);
+    const FrameReport report = typical_report();  // Freshly solved, as in the daemon.
     const Publication publication = {
         .frame = frame, .report = report, .captured = starts.emplace_back(monotonic_now())};
     websocket.publish(publication);
