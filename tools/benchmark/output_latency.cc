@@ -9,6 +9,7 @@
 
 #include "daemon/output_set.h"
 #include "daemon/websocket_output.h"
+#include "publish/udp_socket.h"
 #include "status/clock.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_robot.h"
@@ -130,6 +131,27 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
   print_row("  the camera's thread", starts, returns);
 }
 
+/// What no output can do without.
+void measure_parts(std::size_t count) {
+  UdpPeer listener;
+  const UdpSocket socket({"127.0.0.1", listener.port()});
+  Times starts;
+  Times encoded;
+  Times sent;
+  while (starts.size() < count) {
+    std::this_thread::sleep_for(1'000'000us / kFps);
+    const FrameReport report = typical_report();
+    starts.push_back(monotonic_now());
+    const std::string json = to_json(report);
+    encoded.push_back(monotonic_now());
+    socket.send(json);
+    sent.push_back(monotonic_now());
+    listener.receive();
+  }
+  print_row("Only making the JSON", starts, encoded);
+  print_row("Only the system call that sends it", encoded, sent);
+}
+
 }  // namespace
 }  // namespace tagd
 
@@ -143,6 +165,7 @@ int main(int argc, char** argv) try {
   measure({false, true, false}, count, "");
   measure({false, false, true}, count, "");
   measure({true, true, true}, count, ", of all");
+  measure_parts(count);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
