@@ -8,10 +8,10 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from mcap.reader import make_reader  # type: ignore[import-not-found]
-from mcap.writer import CompressionType  # type: ignore[import-not-found]
-from mcap_ros2.decoder import DecoderFactory  # type: ignore[import-not-found]
-from mcap_ros2.writer import Writer  # type: ignore[import-not-found]
+from mcap.reader import make_reader
+from mcap.writer import CompressionType
+from mcap_ros2.decoder import DecoderFactory
+from mcap_ros2.writer import Writer
 
 TAGD = os.environ["TAGD"]
 RULE = "=" * 80

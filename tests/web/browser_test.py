@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from selenium import webdriver  # type: ignore[import-not-found]
+from selenium import webdriver
 
 PATIENCE_S = 60
 HOSTILE_NAME = "<img src=x onerror=alert(1)>"

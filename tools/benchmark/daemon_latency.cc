@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <nlohmann/json.hpp>
@@ -11,11 +10,8 @@
 #include <array>
 #include <cstdio>
 #include <deque>
-#include <list>
 
-#include "daemon/daemon.h"
-#include "tests/support/fake_camera.h"
-#include "tests/support/files.h"
+#include "tools/benchmark/paced_cameras.h"
 
 namespace tagd {
 namespace {
@@ -23,7 +19,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kWarmUp = 3s;
-constexpr double kExposureMs = 2;
 
 struct Line {
   std::string text;
@@ -74,7 +69,8 @@ void print_times(const std::deque<Line>& lines, std::chrono::nanoseconds start) 
   std::size_t tags = 0;
   for (const auto& [text, time] : lines) {
     const nlohmann::json result = nlohmann::json::parse(text);
-    const auto ready = 1ns * result.at("capture_ns").get<std::int64_t>() + from_ms(kExposureMs / 2);
+    const auto ready =
+        1ns * result.at("capture_ns").get<std::int64_t>() + from_ms(PacedCameras::kExposureMs / 2);
     if (ready < start) continue;
     totals.push_back(to_ms(time - ready));
     decodes.push_back(result.at("decode_ms"));
@@ -99,24 +95,13 @@ std::int64_t drops_of(const ServiceStatus& status) {
 }
 
 void run(const std::string& backend, int seconds, int camera_count, int fps) {
-  prctl(PR_SET_TIMERSLACK, 1);  // A real camera wakes its reader by an interrupt, with no slack.
-  TempFolder folder;
-  std::list<FakeCamera> cameras;
-  std::map<std::string, FakeCamera*> by_source;
-  std::string yaml = "detector: {backend: " + backend + "}\njsonl: pipe\nlisten: off\ncameras:\n";
-  for (int i = 0; i < camera_count; ++i) {
-    const std::string source = "/dev/fake" + std::to_string(i);
-    by_source[source] = &cameras.emplace_back(1280, 800, 8);
-    cameras.back().fps = fps;
-    yaml += "  - {source: " + source + ", exposure_ms: " + std::to_string(kExposureMs) + "}\n";
-  }
-  mkfifo(folder.path("pipe").c_str(), 0600);
-  const int pipe = open(folder.path("pipe").c_str(), O_RDWR | O_NONBLOCK);
+  PacedCameras cameras(camera_count, fps);
+  mkfifo(cameras.folder.path("pipe").c_str(), 0600);
+  const int pipe = open(cameras.folder.path("pipe").c_str(), O_RDWR | O_NONBLOCK);
   std::deque<Line> lines;
   std::jthread reader(read_lines, pipe, std::ref(lines));
 
-  Daemon daemon([&] { return load_settings(folder.write("tagd.yaml", yaml)); },
-                opener_of(by_source));
+  Daemon daemon = cameras.start_daemon(backend, "jsonl: pipe\nlisten: off\n");
   std::this_thread::sleep_for(kWarmUp);
   const std::int64_t early_drops = drops_of(daemon.status());
   const std::chrono::nanoseconds start = monotonic_now();
@@ -128,7 +113,7 @@ void run(const std::string& backend, int seconds, int camera_count, int fps) {
   close(pipe);
 
   std::printf("%d cameras at %d fps for %d s, JPEGs of %zu kB, back end %s\n", camera_count, fps,
-              seconds, cameras.front().pictures[0].size() / 1000, backend.c_str());
+              seconds, cameras.jpeg_bytes() / 1000, backend.c_str());
   std::printf("drops: %ld, and %ld while warming up\n", drops_of(daemon.status()) - early_drops,
               early_drops);
   print_times(lines, start);

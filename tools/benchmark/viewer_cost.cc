@@ -1,15 +1,11 @@
 // viewer_cost cpu|cuda [ROUNDS [CAMERAS [FPS]]] compares the latency of fake 1280 x 800 MJPEG
 // cameras with no viewer and with five, in turns, so that a drift of the machine hits both alike.
 
-#include <sys/prctl.h>
-
 #include <cstdio>
 #include <list>
 
-#include "daemon/daemon.h"
-#include "tests/support/fake_camera.h"
-#include "tests/support/files.h"
 #include "tests/support/websocket_client.h"
+#include "tools/benchmark/paced_cameras.h"
 
 namespace tagd {
 namespace {
@@ -20,7 +16,6 @@ constexpr int kViewers = 5;
 constexpr auto kWarmUp = 3s;
 constexpr auto kSettling = 300ms;
 constexpr auto kTurn = 3s;
-constexpr double kExposureMs = 2;
 
 /// Asks of the daemon what the page does, and draws nothing.
 class Viewer {
@@ -62,7 +57,8 @@ double measure_turn(std::uint16_t port, Times& times) {
   for (const auto end = monotonic_now() + kTurn; monotonic_now() < end;) {
     const std::string json = results.receive().value();
     const double now_ms = to_ms(monotonic_now());
-    times.total_ms.push_back(now_ms - number_after("capture_ns", json) / 1e6 - kExposureMs / 2);
+    times.total_ms.push_back(now_ms - number_after("capture_ns", json) / 1e6 -
+                             PacedCameras::kExposureMs / 2);
     times.detect_ms.push_back(number_after("detect_ms", json));
   }
   return percentiles_of({times.total_ms.begin() + first, times.total_ms.end()})->p99;
@@ -80,19 +76,8 @@ void print_comparison(const char* name, const std::vector<double>& alone_ms,
 }
 
 void run(const std::string& backend, int rounds, int camera_count, int fps) {
-  prctl(PR_SET_TIMERSLACK, 1);  // A real camera wakes its reader by an interrupt, with no slack.
-  TempFolder folder;
-  std::list<FakeCamera> cameras;
-  std::map<std::string, FakeCamera*> by_source;
-  std::string yaml = "detector: {backend: " + backend + "}\nlisten: 127.0.0.1:0\ncameras:\n";
-  for (int i = 0; i < camera_count; ++i) {
-    const std::string source = "/dev/fake" + std::to_string(i);
-    by_source[source] = &cameras.emplace_back(1280, 800, 8);
-    cameras.back().fps = fps;
-    yaml += "  - {source: " + source + ", exposure_ms: " + std::to_string(kExposureMs) + "}\n";
-  }
-  Daemon daemon([&] { return load_settings(folder.write("tagd.yaml", yaml)); },
-                opener_of(by_source));
+  PacedCameras cameras(camera_count, fps);
+  Daemon daemon = cameras.start_daemon(backend, "listen: 127.0.0.1:0\n");
   const std::uint16_t port = daemon.http_address().value().port;
   std::this_thread::sleep_for(kWarmUp);
 
