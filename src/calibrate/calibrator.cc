@@ -69,6 +69,7 @@ bool Calibrator::has_enough() {
   const std::vector<std::string> faults =
       trial ? judge(*trial).faults : std::vector<std::string>{"no lens fits yet"};
   last_fault_ = faults.empty() ? "" : faults.front();
+  if (faults.empty()) frames_with_other_board_ = 0;  // The wrong sheet has been put away.
   return faults.empty();
 }
 

@@ -7,7 +7,7 @@
 #include "calibrate/aruco.h"
 #include "calibrate/board_finder.h"
 #include "calibrate/markers.h"
-#include "core/gray.h"
+#include "core/gray_copy.h"
 
 namespace tagd {
 namespace {
@@ -17,19 +17,6 @@ using Gray = cv::Mat_<std::uint8_t>;
 constexpr std::size_t kMinCorners = 8;
 constexpr int kMinWindowPx = 2;  ///< A window reaches so far from its middle.
 constexpr int kMaxWindowPx = 12;
-
-Gray to_gray(const FrameView& frame) {
-  const int step = bytes_per_pixel(frame.format);
-  const std::size_t stride = std::max(frame.stride_bytes, std::size_t{1} * frame.width * step);
-  Gray gray(frame.height, frame.width);
-  for (int y = 0; y < frame.height; ++y) {
-    const std::uint8_t* row = static_cast<const std::uint8_t*>(frame.data) + y * stride;
-    for (int x = 0; x < frame.width; ++x) {
-      gray(y, x) = luma(row + x * step, frame.format, frame.bit_depth);
-    }
-  }
-  return gray;
-}
 
 std::vector<Marker> find_tags(Detector& detector, const FrameView& frame) {
   std::vector<Marker> markers;
@@ -117,7 +104,8 @@ BoardFinder::BoardFinder(const Board& board)
 }
 
 Sighting BoardFinder::find(const FrameView& frame) {
-  const Gray gray = to_gray(frame);
+  Gray gray(frame.height, frame.width);
+  copy_as_gray(frame, gray.data);
   MarkerMatch match;
   if (board_.kind == BoardKind::kChessboard) {
     match.corners = find_chessboard(board_, gray);

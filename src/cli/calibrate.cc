@@ -14,10 +14,11 @@
 #include "cli/flags.h"
 #include "cli/log.h"
 #include "cli/output_file.h"
-#include "cli/picture_folder.h"
+
 #include "cli/progress_bar.h"
 #include "cli/settings_flags.h"
 #include "daemon/signals.h"
+#include "render/png.h"
 
 DECLARE_string(model);
 DECLARE_string(topic);
@@ -68,7 +69,9 @@ void read_camera(const std::string& source_name, Calibrator& calibrator) {
   log_info("move the board slowly over the whole frame, tilting it; Ctrl-C ends early");
 
   FramePool pool;
-  const auto source = frames_of(std::move(camera), pool, is_stop_asked);
+  // For a command, SIGHUP means that its terminal is gone.
+  const auto source =
+      frames_of(std::move(camera), pool, [] { return is_stop_asked() || take_reload_request(); });
   ProgressBar bar;
   try {
     while (const std::optional<Frame> frame = source->next()) {
@@ -108,7 +111,7 @@ int report(const LensFit& fit, const Board& board, const OutputFile& file,
     log_error(file.path().string() + " was not written; --keep_poor writes it all the same");
   }
   const FitPicture picture = draw_fit(fit);
-  picture_file.write(encode_png(picture.width, picture.height, picture.rgb.data()));
+  picture_file.write(encode_rgb_png(picture.width, picture.height, picture.rgb.data()));
   log_info("coverage and errors are drawn in " + picture_file.path().string());
   return verdict.faults.empty() ? kExitSuccess : kExitFailure;
 }

@@ -4,31 +4,19 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
+#include <system_error>
 #include <utility>
 
+#include "capture/replace_file.h"
 #include "cli/command.h"
 
 DEFINE_string(output, "", "The file to write.");
 DEFINE_bool(overwrite, false, "Replace that file if it exists.");
 
 namespace tagd {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Returns errno, or 0.
-int write_durably(const fs::path& path, std::string_view bytes) {
-  std::FILE* file = std::fopen(path.c_str(), "wbxe");
-  if (file == nullptr) return errno;
-  const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
-                          std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-  const int error = is_written ? 0 : errno;
-  return std::fclose(file) != 0 && is_written ? errno : error;
-}
-
-}  // namespace
 
 OutputFile OutputFile::from_flags(const fs::path& usual) {
   return {FLAGS_output.empty() ? usual : fs::path(FLAGS_output), FLAGS_overwrite};
@@ -49,15 +37,11 @@ OutputFile::OutputFile(fs::path path, bool may_replace)
   }
 }
 
-void OutputFile::write(std::string_view bytes) const {
-  const fs::path target = fs::weakly_canonical(path_);  // A link keeps pointing to it.
-  const fs::path draft = target.string() + '.' + std::to_string(getpid()) + ".part";
-  int error = write_durably(draft, bytes);
-  if (error == 0 && !may_replace_ && access(target.c_str(), F_OK) == 0) error = EEXIST;
-  if (error == 0 && std::rename(draft.c_str(), target.c_str()) != 0) error = errno;
-  if (error == 0) return;
-  std::remove(draft.c_str());
-  throw Error("cannot write " + path_.string() + ": " + std::strerror(error));
+void OutputFile::write(std::string_view bytes) const try {
+  if (!may_replace_ && fs::exists(path_)) throw std::system_error(EEXIST, std::generic_category());
+  replace_file(path_, bytes);
+} catch (const std::system_error& error) {
+  throw Error("cannot write " + path_.string() + ": " + error.code().message());
 }
 
 }  // namespace tagd

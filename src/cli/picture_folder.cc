@@ -1,9 +1,10 @@
 #include "cli/picture_folder.h"
 
-#include <png.h>
-
+#include <cerrno>
+#include <fstream>
 #include <utility>
 
+#include "render/png.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -16,35 +17,7 @@ std::string padded(std::int64_t number) {
   return std::string(kFrameDigits - std::min(digits.size(), kFrameDigits), '0') + digits;
 }
 
-png_image rgb_png(int width, int height) {
-  png_image png = {};
-  png.version = PNG_IMAGE_VERSION;
-  png.width = width;
-  png.height = height;
-  png.format = PNG_FORMAT_RGB;
-  png.flags = PNG_IMAGE_FLAG_FAST;
-  return png;
-}
-
-void write_png(const std::filesystem::path& path, int width, int height, const void* rgb) {
-  png_image png = rgb_png(width, height);
-  if (png_image_write_to_file(&png, path.c_str(), 0, rgb, 0, nullptr) == 0) {
-    throw Error("cannot write " + path.string() + ": " + png.message);
-  }
-}
-
 }  // namespace
-
-std::string encode_png(int width, int height, const void* rgb) {
-  png_image png = rgb_png(width, height);
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, rgb, 0, nullptr) == 0) {
-    throw Error(std::string("cannot make a PNG: ") + png.message);
-  }
-  bytes.resize(size);
-  return bytes;
-}
 
 PictureFolder::PictureFolder(std::string_view flag, std::filesystem::path folder)
     : folder_(std::move(folder)) {
@@ -67,7 +40,11 @@ void PictureFolder::save(const Frame& frame, std::string_view kind, int width, i
     }
   }
   const std::string file = name_ + '.' + padded(frame.index) + '.' + std::string(kind) + ".png";
-  write_png(folder_ / file, width, height, rgb);
+  std::ofstream stream(folder_ / file, std::ios::binary);
+  if (!(stream << encode_rgb_png(width, height, rgb)).flush()) {
+    throw Error("cannot write " + (folder_ / file).string() + ": " +
+                std::generic_category().message(errno));
+  }
 }
 
 }  // namespace tagd

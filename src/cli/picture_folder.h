@@ -9,9 +9,6 @@
 
 namespace tagd {
 
-/// The bytes of a file. `rgb` is rows without padding. Throws Error.
-std::string encode_png(int width, int height, const void* rgb);
-
 /// A folder that takes PNG pictures of frames.
 class PictureFolder {
  public:

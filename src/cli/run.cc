@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include "capture/sim_source.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/log.h"
@@ -13,8 +12,7 @@ namespace {
 
 /// Lines that nobody asked for, without end, would bury the dashboard's address and every warning.
 void spare_the_terminal(Settings& settings) {
-  const bool is_endless =
-      settings.has_live_camera() || settings.cameras.front().request.source == kSimSourceName;
+  const bool is_endless = settings.cameras.front().is_endless();
   if (is_flag_set("config") || is_flag_set("jsonl") || !is_endless || !settings.listen ||
       isatty(STDOUT_FILENO) == 0) {
     return;
@@ -25,6 +23,7 @@ void spare_the_terminal(Settings& settings) {
 
 int run(std::span<const std::string> operands) {
   catch_signals();
+  drop_what_the_log_cannot_take();
   if (!operands.empty()) {
     throw UsageError("unexpected argument '" + operands[0] + "'; give the source as --source=...");
   }

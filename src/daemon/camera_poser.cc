@@ -36,9 +36,13 @@ std::vector<std::string> CameraPoser::take_warnings() { return std::exchange(war
 void CameraPoser::add_poses(FrameReport& report, std::span<const int> excluded_ids) {
   if (!solver_) return;
   report.lens = lens_for_frame(geometry_.calibration->lens, report.width, report.height);
-  report.excluded_ids.assign(excluded_ids.begin(), excluded_ids.end());
   report.poses =
       solver_->solve(report.result.detections, report.width, report.height, excluded_ids);
+  for (std::size_t i = 0; i < report.poses.tags.size(); ++i) {
+    const Detection& tag = report.result.detections[i];
+    const bool has_failed = !report.poses.tags[i] && solver_->tag_size_m(tag.family, tag.id);
+    if (has_failed) report.unusable_ids.push_back(tag.id);
+  }
 }
 
 void CameraPoser::draw_axes(RgbImage& picture, const FrameReport& report) const {

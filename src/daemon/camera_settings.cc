@@ -118,6 +118,15 @@ void refuse_idle_keys(const Section& keys, const Setting& source, const CameraSe
   }
 }
 
+/// A name is shown to anyone, and the address of a stream may hold a password.
+std::string without_login(std::string source) {
+  const std::size_t scheme_end = source.find("://");
+  if (scheme_end == std::string::npos) return source;
+  const std::size_t start = scheme_end + 3;
+  const std::size_t at = source.rfind('@', source.find(' ', start));
+  return at == std::string::npos || at < start ? source : source.erase(start, at + 1 - start);
+}
+
 CameraSettings read_camera(const Setting& value, const std::optional<Setting>& detector,
                            const Flags& flags) {
   const Section keys(value, camera_keys(), flags);
@@ -126,7 +135,7 @@ CameraSettings read_camera(const Setting& value, const std::optional<Setting>& d
   CameraSettings camera;
   const bool is_path = source->text() != kSimSourceName && !is_live_source(source->text());
   camera.request.source = is_path ? source->path().string() : source->text();
-  camera.name = keys["name"].value_or(*source).text();
+  camera.name = keys["name"] ? keys["name"]->text() : without_login(source->text());
   read_mode(keys, camera.request);
   read_controls(keys, camera.request);
   read_timing(keys, camera);

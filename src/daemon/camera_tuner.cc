@@ -10,8 +10,10 @@ class CameraTuner::TunedCamera : public Camera {
  public:
   TunedCamera(CameraTuner& tuner, std::string name, CameraRequest request, const CameraOpener& open)
       : tuner_(tuner), name_(std::move(name)), request_(std::move(request)) {
-    take_news();
+    // With what the device last got, since only a change from that can hand a control back.
+    overrides_ = tuner_.last_applied(name_);
     camera_ = open(overridden(request_, overrides_));
+    if (take_news()) camera_->adjust(overridden(request_, overrides_));
     tell_dials();
   }
 
@@ -41,6 +43,7 @@ class CameraTuner::TunedCamera : public Camera {
     const Dials dials = camera_->read_dials();
     const std::lock_guard lock(tuner_.mutex_);
     tuner_.dials_[name_] = dials;
+    tuner_.applied_[name_] = overrides_;
   }
 
   CameraTuner& tuner_;
@@ -61,6 +64,11 @@ void CameraTuner::set(const Overrides& overrides) {
   const std::lock_guard lock(mutex_);
   wanted_ = overrides.cameras;
   ++revision_;
+}
+
+CameraOverrides CameraTuner::last_applied(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  return applied_.contains(name) ? applied_[name] : wanted_[name];
 }
 
 Dials CameraTuner::dials_of(const std::string& name) const {

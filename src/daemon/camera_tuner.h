@@ -25,8 +25,11 @@ class CameraTuner {
  private:
   class TunedCamera;
 
+  CameraOverrides last_applied(const std::string& name);
+
   mutable std::mutex mutex_;
   std::map<std::string, CameraOverrides> wanted_;
+  std::map<std::string, CameraOverrides> applied_;
   std::map<std::string, Dials> dials_;
   std::atomic<int> revision_ = 0;  ///< Of `wanted_`, so that a grab need not lock.
 };

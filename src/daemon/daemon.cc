@@ -97,7 +97,11 @@ Overrides Daemon::apply_change(const std::string& patch) {
   // Switching recording back is an undo.
   if (after.is_recording == (settings_.record && settings_.is_recording))
     after.is_recording.reset();
-  outputs_.apply(overridden(settings_, after));
+  // A recorder that the page made is only paused, since closing it would wait for the disk.
+  Overrides in_force = after;
+  if (!settings_.record && outputs_.has_recorder())
+    in_force.is_recording = after.is_recording.value_or(false);
+  outputs_.apply(overridden(settings_, in_force));
   if (asked.is_recording) outputs_.switch_recording(*asked.is_recording);  // A robot may have.
   tuner_.set(after);
   log_debug("the overrides are now " + to_json(after));

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "pose/writers.h"
+#include "record/recording_folder.h"
 #include "status/status_json.h"
 #include "web/page.h"
 
@@ -35,26 +36,6 @@ Json describe(const std::string& camera, const Dials& dials) {
   }
   if (dials.gain) json["gain"] = describe(*dials.gain, 0, dials.gain->most);
   return json;
-}
-
-bool is_recording_name(std::string_view name) {
-  constexpr std::string_view kShape = "tagd-00000000.mcap";
-  return std::ranges::equal(name, kShape, [](char c, char wanted) {
-    return wanted == '0' ? c >= '0' && c <= '9' : c == wanted;
-  });
-}
-
-/// The size of each, by name, newest first. A link could lead anywhere, so it is none.
-std::map<std::string, std::uint64_t, std::greater<>> recordings_in(const fs::path& folder) {
-  std::map<std::string, std::uint64_t, std::greater<>> sizes;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename();
-    if (!is_recording_name(name) || entry.is_symlink(error)) continue;
-    const std::uint64_t size = entry.file_size(error);
-    if (!error) sizes[name] = size;
-  }
-  return sizes;
 }
 
 HttpResponse list_recordings(const fs::path& folder) {

@@ -1,5 +1,6 @@
 #include "daemon/log.h"
 
+#include <poll.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <utility>
 
@@ -40,7 +42,19 @@ bool is_journal() {
   return is_same_file;
 }
 
+std::atomic<bool> may_drop_lines = false;
+std::atomic<std::int64_t> dropped_lines = 0;
+
+/// A reader gets a moment, unless it has already kept the last line waiting.
+bool has_room() {
+  constexpr int kPatienceMs = 50;
+  pollfd request = {.fd = STDERR_FILENO, .events = POLLOUT, .revents = 0};
+  return poll(&request, 1, dropped_lines > 0 ? 0 : kPatienceMs) != 0;
+}
+
 }  // namespace
+
+void drop_what_the_log_cannot_take() { may_drop_lines = true; }
 
 void log_to_standard_error() {
   spdlog::set_default_logger(spdlog::stderr_color_mt("tagd"));
@@ -52,9 +66,17 @@ void set_log_level(LogLevel level) {
 }
 
 void log(LogLevel level, std::string_view message) {
+  if (!spdlog::default_logger_raw()->should_log(describe(level).spdlog_level)) return;
+  if (may_drop_lines && !has_room()) {
+    ++dropped_lines;
+    return;
+  }
   std::string line = is_journal() ? describe(level).journal_prefix : "";
   // A name or a file's text must not forge a line or steer a terminal.
   for (const char c : message) line += std::iscntrl(static_cast<unsigned char>(c)) != 0 ? ' ' : c;
+  if (const std::int64_t lost = dropped_lines.exchange(0); lost > 0) {
+    line += " (" + std::to_string(lost) + " earlier lines were not read in time)";
+  }
   spdlog::default_logger_raw()->log(describe(level).spdlog_level, spdlog::string_view_t(line));
 }
 

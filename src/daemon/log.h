@@ -16,6 +16,9 @@ enum class LogLevel : std::uint8_t { kDebug, kInfo, kWarning, kError, kOff };
 void log_to_standard_error();
 void set_log_level(LogLevel level);
 
+/// From now on, a standard error that nobody reads holds up no thread.
+void drop_what_the_log_cannot_take();
+
 void log(LogLevel level, std::string_view message);
 inline void log_debug(std::string_view message) { log(LogLevel::kDebug, message); }
 inline void log_info(std::string_view message) { log(LogLevel::kInfo, message); }

@@ -51,7 +51,6 @@ class Output {
   /// Called a few times a second.
   virtual void note_cameras(const std::vector<CameraStatus>& /*cameras*/) {}
 
-  /// It holds until the next call, or until `Settings::is_recording` changes.
   virtual void switch_recording(bool /*is_on*/) {}
 
   /// Writes what is queued, for up to kOutputClosingTime. Later publications are lost.

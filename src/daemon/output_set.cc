@@ -63,11 +63,16 @@ void OutputSet::apply(const Settings& settings) {
   for (const Entry& entry : *after) entry.output->note_settings(settings);
   {
     const std::lock_guard lock(mutex_);
+    if (is_recording_by_setting_ != settings.is_recording) is_recording_ = settings.is_recording;
+    for (const Entry& entry : *after) entry.output->switch_recording(is_recording_);
     entries_ = after;
   }
+  is_recording_by_setting_ = settings.is_recording;
+  has_recorder_ = settings.record.has_value();
   for (const auto& [definition, output] : *before) {
     if (std::ranges::count(*after, definition, &Entry::definition) == 0) output->close();
   }
+  if (!settings.networktables) inputs_.exclude_tags({});
 }
 
 void OutputSet::publish(const Publication& publication) const {
@@ -78,8 +83,10 @@ void OutputSet::note_cameras(const std::vector<CameraStatus>& cameras) const {
   for_each([&](Output& output) { output.note_cameras(cameras); });
 }
 
-void OutputSet::switch_recording(bool is_on) const {
-  for_each([&](Output& output) { output.switch_recording(is_on); });
+void OutputSet::switch_recording(bool is_on) {
+  const std::lock_guard lock(mutex_);
+  is_recording_ = is_on;
+  for (const Entry& entry : *entries_) entry.output->switch_recording(is_on);
 }
 
 void OutputSet::close() {

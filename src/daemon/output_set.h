@@ -24,7 +24,9 @@ class OutputSet {
   void apply(const Settings& settings);
 
   void publish(const Publication& publication) const;
-  void switch_recording(bool is_on) const;
+  /// It holds until the next call, or until `Settings::is_recording` changes.
+  void switch_recording(bool is_on);
+  [[nodiscard]] bool has_recorder() const { return has_recorder_; }
   void note_cameras(const std::vector<CameraStatus>& cameras) const;
   void close();
 
@@ -45,7 +47,10 @@ class OutputSet {
   }
 
   const RobotInputs inputs_;
-  mutable std::mutex mutex_;
+  bool has_recorder_ = false;
+  bool is_recording_by_setting_ = true;
+  mutable std::mutex mutex_;  ///< For the next two.
+  bool is_recording_ = true;
   Entries entries_ = std::make_shared<const std::vector<Entry>>();  ///< Replaced, never changed.
 };
 

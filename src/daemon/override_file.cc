@@ -1,39 +1,15 @@
 #include "daemon/override_file.h"
 
-#include <unistd.h>
-
-#include <cstdio>
 #include <cstdlib>
-#include <memory>
 #include <system_error>
 
 #include "capture/input_file.h"
+#include "capture/replace_file.h"
 
 namespace tagd {
 namespace {
 
 namespace fs = std::filesystem;
-
-using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-void require(bool has_worked) {
-  if (!has_worked) throw std::system_error(errno, std::generic_category());
-}
-
-OpenFile open_file(const fs::path& path, const char* mode) {
-  OpenFile file(std::fopen(path.c_str(), mode), std::fclose);
-  require(file != nullptr);
-  return file;
-}
-
-void replace_file(const fs::path& path, const std::string& text) {
-  const fs::path draft = path.string() + ".new";
-  const OpenFile file = open_file(draft, "we");
-  require(std::fputs(text.c_str(), file.get()) >= 0 && std::fflush(file.get()) == 0 &&
-          fsync(fileno(file.get())) == 0);
-  fs::rename(draft, path);
-  require(fsync(fileno(open_file(path.parent_path(), "re").get())) == 0);
-}
 
 fs::path folder_in(const char* variable) {
   const char* text = std::getenv(variable);

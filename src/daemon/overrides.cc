@@ -97,7 +97,9 @@ Overrides yield_to_flags(Overrides overrides, const Settings& settings) {
     if (settings.flags.contains("exposure_ms")) own.exposure_ms.reset();
     if (settings.flags.contains("gain")) own.gain.reset();
   }
-  if (settings.flags.contains("record")) overrides.is_recording.reset();
+  // A replay that recorded itself could push the real recordings out.
+  const bool replays_files = std::ranges::none_of(settings.cameras, &CameraSettings::is_endless);
+  if (settings.flags.contains("record") || replays_files) overrides.is_recording.reset();
   drop_empty_cameras(overrides);
   return overrides;
 }

@@ -52,11 +52,15 @@ std::string PoseHub::add_poses(const CameraSettings& camera, const Frame& frame,
   PoseInputs inputs = recorded ? *recorded : PoseInputs{.heading = headings_.at(report.capture_ns)};
 
   std::unique_lock lock(mutex_);
+  report.unusable_ids = inputs.excluded_ids = united(excluded_ids(), inputs.excluded_ids);
+  if (!camera.detector.lens) return {};
   const auto found = posers_.find(camera.name);
   // A camera that a reload is about to restart may still bring frames of its old lens.
-  if (found == posers_.end() || !found->second->has_lens(camera.detector.lens)) return {};
+  if (found == posers_.end() || !found->second->has_lens(camera.detector.lens)) {
+    for (const Detection& tag : report.result.detections) report.unusable_ids.push_back(tag.id);
+    return {};
+  }
   const std::shared_ptr<CameraPoser> poser = found->second;
-  inputs.excluded_ids = united(excluded_ids(), inputs.excluded_ids);
   lock.unlock();
 
   poser->note_frame_size(report.width, report.height);

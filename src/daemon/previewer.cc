@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "daemon/preview_message.h"
+#include "render/png.h"
 #include "status/clock.h"
 #include "web/picture.h"
 
@@ -53,8 +54,9 @@ void Previewer::note_settings(const Settings& settings) {
   slots_.swap(slots);
 }
 
-std::future<HttpResponse> Previewer::snapshot(const std::string& camera) {
+HttpAnswer Previewer::snapshot(const std::string& camera) {
   const std::lock_guard lock(mutex_);
+  if (orders_.size() == kMaxOrders) return refusal(503, "too many snapshots are waiting");
   orders_.push_back({camera, monotonic_now() + kSnapshotTime});
   has_orders_ = true;
   return orders_.back().response.get_future();
@@ -87,7 +89,7 @@ void Previewer::develop(const Shot& shot) {
   std::vector<Order> orders =
       take_orders([&](const Order& order) { return order.camera == shot.report.source; });
   if (!orders.empty()) {
-    const HttpResponse response = {.content_type = "image/png", .body = exact_png(gray)};
+    const HttpResponse response = {.content_type = "image/png", .body = encode_png(gray)};
     for (Order& order : orders) order.response.set_value(response);
   }
   if (!channel_.has_clients()) return;

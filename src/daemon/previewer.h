@@ -22,6 +22,7 @@ namespace tagd {
 class Previewer {
  public:
   static constexpr std::chrono::microseconds kInterval{1'000'000 / 15};  ///< For each camera.
+  static constexpr std::size_t kMaxOrders = 16;
 
   Previewer();
 
@@ -31,7 +32,7 @@ class Previewer {
   void note_settings(const Settings& settings);
 
   /// A PNG of one of the camera's next frames.
-  std::future<HttpResponse> snapshot(const std::string& camera);
+  HttpAnswer snapshot(const std::string& camera);
 
   /// docs/dashboard.md describes its messages.
   Channel& channel() { return channel_; }

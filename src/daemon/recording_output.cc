@@ -47,12 +47,13 @@ class RecordingOutput : public Output {
   void note_settings(const Settings& settings) override {
     const std::lock_guard lock(mutex_);
     attachments_ = std::make_shared<const std::vector<Attachment>>(settings.documents);
-    if (is_on_by_setting_ != settings.is_recording) is_on_ = settings.is_recording;
-    is_on_by_setting_ = settings.is_recording;
   }
 
   void switch_recording(bool is_on) override { is_on_ = is_on; }
-  void close() override { worker_.close(); }
+  void close() override {
+    worker_.close();
+    write_ = nullptr;  // Ends the file here, since a camera's thread may be the last to let go.
+  }
 
   [[nodiscard]] OutputStatus status() const override {
     OutputStatus status = worker_.status();
@@ -90,7 +91,6 @@ class RecordingOutput : public Output {
   std::function<void(const RecordedFrame&)> write_;
   std::mutex mutex_;
   Attachments attachments_;
-  bool is_on_by_setting_ = true;
   std::atomic<bool> is_on_ = true;
   std::atomic<bool> is_file_open_ = false;  ///< Or will be, once the queue is written.
   std::atomic<std::size_t> queued_bytes_ = 0;

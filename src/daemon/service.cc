@@ -13,6 +13,9 @@ using namespace std::chrono_literals;
 constexpr auto kTick = 50ms;
 constexpr auto kReportInterval = 250ms;
 
+/// Retiring a sick camera or a stuck disk can take many seconds, in which the others work on.
+constexpr auto kReloadPatience = 30s;
+
 /// systemd ignores the whole of a message that is longer than 4096 bytes, or not UTF-8.
 constexpr std::size_t kMaxStatusBytes = 1000;
 
@@ -25,7 +28,11 @@ void report(const ServiceStatus& status) {
 
 void reload(Daemon& daemon) {
   notify("RELOADING=1\nMONOTONIC_USEC=" + std::to_string(monotonic_now() / 1us));
+  std::uint64_t usual_us = 0;
+  const bool is_watched = sd_watchdog_enabled(0, &usual_us) > 0;
+  if (is_watched) notify("WATCHDOG_USEC=" + std::to_string(kReloadPatience / 1us));
   daemon.reload();
+  if (is_watched) notify("WATCHDOG_USEC=" + std::to_string(usual_us));
   notify("READY=1");
 }
 

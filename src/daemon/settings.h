@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "capture/camera.h"
+#include "capture/sim_source.h"
 #include "daemon/log.h"
 #include "daemon/pose_settings.h"
 #include "publish/networktables_options.h"
@@ -56,6 +57,7 @@ struct CameraSettings {
   std::string definition;
 
   [[nodiscard]] bool is_live() const { return is_live_source(request.source); }
+  [[nodiscard]] bool is_endless() const { return is_live() || request.source == kSimSourceName; }
 };
 
 /// Flags by name. Each overrides the key of that name, in every camera if it is a camera's.

@@ -66,6 +66,7 @@ class UdpOutput : public Output {
   }
 
   void send(const Job& job, const std::stop_token& /*stop*/) const {
+    while (!socket() && monotonic_now() < first_lookup_end_) std::this_thread::sleep_for(1ms);
     const auto open = socket();
     if (!open) throw Error("cannot send to " + to_string(receiver_) + ": it has no usable address");
     if (!job.to_split) return open->send(job.whole);
@@ -115,6 +116,7 @@ class UdpOutput : public Output {
 
   const HostPort receiver_;
   const HostLookup lookup_;
+  const std::chrono::nanoseconds first_lookup_end_ = monotonic_now() + 3 * kLookupInterval;
   const RobotInputs inputs_;
   mutable std::mutex mutex_;
   std::shared_ptr<const UdpSocket> socket_;

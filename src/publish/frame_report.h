@@ -29,7 +29,7 @@ struct FrameReport {
 
   // Not in the JSON.
   std::optional<Lens> lens = std::nullopt;  ///< For a frame of this size.
-  std::vector<int> excluded_ids = {};
+  std::vector<int> unusable_ids = {};  ///< Excluded, or without the pose that they should have.
 
   /// Null if that detection has none.
   [[nodiscard]] const TagPose* pose_of(std::size_t detection) const {

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <mutex>
 #include <optional>
+#include <system_error>
 #include <thread>
 
 #include "status/clock.h"
@@ -115,10 +116,14 @@ HostLookup::HostLookup(HostPort place) : shared_(std::make_shared<Shared>()) {
   shared_->place = std::move(place);
   if (!shared_->addresses.empty()) shared_->next_search = kNever;
 }
+catch (const std::system_error&) {
+  // There is no thread to be had, and the next call tries again.
+}
 
 std::vector<HostPort> HostLookup::addresses() const {
   const std::lock_guard lock(shared_->mutex);
-  if (monotonic_now() >= shared_->next_search) {
+  if (monotonic_now() < shared_->next_search) return shared_->addresses;
+  try {
     // Detached, since nothing can end getaddrinfo's wait of many seconds, and a stop must not wait.
     std::thread([shared = shared_] {
       std::vector<HostPort> found = look_up(shared->place, 0);
@@ -127,6 +132,8 @@ std::vector<HostPort> HostLookup::addresses() const {
       shared->next_search = monotonic_now() + kRefreshTime;
     }).detach();
     shared_->next_search = kNever;
+  } catch (const std::system_error&) {
+    // There is no thread to be had, and the next call tries again.
   }
   return shared_->addresses;
 }

@@ -45,7 +45,6 @@ void NetworkTables::close(std::chrono::milliseconds patience) {
   }
   link_.close();
   tables_.reset();
-  exclude_tags({});
   const std::lock_guard lock(mutex_);
   is_closed_ = true;
   drop_results();
@@ -93,8 +92,7 @@ void NetworkTables::start_publishing() {
 
 void NetworkTables::exclude_tags(std::vector<int> ids) {
   ticks_until_exclusions_lapse_ = 0;
-  const bool excluded_any = std::exchange(excludes_tags_, !ids.empty());
-  if (excluded_any || excludes_tags_) inputs_.exclude_tags(std::move(ids));
+  inputs_.exclude_tags(std::move(ids));
 }
 
 void NetworkTables::on_problem(const std::string& problem, bool is_malformed) {

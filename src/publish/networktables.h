@@ -32,7 +32,7 @@ class NetworkTables final : private NtLink::Client {
   /// All that there are. Their health goes out with the next tick.
   void note_cameras(std::vector<CameraStatus> cameras);
 
-  /// Sends what is queued, unless that takes longer. The robot's excluded tags are forgotten.
+  /// Sends what is queued, unless that takes longer.
   void close(std::chrono::milliseconds patience);
 
   [[nodiscard]] OutputStatus status() const;
@@ -64,7 +64,6 @@ class NetworkTables final : private NtLink::Client {
   std::optional<NtSession> session_;
   std::optional<RobotTables> tables_;
   std::map<std::string, std::int64_t> sequences_;
-  bool excludes_tags_ = false;
   int ticks_until_exclusions_lapse_ = 0;
 
   mutable std::mutex mutex_;  ///< For all that follows, but the link.

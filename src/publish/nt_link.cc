@@ -108,16 +108,12 @@ class NtLink::Loop {
     }
     // The second tick is for names, which the first has only begun to look up.
     if (ticks % kTicksBetweenTries != 0 && ticks != 1) return;
-    try {
-      for (const HostLookup& lookup : lookups_) {
-        for (const HostPort& address : lookup.addresses()) connect(address);
-      }
-    } catch (const std::exception& error) {
-      cause_ = error.what();
+    for (const HostLookup& lookup : lookups_) {
+      for (const HostPort& address : lookup.addresses()) connect(address);
     }
   }
 
-  void connect(const HostPort& address) {
+  void connect(const HostPort& address) try {
     if (std::ranges::count(tries_, address, &Connection::server) > 0) return;
     const tcp::endpoint endpoint(asio::ip::make_address(address.host), address.port);
     const auto connection = std::make_shared<Connection>(executor_, address);
@@ -128,6 +124,8 @@ class NtLink::Loop {
     connection->socket().async_connect(endpoint, [this, connection](error_code error) {
       error ? give_up(*connection, error.message()) : greet(connection);
     });
+  } catch (const boost::system::system_error& error) {
+    cause_ = error.code().message();
   }
 
   void greet(const ConnectionPtr& connection) {

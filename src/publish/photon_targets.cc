@@ -104,7 +104,7 @@ std::vector<PhotonTarget> PhotonView::targets(const FrameReport& report) const {
   const std::vector<Detection>& tags = report.result.detections;
   std::vector<std::pair<double, std::size_t>> by_area;
   for (std::size_t i = 0; i < tags.size(); ++i) {
-    if (std::ranges::count(report.excluded_ids, tags[i].id) > 0) continue;
+    if (std::ranges::count(report.unusable_ids, tags[i].id) > 0) continue;
     by_area.emplace_back(area_px(tags[i].corners), i);
   }
   std::ranges::sort(by_area, std::greater());

@@ -40,7 +40,7 @@ class PhotonView {
   [[nodiscard]] std::vector<double> intrinsics() const;
   [[nodiscard]] std::vector<double> distortion() const;
 
-  /// The largest first. The robot would solve with an excluded tag, so those are left out.
+  /// The largest first. The robot would solve with unusable tags, so those are left out.
   [[nodiscard]] std::vector<PhotonTarget> targets(const FrameReport& report) const;
 
  private:

@@ -136,7 +136,7 @@ void PhotonTopics::publish(const FrameReport& report, std::int64_t sequence,
   packet.put<std::int64_t>(sequence);
   packet.put<std::int64_t>(1us * times.capture_us / tick);
   packet.put<std::int64_t>(1us * publish_us / tick);
-  packet.put<std::int64_t>(times.since_pong ? *times.since_pong / tick : INT64_MAX);
+  packet.put<std::int64_t>(times.since_pong / tick);
   packet.put<std::uint8_t>(targets.size());
   for (const PhotonTarget& target : targets) put_target(packet, target);
   put_multi_tag_result(packet, report.poses.camera);

@@ -20,7 +20,7 @@ void publish_photon_preamble(NtSession& session, PhotonVersion version, std::int
 struct PhotonTimes {
   std::int64_t capture_us = 0;  ///< On the robot's clock.
   std::int64_t now_us = 0;
-  std::optional<std::chrono::nanoseconds> since_pong = std::nullopt;
+  std::chrono::nanoseconds since_pong = {};
 };
 
 class PhotonTopics {

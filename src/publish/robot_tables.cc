@@ -29,9 +29,7 @@ void RobotTables::publish(const FrameReport& report, std::chrono::nanoseconds ca
   Camera& topics = camera(report.source);
   topics.own.publish(report, capture_us);
   if (!topics.photon) return;
-  PhotonTimes times = {capture_us, now_us()};
-  if (last_pong_) times.since_pong = monotonic_now() - *last_pong_;
-  topics.photon->publish(report, sequence, times);
+  topics.photon->publish(report, sequence, {capture_us, now_us(), monotonic_now() - last_pong_});
 }
 
 void RobotTables::publish_health(const std::vector<CameraStatus>& cameras) {

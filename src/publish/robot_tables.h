@@ -9,6 +9,7 @@
 #include "publish/photon_time_sync.h"
 #include "publish/photon_topics.h"
 #include "publish/tagd_topics.h"
+#include "status/clock.h"
 
 namespace tagd {
 
@@ -45,7 +46,8 @@ class RobotTables {
   RobotTopics robot_;
   std::map<std::string, Camera> cameras_;
   std::optional<PhotonTimeSync> time_sync_;
-  std::optional<std::chrono::nanoseconds> last_pong_;
+  /// At first, when the clock settled: PhotonLib would raise an alert before a pong could come.
+  std::chrono::nanoseconds last_pong_ = monotonic_now();
 };
 
 }  // namespace tagd

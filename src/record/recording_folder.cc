@@ -42,6 +42,18 @@ bool was_written_by_tagd(const fs::directory_entry& entry) {
 
 }  // namespace
 
+std::map<std::string, std::uint64_t, std::greater<>> recordings_in(const fs::path& folder) {
+  std::map<std::string, std::uint64_t, std::greater<>> sizes;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename();
+    if (!number_of(name) || !was_written_by_tagd(entry)) continue;
+    const std::uint64_t size_bytes = entry.file_size(error);
+    if (!error) sizes[name] = size_bytes;
+  }
+  return sizes;
+}
+
 fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes) try {
   fs::create_directories(folder);
   std::uint64_t last_number = 0;

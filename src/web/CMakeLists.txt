@@ -1,6 +1,5 @@
 find_package(Boost 1.74 REQUIRED)
 find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 
 # The page's files become string literals for page.cc, which is rebuilt only if one has changed.
@@ -19,7 +18,7 @@ tagd_library(web
   routes.cc)
 target_include_directories(tagd_web PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tagd_web
-  PUBLIC tagd::status PRIVATE Boost::boost JPEG::JPEG PNG::PNG Threads::Threads)
+  PUBLIC tagd::status PRIVATE Boost::boost JPEG::JPEG Threads::Threads)
 # ThreadSanitizer does not model Asio's fences, and GCC warns of each.
 if(TAGD_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(tagd_web PRIVATE -Wno-tsan)

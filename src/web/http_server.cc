@@ -120,6 +120,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void answer(error_code error) {
+    close_after(limits_.exchange_time);
     keeps_alive_ = !error && parser_->keep_alive();
     if (!error) return handle();
     if (error == http::error::header_limit) return send(refusal(431, "the header is too large"));
@@ -166,6 +167,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     for (const auto& [name, value] : kConstantHeaders) response_.set(name, value);
     for (const auto& [name, value] : answer.headers) response_.set(name, value);
     response_.content_length(answer.file ? answer.file_bytes : answer.body.size());
+    if (answer.body.size() > kFilePieceBytes) close_after(limits_.file_piece_time);
     if (parser_->get().method() != http::verb::head) {
       response_.body() = std::move(answer.body);
       file_ = std::move(answer.file);

@@ -13,7 +13,7 @@ struct HttpLimits {
   std::size_t header_bytes = 8192;
   std::size_t body_bytes = 8192;
   std::size_t connections = 64;  ///< One more closes the oldest, so idlers lock nobody out.
-  std::chrono::milliseconds exchange_time{5000};      ///< For a request and its response together.
+  std::chrono::milliseconds exchange_time{5000};      ///< For a request, and for a small response.
   std::chrono::milliseconds file_piece_time{30'000};  ///< A file as a whole may take any time.
 };
 

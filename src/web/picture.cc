@@ -6,7 +6,8 @@
 #include <type_traits>
 
 #include <jpeglib.h>
-#include <png.h>
+
+#include "core/gray_copy.h"
 
 namespace tagd {
 namespace {
@@ -67,12 +68,7 @@ GrayView gray_of(const FrameView& frame, std::vector<std::uint8_t>& storage) {
                           stride > 0 ? stride : step * frame.width, frame.width, frame.height};
   if (is_gray8(frame.format)) return bytes;
   storage.resize(static_cast<std::size_t>(frame.width) * frame.height);
-  std::uint8_t* level = storage.data();
-  for (int y = 0; y < frame.height; ++y) {
-    for (int x = 0; x < frame.width; ++x) {
-      *level++ = luma(bytes.row(y) + x * step, frame.format, frame.bit_depth);
-    }
-  }
+  copy_as_gray(frame, storage.data());
   return {storage.data(), frame.width, frame.width, frame.height};
 }
 
@@ -107,23 +103,6 @@ std::string shrunk_jpeg(const GrayView& gray, int scale) {
   }
   jpeg_finish_compress(&jpeg);
   return std::move(sink.bytes);
-}
-
-std::string exact_png(const GrayView& gray) {
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  image.width = gray.width;
-  image.height = gray.height;
-  image.format = PNG_FORMAT_GRAY;
-  image.flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, gray.pixels,
-                                static_cast<png_int_32>(gray.stride_bytes), nullptr) == 0) {
-    throw Error(std::string("cannot encode a snapshot: ") + image.message);
-  }
-  bytes.resize(size);
-  return bytes;
 }
 
 }  // namespace tagd

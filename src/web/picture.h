@@ -20,6 +20,4 @@ int preview_scale(int width, int height);
 /// Each square of `scale` pixels becomes one, and what is left at the right and the bottom is cut.
 std::string shrunk_jpeg(const GrayView& gray, int scale);
 
-std::string exact_png(const GrayView& gray);
-
 }  // namespace tagd

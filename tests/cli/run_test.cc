@@ -11,6 +11,7 @@
 #include "render/sim_world.h"
 #include "tests/cli/program.h"
 #include "tests/support/encoders.h"
+#include "tests/support/expectations.h"
 
 namespace tagd {
 namespace {
@@ -121,6 +122,19 @@ TEST_F(Daemon, FailsWithAMessageWhenItsReaderGoes) {
   const Outcome outcome = program.wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.complaints(), ElementsAre(HasSubstr("standard output: Broken pipe")));
+}
+
+TEST(Log, AFullPipeForBothResultsAndLogHoldsUpNothing) {
+  const TempFolder folder;
+  const std::string pipe = folder.path("pipe");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const int end = open(pipe.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  while (write(end, "x", 1) == 1) {
+  }
+  Program program({"run", "--listen=off", "--record=" + folder.path("recordings")}, {pipe, pipe});
+  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(folder.path("recordings")); }));
+  EXPECT_EQ(program.stop(SIGTERM).status, 0);
+  close(end);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <latch>
 
-#include "daemon/output.h"
+#include "daemon/output_set.h"
 #include "tests/support/expectations.h"
 #include "tests/support/files.h"
 
@@ -36,28 +36,36 @@ TEST_F(Outputs, AStuckDiskCostsBoundedMemoryAndCountedFrames) {
   EXPECT_TRUE(eventually([&] { return output->status().written == room + 1; }));
 }
 
-TEST_F(Outputs, APauseEndsTheFileAndHoldsUntilTheSettingChanges) {
+TEST_F(Outputs, APauseEndsTheFile) {
   std::vector<bool> ends;
   const auto output =
       make_recording_output([&](const RecordedFrame& frame) { ends.push_back(frame.ends_file); });
   const auto publish_twice = [&] {
     for (int i = 0; i < 2; ++i) output->publish({frame_, report_});
   };
-  Settings settings;
-  settings.is_recording = false;
-  output->note_settings(settings);
-  publish_twice();
-  output->switch_recording(true);
-  output->note_settings(settings);
-  publish_twice();
-  output->switch_recording(false);
-  publish_twice();
-  EXPECT_EQ(output->status().state, "paused");
-  settings.is_recording = true;
-  output->note_settings(settings);
-  publish_twice();
+  for (const bool is_on : {false, true, false, true}) {
+    output->switch_recording(is_on);
+    publish_twice();
+  }
   EXPECT_TRUE(eventually([&] { return output->status().written == 5; }));
   EXPECT_THAT(ends, testing::ElementsAre(false, false, true, false, false));
+}
+
+TEST_F(Outputs, TheRecordingSwitchHoldsForANewRecorderUntilTheSettingChanges) {
+  PoseHub poses;
+  OutputSet outputs(poses);
+  Settings settings;
+  const auto state_with = [&](const char* folder, bool is_enabled) {
+    settings.record = {.folder = folder_.path(folder)};
+    settings.is_recording = is_enabled;
+    outputs.apply(settings);
+    return outputs.status().at(0).state;
+  };
+  EXPECT_EQ(state_with("one", false), "paused");
+  outputs.switch_recording(true);
+  EXPECT_EQ(state_with("other", false), "recording");
+  outputs.switch_recording(false);
+  EXPECT_EQ(state_with("other", true), "recording");
 }
 
 TEST_F(Outputs, AReaderThatNeverReadsHoldsUpNeitherACameraNorTheEnd) {

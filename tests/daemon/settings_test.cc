@@ -52,6 +52,13 @@ class SettingsTest : public testing::Test {
   TempFolder folder_;
 };
 
+TEST_F(SettingsTest, ACamerasUsualNameHoldsNoPassword) {
+  EXPECT_EQ(load("cameras: [{source: 'gst:rtspsrc location=rtsp://me:p@ss@cam/1 ! x name=a@b'}]")
+                .cameras.at(0)
+                .name,
+            "gst:rtspsrc location=rtsp://cam/1 ! x name=a@b");
+}
+
 TEST_F(SettingsTest, ReadsTheOutputsToRobots) {
   const std::string sim = "cameras: [{source: sim}]\n";
   const std::string yaml = sim +

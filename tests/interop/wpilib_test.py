@@ -136,7 +136,9 @@ class RobotTest(unittest.TestCase):
         packets: list[Any] = []
         eventually(lambda: packets.extend(camera.getAllUnreadResults()) or len(packets) > 90)
         self.assertTrue(eventually(camera.isConnected))
-        self.assertLess(packets[-1].metadata.timeSinceLastPong, 5e6)
+        silences = [packet.metadata.timeSinceLastPong for packet in packets]
+        self.assertLess(max(silences), 5e6)
+        self.assertNotEqual(silences, sorted(silences), "no pong ever came")
         intrinsics = SERVER.getEntry("/photonvision/front/cameraIntrinsics")
         self.assertAlmostEqual(eventually(lambda: intrinsics.getDoubleArray([]))[2], 640)
         daemon.stop()

@@ -189,7 +189,7 @@ TEST(PhotonView, SendsTheLargestTagsThatAreNotExcluded) {
     report.result.detections.push_back(
         {.id = id, .corners = {{{0, side}, {side, side}, {side, 0}, {0, 0}}}});
   }
-  report.excluded_ids = {199};
+  report.unusable_ids = {199};
   const std::vector<PhotonTarget> targets = PhotonView(report).targets(report);
   ASSERT_EQ(targets.size(), kMaxPhotonTargets);
   EXPECT_EQ(targets.front().id, 198);

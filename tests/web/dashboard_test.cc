@@ -174,7 +174,11 @@ TEST_F(DashboardTest, RecordsIntoTheStateFolderAndServesOnlyRecordings) {
   ASSERT_THAT(patch(R"({"record": {"enabled": true}})"), kOk);
   ASSERT_TRUE(records_a_frame());
   EXPECT_EQ(body_of(patch(R"({"record": {"enabled": false}})")), "{\"version\":1}\n");
-  const std::string bytes = read_file(folder_.path("state/recordings/tagd-00000001.mcap"));
+  std::string bytes;
+  ASSERT_TRUE(eventually([&] {
+    bytes = read_file(folder_.path("state/recordings/tagd-00000001.mcap"));
+    return bytes.ends_with("MCAP0\r\n");
+  }));
   EXPECT_TRUE(body_of(get("/api/recordings/tagd-00000001.mcap")) == bytes);
 
   folder_.write("state/recordings/notes.txt", "private");

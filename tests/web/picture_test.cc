@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "capture/image_readers.h"
+#include "render/png.h"
 #include "render/sim_world.h"
 #include "web/picture_quality.h"
 
@@ -62,7 +63,7 @@ TEST(Picture, ASnapshotHasTheDetectorsGreyLevels) {
   std::vector<std::uint8_t> storage;
   const GrayView gray = gray_of({words.data(), 16, 8, 40, PixelFormat::kGray16, 10}, storage);
   FramePool pool;
-  const Frame frame = decode_png(bytes_of(exact_png(gray)), pool);
+  const Frame frame = decode_png(bytes_of(encode_png(gray)), pool);
   for (int i = 0; i < 16 * 8; ++i) EXPECT_EQ(frame.bytes()[i], i / 16 * 20 + i % 16);
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace tagd {
+
+/// Makes the file, or replaces it, so that even a power loss leaves either the old or the new one
+/// whole. A link keeps pointing to it. Throws std::system_error, and then leaves all as it was.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace tagd
