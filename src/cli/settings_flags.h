@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/settings.h"
+#include "daemon/settings/settings.h"
 
 namespace tagd {
 

@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
-#include "daemon/dashboard.h"
-#include "daemon/output_set.h"
-#include "daemon/pipeline.h"
-#include "daemon/websocket_output.h"
+#include "daemon/dashboard/dashboard.h"
+#include "daemon/outputs/output_set.h"
+#include "daemon/outputs/websocket_output.h"
+#include "daemon/pipeline/pipeline.h"
 #include "web/http_server.h"
 
 namespace tagd {

@@ -6,8 +6,8 @@
 #include <list>
 #include <sstream>
 
-#include "daemon/pipeline.h"
-#include "daemon/timed_search.h"
+#include "daemon/pipeline/pipeline.h"
+#include "daemon/pipeline/timed_search.h"
 #include "render/random_scene.h"
 
 namespace tagd {

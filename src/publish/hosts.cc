@@ -116,9 +116,6 @@ HostLookup::HostLookup(HostPort place) : shared_(std::make_shared<Shared>()) {
   shared_->place = std::move(place);
   if (!shared_->addresses.empty()) shared_->next_search = kNever;
 }
-catch (const std::system_error&) {
-  // There is no thread to be had, and the next call tries again.
-}
 
 std::vector<HostPort> HostLookup::addresses() const {
   const std::lock_guard lock(shared_->mutex);

@@ -1,11 +1,11 @@
-#include "daemon/pipeline.h"
+#include "daemon/pipeline/pipeline.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <latch>
 
-#include "daemon/replay_schedule.h"
+#include "daemon/pipeline/replay_schedule.h"
 #include "render/random_scene.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "daemon/output_set.h"
+#include "daemon/outputs/output_set.h"
 #include "status/clock.h"
 #include "tests/support/expectations.h"
 #include "tests/support/udp_peer.h"

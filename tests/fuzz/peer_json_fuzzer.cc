@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "publish/networktables/tagd_topics.h"
 #include "publish/peer_messages.h"
-#include "publish/tagd_topics.h"
 #include "tagd/error.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-#include "publish/nt_values.h"
+#include "publish/networktables/nt_values.h"
 #include "record/bytes.h"
 #include "record/recorder.h"
 #include "tests/support/encoders.h"

@@ -1,4 +1,4 @@
-#include "publish/networktables.h"
+#include "publish/networktables/networktables.h"
 
 #include <gmock/gmock.h>
 

@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 
 #include "publish/hosts.h"
+#include "publish/networktables/photon_targets.h"
+#include "publish/networktables/photon_time_sync.h"
+#include "publish/networktables/tagd_topics.h"
+#include "publish/networktables/wpilib.h"
 #include "publish/peer_messages.h"
-#include "publish/photon_targets.h"
-#include "publish/photon_time_sync.h"
-#include "publish/tagd_topics.h"
-#include "publish/wpilib.h"
 #include "tests/support/expectations.h"
 
 namespace tagd {

@@ -13,7 +13,7 @@
 
 #include <boost/beast/websocket/detail/hybi13.hpp>
 
-#include "publish/nt_values.h"
+#include "publish/networktables/nt_values.h"
 #include "status/clock.h"
 
 namespace tagd {

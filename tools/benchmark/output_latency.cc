@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "daemon/output_set.h"
-#include "daemon/websocket_output.h"
+#include "daemon/outputs/output_set.h"
+#include "daemon/outputs/websocket_output.h"
 #include "publish/udp_socket.h"
 #include "status/clock.h"
 #include "tests/support/expectations.h"

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "daemon/settings/yaml_setting.h"
+
+namespace tagd {
+
+/// Reads the list of cameras, each with `detector` as its defaults. Throws SettingsError.
+std::vector<CameraSettings> read_cameras(const Setting& list,
+                                         const std::optional<Setting>& detector,
+                                         const Flags& flags);
+
+}  // namespace tagd

@@ -1,0 +1,161 @@
+#include "publish/networktables/photon_topics.h"
+
+#include "publish/json_text.h"
+#include "publish/networktables/wpilib.h"
+
+namespace tagd {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A message type. Its hash is the MD5 of its text.
+struct Schema {
+  std::string_view name;
+  std::string_view hash;
+  std::string_view text;
+
+  [[nodiscard]] std::string type() const {
+    return std::string("photonstruct:").append(name).append(":").append(hash);
+  }
+};
+
+/// What differs between the versions. Their bytes are laid out alike.
+struct Dialect {
+  Schema result;
+  Schema metadata;
+  std::chrono::nanoseconds tick;
+};
+
+constexpr Dialect k2026 = {
+    {"PhotonPipelineResult", "4b2ff16a964b5e2bf04be0c1454d91c4",
+     "PhotonPipelineMetadata:ac0a45f686457856fb30af77699ea356 metadata;"
+     "PhotonTrackedTarget:cc6dbb5c5c1e0fa808108019b20863f1 targets[?];"
+     "optional MultiTargetPNPResult:541096947e9f3ca2d3f425ff7b04aa7b multitagResult;"},
+    {"PhotonPipelineMetadata", "ac0a45f686457856fb30af77699ea356",
+     "int64 sequenceID;int64 captureTimestampMicros;int64 publishTimestampMicros;"
+     "int64 timeSinceLastPong;"},
+    1us};
+
+constexpr Dialect k2027 = {
+    {"PhotonPipelineResult", "fd353b11f3a818e9c5b457c7dc5a8f5c",
+     "PhotonPipelineMetadata:5231116d7f87ff560e6aa5263d0eee02 metadata;"
+     "PhotonTrackedTarget:cc6dbb5c5c1e0fa808108019b20863f1 targets[?];"
+     "optional MultiTargetPNPResult:541096947e9f3ca2d3f425ff7b04aa7b multitagResult;"},
+    {"PhotonPipelineMetadata", "5231116d7f87ff560e6aa5263d0eee02",
+     "int64 sequenceID;int64 captureTimestampNanos;int64 publishTimestampNanos;"
+     "int64 timeSinceLastPong;"},
+    1ns};
+
+constexpr auto kCommonSchemas = std::to_array<Schema>({
+    {"PhotonTrackedTarget", "cc6dbb5c5c1e0fa808108019b20863f1",
+     "float64 yaw;float64 pitch;float64 area;float64 skew;int32 fiducialId;int32 objDetectId;"
+     "float32 objDetectConf;Transform3d bestCameraToTarget;Transform3d altCameraToTarget;"
+     "float64 poseAmbiguity;TargetCorner:16f6ac0dedc8eaccb951f4895d9e18b6 minAreaRectCorners[?];"
+     "TargetCorner:16f6ac0dedc8eaccb951f4895d9e18b6 detectedCorners[?];"},
+    {"TargetCorner", "16f6ac0dedc8eaccb951f4895d9e18b6", "float64 x;float64 y;"},
+    {"MultiTargetPNPResult", "541096947e9f3ca2d3f425ff7b04aa7b",
+     "PnpResult:ae4d655c0a3104d88df4f5db144c1e86 estimatedPose;int16 fiducialIDsUsed[?];"},
+    {"PnpResult", "ae4d655c0a3104d88df4f5db144c1e86",
+     "Transform3d best;Transform3d alt;float64 bestReprojErr;float64 altReprojErr;"
+     "float64 ambiguity;"},
+});
+
+const Dialect& dialect_of(PhotonVersion version) {
+  return version == PhotonVersion::k2027 ? k2027 : k2026;
+}
+
+void put_target(StructBytes& packet, const PhotonTarget& target) {
+  packet.put<double>(target.yaw_deg).put<double>(target.pitch_deg).put<double>(target.area_percent);
+  packet.put<double>(0);  // The skew.
+  packet.put<std::int32_t>(target.id);
+  packet.put<std::int32_t>(-1).put<float>(-1);  // An object detector's class and confidence.
+  packet.put(target.best).put(target.alternative).put<double>(target.ambiguity);
+  for (const auto& corners : {target.enclosing_rectangle, target.corners}) {
+    packet.put<std::uint8_t>(corners.size());
+    for (const auto [x, y] : corners) packet.put<double>(x).put<double>(y);
+  }
+}
+
+/// PhotonLib's estimator takes such a result on trust, so an ambiguous one is not sent.
+void put_multi_tag_result(StructBytes& packet, const std::optional<LayoutPose>& camera) {
+  std::vector<int> ids;
+  if (camera && !camera->ambiguous) ids = tag_ids(*camera, TagUse::kUsed);
+  ids.resize(std::min(ids.size(), kMaxPhotonTargets));
+  packet.put<bool>(ids.size() >= 2);
+  if (ids.size() < 2) return;
+  packet.put(camera->pose).put(camera->pose);
+  packet.put<double>(camera->error_px).put<double>(camera->error_px).put<double>(0);
+  packet.put<std::uint8_t>(ids.size());
+  for (const int id : ids) packet.put<std::int16_t>(static_cast<std::int16_t>(id));
+}
+
+}  // namespace
+
+void publish_photon_preamble(NtSession& session, PhotonVersion version, std::int64_t now_us) {
+  const auto publish = [&](const Schema& schema) {
+    session.publish_schema(schema.type(), "photonstructschema", schema.text);
+  };
+  for (const Schema& schema : kCommonSchemas) publish(schema);
+  publish(dialect_of(version).metadata);
+  publish(dialect_of(version).result);
+  session.set(session.publish("/photonvision/version", "string", "{}"), now_us,
+              NtText{"tagd " TAGD_VERSION});
+}
+
+PhotonTopics::PhotonTopics(NtSession& session, const std::string& camera,
+                           const PhotonOptions& options, std::int64_t now_us)
+    : session_(session),
+      options_(options),
+      folder_("/photonvision/" + camera + '/'),
+      packet_(session, folder_ + "rawBytes", dialect_of(options.version).result.type(),
+              JsonText()
+                  .open('{')
+                  .key("message_uuid")
+                  .text(dialect_of(options.version).result.hash)
+                  .close('}')
+                  .take()) {
+  pipeline_.set(now_us, std::int64_t{0});
+  driver_mode_.set(now_us, false);
+  skew_.set(now_us, 0.0);
+}
+
+void PhotonTopics::publish(const FrameReport& report, std::int64_t sequence,
+                           const PhotonTimes& times) {
+  if (!view_ || !view_->suits(report)) {
+    view_.emplace(report);
+    const std::vector<double> intrinsics = view_->intrinsics();
+    const std::vector<double> distortion = view_->distortion();
+    intrinsics_.set(times.now_us, std::span(intrinsics));
+    distortion_.set(times.now_us, std::span(distortion));
+  }
+  const std::vector<PhotonTarget> targets = view_->targets(report);
+  const std::chrono::nanoseconds tick = dialect_of(options_.version).tick;
+  const std::int64_t publish_us = options_.reports_latency ? times.now_us : times.capture_us;
+
+  StructBytes packet;
+  packet.put<std::int64_t>(sequence);
+  packet.put<std::int64_t>(1us * times.capture_us / tick);
+  packet.put<std::int64_t>(1us * publish_us / tick);
+  packet.put<std::int64_t>(times.since_pong / tick);
+  packet.put<std::uint8_t>(targets.size());
+  for (const PhotonTarget& target : targets) put_target(packet, target);
+  put_multi_tag_result(packet, report.poses.camera);
+  packet_.set(publish_us, packet.value());
+  heartbeat_.set(times.now_us, sequence);
+  publish_summary(targets.empty() ? nullptr : targets.data(), times);
+}
+
+void PhotonTopics::publish_summary(const PhotonTarget* best, const PhotonTimes& times) {
+  const PhotonTarget target = best ? *best : PhotonTarget();
+  const std::int64_t now_us = times.now_us;
+  has_target_.set(now_us, best != nullptr);
+  latency_ms_.set(now_us, static_cast<double>(now_us - times.capture_us) / 1e3);
+  yaw_.set(now_us, target.yaw_deg);
+  pitch_.set(now_us, target.pitch_deg);
+  area_.set(now_us, target.area_percent);
+  pixel_x_.set(now_us, target.center.x);
+  pixel_y_.set(now_us, target.center.y);
+  pose_.set(now_us, StructBytes().put(target.best).value());
+}
+
+}  // namespace tagd

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "publish/networktables/photon_time_sync.h"
+#include "publish/networktables/photon_topics.h"
+#include "publish/networktables/tagd_topics.h"
+#include "status/clock.h"
+
+namespace tagd {
+
+/// All that is published over one connection, from when its clock has settled.
+class RobotTables {
+ public:
+  /// The session and the options must outlive it. Throws Error.
+  RobotTables(NtSession& session, const NetworkTablesOptions& options, const HostPort& server);
+
+  /// `captured` is on the monotonic clock.
+  void publish(const FrameReport& report, std::chrono::nanoseconds captured, std::int64_t sequence);
+
+  /// The topics of any other camera end.
+  void publish_health(const std::vector<CameraStatus>& cameras);
+
+  /// Call it a few times a second. Returns how many malformed pongs have come.
+  int take_pongs();
+
+ private:
+  struct Camera {
+    Camera(RobotTables& tables, const std::string& name);
+
+    CameraTopics own;
+    std::optional<PhotonTopics> photon;
+  };
+
+  Camera& camera(const std::string& name) {
+    return cameras_.try_emplace(name, *this, name).first->second;
+  }
+  [[nodiscard]] std::int64_t now_us() const;
+
+  NtSession& session_;
+  const NetworkTablesOptions& options_;
+  RobotTopics robot_;
+  std::map<std::string, Camera> cameras_;
+  std::optional<PhotonTimeSync> time_sync_;
+  /// At first, when the clock settled: PhotonLib would raise an alert before a pong could come.
+  std::chrono::nanoseconds last_pong_ = monotonic_now();
+};
+
+}  // namespace tagd

@@ -1,0 +1,130 @@
+#include "publish/networktables/tagd_topics.h"
+
+#include <cmath>
+#include <cstring>
+
+#include "publish/networktables/wpilib.h"
+#include "status/status_json.h"
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+template <typename Type>
+const Type& value_of(const NtUpdate& update) {
+  if (const Type* value = std::get_if<Type>(&update.value)) return *value;
+  throw InputError("an input has the wrong type");
+}
+
+bool has_ended(const NtUpdate& update) {
+  return std::holds_alternative<std::monostate>(update.value);
+}
+
+/// From a double, or from a Rotation2d.
+double heading_rad(const NtUpdate& update) {
+  const auto* rotation = std::get_if<NtBytes>(&update.value);
+  if (!rotation || rotation->bytes.size() != sizeof(double)) return value_of<double>(update);
+  double angle_rad = 0;
+  std::memcpy(&angle_rad, rotation->bytes.data(), sizeof angle_rad);
+  return angle_rad;
+}
+
+std::vector<int> excluded_ids(const NtUpdate& update) {
+  std::vector<int> ids;
+  if (has_ended(update)) return ids;
+  for (const std::int64_t id : value_of<std::vector<std::int64_t>>(update)) {
+    if (id < 0 || id > INT32_MAX) throw InputError("no tag has such an id");
+    ids.push_back(static_cast<int>(id));
+  }
+  return ids;
+}
+
+}  // namespace
+
+std::array<double, 3> std_devs_of(const RobotPose& pose) {
+  if (pose.ambiguous) return {kUselessStdDev, kUselessStdDev, kUselessStdDev};
+  const auto of_axis = [&](int axis) { return std::sqrt(pose.covariance[axis * 6 + axis]); };
+  // A heading that came from the robot is no news to it.
+  return {of_axis(0), of_axis(1), pose.heading_used ? kUselessStdDev : of_axis(5)};
+}
+
+CameraTopics::CameraTopics(NtSession& session, const std::string& table, const std::string& camera)
+    : folder_(table + "/cameras/" + camera),
+      tag_ids_(session, folder_ + "/tag_ids", "int[]"),
+      tag_corners_(session, folder_ + "/tag_corners", "struct:Translation2d[]"),
+      tag_poses_(session, folder_ + "/tag_poses", "struct:Transform3d[]"),
+      tags_in_layout_(session, folder_ + "/tags_in_layout", "struct:Pose3d[]"),
+      pose_(session, folder_ + "/pose", "struct:Pose3d"),
+      streaming_(session, folder_ + "/streaming", "boolean"),
+      problem_(session, folder_ + "/problem", "string"),
+      fps_(session, folder_ + "/fps", "double"),
+      latency_ms_(session, folder_ + "/latency_ms", "double") {}
+
+void CameraTopics::publish(const FrameReport& report, std::int64_t capture_us) {
+  std::vector<std::int64_t> ids;
+  StructBytes corners;
+  StructBytes in_camera;
+  StructBytes in_layout;
+  for (std::size_t i = 0; i < std::min(report.result.detections.size(), kMaxPublishedTags); ++i) {
+    const Detection& tag = report.result.detections[i];
+    ids.push_back(tag.id);
+    for (const auto [x, y] : tag.corners) corners.put<double>(x).put<double>(y);
+    const TagPose* pose = report.pose_of(i);
+    const Pose seen = pose ? camera_to_tag(pose->pose) : Pose();
+    in_camera.put(seen);
+    if (pose && report.poses.camera) in_layout.put(placed_in(report.poses.camera->pose, seen));
+  }
+  tag_ids_.set(capture_us, std::span<const std::int64_t>(ids));
+  tag_corners_.set(capture_us, corners.value());
+  tag_poses_.set(capture_us, in_camera.value());
+  tags_in_layout_.set(capture_us, in_layout.value());
+  if (const auto& camera = report.poses.camera) {
+    pose_.set(capture_us, StructBytes().put(camera->pose).value());
+  }
+}
+
+void CameraTopics::publish_health(const CameraStatus& camera, std::int64_t now_us) {
+  streaming_.set(now_us, camera.state == CameraState::kStreaming);
+  problem_.set(now_us, NtText{as_utf8(camera.problem)});
+  fps_.set(now_us, camera.fps);
+  latency_ms_.set(now_us, camera.latency_ms ? camera.latency_ms->p50 : 0.0);
+}
+
+RobotTopics::RobotTopics(NtSession& session, const std::string& table)
+    : pose_(session, table + "/robot/pose", "struct:Pose3d"),
+      pose2d_(session, table + "/robot/pose2d", "struct:Pose2d"),
+      std_devs_(session, table + "/robot/std_devs", "double[]"),
+      measurement_(session, table + "/robot/measurement", "double[]"),
+      tag_ids_(session, table + "/robot/tag_ids", "int[]"),
+      ambiguous_(session, table + "/robot/ambiguous", "boolean") {}
+
+void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
+  const auto [x_m, y_m, z_m] = pose.pose.translation_m;
+  const double yaw = yaw_rad(pose.pose);
+  const std::array std_devs = std_devs_of(pose);
+  const std::array measurement = {x_m, y_m, yaw, std_devs[0], std_devs[1], std_devs[2]};
+  const std::vector<int> used = tag_ids(pose, TagUse::kUsed);
+  const std::vector<std::int64_t> ids(used.begin(), used.end());
+
+  // What qualifies a pose goes first, so that whoever sees the pose sees that too.
+  std_devs_.set(capture_us, std::span<const double>(std_devs));
+  tag_ids_.set(capture_us, std::span(ids));
+  ambiguous_.set(capture_us, pose.ambiguous);
+  pose_.set(capture_us, StructBytes().put(pose.pose).value());
+  pose2d_.set(capture_us, StructBytes().put<double>(x_m).put<double>(y_m).put<double>(yaw).value());
+  measurement_.set(capture_us, std::span<const double>(measurement));
+}
+
+void subscribe_to_robot(NtSession& session, const std::string& table, const RobotInputs& inputs) {
+  session.subscribe(table + "/inputs/heading", [&](const NtUpdate& update) {
+    const bool is_sample = update.time_us > 1;  // Not a default, nor the topic's end.
+    if (is_sample) inputs.add_heading(session.from_server_us(update.time_us), heading_rad(update));
+  });
+  session.subscribe(table + "/inputs/excluded_tags",
+                    [&](const NtUpdate& update) { inputs.exclude_tags(excluded_ids(update)); });
+  session.subscribe(table + "/inputs/recording", [&](const NtUpdate& update) {
+    if (!has_ended(update)) inputs.switch_recording(value_of<bool>(update));
+  });
+}
+
+}  // namespace tagd

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "publish/frame_report.h"
+#include "publish/networktables/nt_session.h"
+#include "publish/robot_inputs.h"
+#include "status/status.h"
+
+// tagd's own topics, for one connection. docs/networktables.md describes each.
+
+namespace tagd {
+
+/// Keeps a frame's message well under the 2 MiB that ntcore takes.
+inline constexpr std::size_t kMaxPublishedTags = 1024;
+
+/// In metres or radians: a measurement with it changes no estimate.
+inline constexpr double kUselessStdDev = 1e6;
+
+/// Of x, y and yaw, for WPILib's pose estimators.
+std::array<double, 3> std_devs_of(const RobotPose& pose);
+
+class CameraTopics {
+ public:
+  CameraTopics(NtSession& session, const std::string& table, const std::string& camera);
+
+  void publish(const FrameReport& report, std::int64_t capture_us);
+  void publish_health(const CameraStatus& camera, std::int64_t now_us);
+
+ private:
+  std::string folder_;
+  NtTopic tag_ids_;
+  NtTopic tag_corners_;
+  NtTopic tag_poses_;
+  NtTopic tags_in_layout_;
+  NtTopic pose_;
+  NtTopic streaming_;
+  NtTopic problem_;
+  NtTopic fps_;
+  NtTopic latency_ms_;
+};
+
+class RobotTopics {
+ public:
+  RobotTopics(NtSession& session, const std::string& table);
+
+  void publish(const RobotPose& pose, std::int64_t capture_us);
+
+ private:
+  NtTopic pose_;
+  NtTopic pose2d_;
+  NtTopic std_devs_;
+  NtTopic measurement_;
+  NtTopic tag_ids_;
+  NtTopic ambiguous_;
+};
+
+/// The inputs must outlive the session.
+void subscribe_to_robot(NtSession& session, const std::string& table, const RobotInputs& inputs);
+
+}  // namespace tagd
