@@ -107,6 +107,16 @@ TEST_F(DashboardTest, GivesASnapshotOfACameraThatStreams) {
   EXPECT_THAT(get("/api/snapshot?camera=rear"), HasSubstr("the camera is down"));
 }
 
+TEST(Snapshots, OnlySoManyWaitAndNoneForEver) {
+  Previewer previewer;
+  std::vector<std::future<HttpResponse>> waiting(Previewer::kMaxOrders);
+  for (auto& response : waiting)
+    response = std::get<std::future<HttpResponse>>(previewer.snapshot("silent"));
+  EXPECT_EQ(std::get<HttpResponse>(previewer.snapshot("silent")).status, 503);
+  for (auto& response : waiting) EXPECT_EQ(response.get().status, 504);
+  EXPECT_TRUE(std::holds_alternative<std::future<HttpResponse>>(previewer.snapshot("silent")));
+}
+
 TEST_F(DashboardTest, ChangesAndRestoresControlsWithoutReopeningACamera) {
   start();
   EXPECT_THAT(patch(R"({"cameras": {"rear": {"exposure_ms": 2.5, "gain": 40}}})"), kOk);
@@ -118,6 +128,17 @@ TEST_F(DashboardTest, ChangesAndRestoresControlsWithoutReopeningACamera) {
   EXPECT_THAT(get("/api/dashboard"), Not(HasSubstr(R"("value":2.5)")));
   EXPECT_EQ(front_.opens + rear_.opens, 2);
   EXPECT_EQ(read_file(folder_.path("tagd.yaml")), kSettings);
+}
+
+TEST_F(DashboardTest, AChangeMadeWhileACameraIsDownAppliesWhenItReturns) {
+  start();
+  ASSERT_THAT(patch(R"({"cameras": {"rear": {"exposure_ms": 2.5}}})"), kOk);
+  ASSERT_TRUE(gets_control(1, "exposure_time_absolute", 25));
+  rear_.fault = Fault::kUnplugged;
+  ASSERT_TRUE(eventually([&] { return !is_healthy(daemon_->status()); }));
+  ASSERT_THAT(patch(R"({"cameras": {"rear": {"exposure_ms": null, "gain": 40}}})"), kOk);
+  rear_.fault = Fault::kNone;
+  EXPECT_TRUE(gets_control(1, "gain", 40) && gets_control(1, "exposure_time_absolute", {}));
 }
 
 TEST_F(DashboardTest, AnOverrideOutlastsAReloadAndARestartButYieldsToAFlag) {
