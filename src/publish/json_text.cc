@@ -38,6 +38,7 @@ char* put_integer(char* out, std::int64_t value) { return std::to_chars(out, out
 
 /// `units` of the last of its decimals. Zeros at the end are left out, but for one after the point.
 char* put_fixed(char* out, double units, int decimals) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and lround would be a call.
   const auto whole = static_cast<std::int64_t>(std::abs(units) + 0.5);
   *out = '-';
   out += units < 0 && whole > 0 ? 1 : 0;

@@ -85,7 +85,7 @@ def text_of(selector: str) -> str:
     return " ".join(texts_of(selector))
 
 
-def element(selector: str) -> Any:  # noqa: ANN401
+def element(selector: str) -> Any:
     return browser.find_element("css selector", selector)
 
 

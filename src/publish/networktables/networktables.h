@@ -16,6 +16,7 @@ namespace tagd {
 
 /// Publishes to a robot's NetworkTables server whenever there is one, and passes on what the robot
 /// says. Any thread may call any member but `close`, and none of them waits for the network.
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): clang-tidy 14 overlooks `final`.
 class NetworkTables final : private NtLink::Client {
  public:
   /// Beyond these, the oldest is dropped. While the server is away, all are.
