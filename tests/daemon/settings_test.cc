@@ -167,6 +167,8 @@ TEST_F(SettingsTest, AMistakeGetsItsLineItsCauseAndTheNearestName) {
       {camera + "record: {folder: a, max_file_mb: 9000}", "yaml:3: max_file_mb: .*at most half"},
       {camera + "future: 1\nversion: 2", "yaml:4: version: the file is for a newer tagd"},
       {camera + "    name: [a", "not valid YAML"},
+      {"cameras:\n\t- source: sim", "not valid YAML.*not tabs"},
+      {"version:\u00a01\n" + camera, "not valid YAML.*no-break spaces"},
       {"cameras: []", "yaml:1: cameras: list 1 to 16 cameras"},
       {"# Nothing yet.", "yaml:1: it needs a list named cameras"},
       {std::string(100'000, '['), "not valid YAML"},

@@ -54,15 +54,25 @@ Number parse_number(const Setting& value, Number least, Number most, const char*
   value.fail(cause.str());
 }
 
+/// What looks like a space in an editor, but is none to YAML.
+std::string hint_at_false_spaces(const std::string& yaml) {
+  if (yaml.starts_with('\t') || yaml.find("\n\t") != std::string::npos) {
+    return "; indent with spaces, not tabs";
+  }
+  if (yaml.find("\u00a0") != std::string::npos) {
+    return "; the file has no-break spaces, as from a web page, so type the spaces again";
+  }
+  return "";
+}
+
 }  // namespace
 
 Setting Setting::parse(const std::string& yaml, const std::filesystem::path& file) {
   try {
     return {YAML::Load(yaml), file, 1, ""};
   } catch (const YAML::Exception& error) {
-    const bool has_tab = yaml.starts_with('\t') || yaml.find("\n\t") != std::string::npos;
     Setting(YAML::Node(), file, error.mark.line + 1, "")
-        .fail("not valid YAML: " + error.msg + (has_tab ? "; indent with spaces, not tabs" : ""));
+        .fail("not valid YAML: " + error.msg + hint_at_false_spaces(yaml));
   }
 }
 
