@@ -25,12 +25,13 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
   set(CMAKE_CUDA_ARCHITECTURES $ENV{CUDAARCHS} CACHE STRING "CUDA architectures")
 endif()
 # The kernels need sm_80, and a parent project may have nvcc's default, which is older.
-set(architectures ${CMAKE_CUDA_ARCHITECTURES})
-list(FILTER architectures EXCLUDE REGEX "^[1-7][0-9](-[a-z]+)?$")
-if(NOT architectures)
-  tagd_default_architectures(architectures ${TAGD_NVCC} ${CMAKE_SYSTEM_PROCESSOR})
+# Variables here need the prefix: CMake 3.22's search for CUDA appends to a plain `architectures`.
+set(tagd_architectures ${CMAKE_CUDA_ARCHITECTURES})
+list(FILTER tagd_architectures EXCLUDE REGEX "^[1-7][0-9](-[a-z]+)?$")
+if(NOT tagd_architectures)
+  tagd_default_architectures(tagd_architectures ${TAGD_NVCC} ${CMAKE_SYSTEM_PROCESSOR})
 endif()
-set(CMAKE_CUDA_ARCHITECTURES ${architectures})
+set(CMAKE_CUDA_ARCHITECTURES ${tagd_architectures})
 enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.6)
   message(FATAL_ERROR "tagd needs CUDA 12.6 or later, and found ${CMAKE_CUDA_COMPILER_VERSION}. "
