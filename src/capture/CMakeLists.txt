@@ -3,9 +3,9 @@ find_package(PNG REQUIRED)
 
 tagd_library(capture
   camera.cc camera_list.cc camera_source.cc decode.cc file_format.cc file_source.cc frame_pool.cc
-  gray16.cc input_file.cc jpeg.cc looped_source.cc path_source.cc pgm.cc png.cc recording_source.cc
-  replace_file.cc sim_source.cc v4l2_camera.cc v4l2_controls.cc v4l2_modes.cc video_device.cc
-  y4m.cc)
+  gray16.cc input_file.cc jpeg.cc looped_source.cc path_source.cc pgm.cc png.cc png_encoder.cc
+  recording_source.cc replace_file.cc sim_source.cc v4l2_camera.cc v4l2_controls.cc v4l2_modes.cc
+  video_device.cc y4m.cc)
 target_link_libraries(tagd_capture
   PUBLIC tagd::detector tagd::record tagd::render tagd::status PRIVATE JPEG::JPEG PNG::PNG)
 

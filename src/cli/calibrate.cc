@@ -15,10 +15,10 @@
 #include "cli/log.h"
 #include "cli/output_file.h"
 
+#include "capture/png_encoder.h"
 #include "cli/progress_bar.h"
 #include "cli/settings_flags.h"
 #include "daemon/signals.h"
-#include "render/png.h"
 
 DECLARE_string(model);
 DECLARE_string(topic);

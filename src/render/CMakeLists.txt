@@ -1,6 +1,4 @@
-find_package(PNG REQUIRED)
-
 tagd_library(render
-  annotate.cc bender.cc coverage.cc png.cc projection.cc random_scene.cc scene.cc sensor.cc sheet.cc
+  annotate.cc bender.cc coverage.cc projection.cc random_scene.cc scene.cc sensor.cc sheet.cc
   sheet_files.cc sim_world.cc)
-target_link_libraries(tagd_render PUBLIC tagd::families tagd::pose PRIVATE PNG::PNG)
+target_link_libraries(tagd_render PUBLIC tagd::families tagd::pose)

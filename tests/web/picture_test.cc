@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "capture/image_readers.h"
-#include "render/png.h"
+#include "capture/png_encoder.h"
 #include "render/sim_world.h"
 #include "web/picture_quality.h"
 

@@ -8,8 +8,8 @@
 #include <condition_variable>
 #include <utility>
 
+#include "capture/png_encoder.h"
 #include "daemon/dashboard/preview_message.h"
-#include "render/png.h"
 #include "status/clock.h"
 #include "web/picture.h"
 

@@ -1,4 +1,4 @@
-#include "render/png.h"
+#include "capture/png_encoder.h"
 
 #include <png.h>
 
