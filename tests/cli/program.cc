@@ -113,7 +113,11 @@ std::uint16_t Program::http_port() const {
   return std::stoi(log.substr(log.find(prefix) + prefix.size()));
 }
 
-void Program::send(int signal) const { kill(process_, signal); }
+void Program::send(int signal) const {
+  // A process id of 0 would signal the whole process group.
+  if (process_ == 0) throw std::logic_error("the program has already ended");
+  kill(process_, signal);
+}
 
 Outcome Program::wait() {
   int status = 0;
