@@ -15,5 +15,6 @@ add_subdirectory(cli)
 add_subdirectory(interop)
 add_subdirectory(guest)
 add_subdirectory(install)
+add_subdirectory(release)
 add_subdirectory(layering)
 add_subdirectory(fuzz EXCLUDE_FROM_ALL) # Only clang can link it, but the linter reads it too.

@@ -50,7 +50,7 @@ install_build_packages() {
 install_test_packages() {
   install_build_packages
   install_packages libapriltag-dev libbenchmark-dev libgmock-dev libgtest-dev
-  install_packages librsvg2-bin poppler-utils
+  install_packages librsvg2-bin poppler-utils python3
 }
 
 # configure FOLDER CMAKE_OPTION...: a folder that exists keeps its generator and other options.

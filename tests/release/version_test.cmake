@@ -1,0 +1,20 @@
+# Whether find_package(tagd 0.1) takes later versions. VERSION_FILE is the package's, for VERSION.
+cmake_minimum_required(VERSION 3.22)
+
+function(expect installed request wanted)
+  set(tagd_DIR ${CMAKE_CURRENT_BINARY_DIR}/versions/${installed})
+  file(READ ${VERSION_FILE} text)
+  string(REPLACE "\"${VERSION}\"" "\"${installed}\"" text "${text}")
+  file(WRITE ${tagd_DIR}/tagd-config-version.cmake "${text}")
+  file(WRITE ${tagd_DIR}/tagd-config.cmake "")
+  find_package(tagd ${request} QUIET NO_DEFAULT_PATH)
+  if(NOT tagd_FOUND EQUAL wanted OR (wanted AND NOT tagd_VERSION STREQUAL installed))
+    message(SEND_ERROR "Version ${installed}, asked for as ${request}: found is ${tagd_FOUND}")
+  endif()
+endfunction()
+
+expect(${VERSION} 0.1 1)
+expect(0.2.0 0.1 1)
+expect(0.2.0 0.1.0 1)
+expect(0.10.3 0.1 1)
+expect(0.2.0 0.3 0)
