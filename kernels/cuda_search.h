@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "backend/search.h"
+#include "detect/backend/search.h"
 #include "tagd/detector.h"
 #include "tagd/frame.h"
 

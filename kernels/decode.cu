@@ -1,4 +1,4 @@
-#include "core/decode.h"
+#include "detect/core/decode.h"
 #include "kernels/stages.cuh"
 #include "kernels/warp_team.cuh"
 

@@ -1,4 +1,4 @@
-#include "core/gray.h"
+#include "detect/core/gray.h"
 #include "kernels/stages.cuh"
 
 namespace tagd::gpu {

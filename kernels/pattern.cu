@@ -1,4 +1,4 @@
-#include "core/pattern_fit.h"
+#include "detect/core/pattern_fit.h"
 #include "kernels/block_team.cuh"
 #include "kernels/stages.cuh"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/trace.h"
+#include "detect/backend/trace.h"
 #include "kernels/workspace.cuh"
 
 namespace tagd::gpu {

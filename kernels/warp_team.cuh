@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/fast_math.h"
-#include "core/host_device.h"
+#include "detect/core/fast_math.h"
+#include "detect/core/host_device.h"
 
 namespace tagd::gpu {
 

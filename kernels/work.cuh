@@ -4,17 +4,17 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/cluster.h"
-#include "core/codebook.h"
-#include "core/decode.h"
-#include "core/gray.h"
-#include "core/index_point.h"
-#include "core/pattern_fit.h"
-#include "core/quad_boundary_point.h"
-#include "core/quad_fit.h"
-#include "core/row_bits.h"
-#include "core/threshold.h"
-#include "core/view.h"
+#include "detect/core/cluster.h"
+#include "detect/core/codebook.h"
+#include "detect/core/decode.h"
+#include "detect/core/gray.h"
+#include "detect/core/index_point.h"
+#include "detect/core/pattern_fit.h"
+#include "detect/core/quad_boundary_point.h"
+#include "detect/core/quad_fit.h"
+#include "detect/core/row_bits.h"
+#include "detect/core/threshold.h"
+#include "detect/core/view.h"
 
 namespace tagd::gpu {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "backend/search.h"
+#include "detect/backend/search.h"
 #include "kernels/cuda_resources.cuh"
 #include "kernels/stages.cuh"
 #include "kernels/work.cuh"

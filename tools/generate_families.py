@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Writes src/families/tables from the system's libapriltag (Debian: libapriltag-dev)."""
+"""Writes src/detect/families/tables from the system's libapriltag (Debian: libapriltag-dev)."""
 
 import ctypes
 from pathlib import Path
 
-TABLES = Path(__file__).resolve().parents[1] / "src/families/tables"
+TABLES = Path(__file__).resolve().parents[1] / "src/detect/families/tables"
 COPYRIGHT = Path("/usr/share/doc/libapriltag-dev/copyright")
 FAMILIES = (
     "tag16h5",

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <chrono>
 
-#include "status/clock.h"
+#include "base/clock.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "publish/hosts.h"
+#include "base/host_port.h"
 
 #include <netdb.h>
 
@@ -10,7 +10,7 @@
 #include <system_error>
 #include <thread>
 
-#include "status/clock.h"
+#include "base/clock.h"
 #include "tagd/error.h"
 
 namespace tagd {

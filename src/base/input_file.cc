@@ -1,4 +1,4 @@
-#include "capture/input_file.h"
+#include "base/input_file.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "daemon/log.h"
+#include "base/log.h"
 
 #include <poll.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
@@ -12,7 +12,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "status/clock.h"
+#include "base/clock.h"
 
 namespace tagd {
 namespace {

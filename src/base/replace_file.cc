@@ -1,4 +1,4 @@
-#include "capture/replace_file.h"
+#include "base/replace_file.h"
 
 #include <unistd.h>
 

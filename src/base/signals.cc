@@ -1,4 +1,4 @@
-#include "daemon/signals.h"
+#include "base/signals.h"
 
 #include <poll.h>
 

@@ -1,4 +1,4 @@
-#include "publish/udp_socket.h"
+#include "base/udp_socket.h"
 
 #include <netdb.h>
 #include <netinet/in.h>

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "publish/hosts.h"
+#include "base/host_port.h"
 
 namespace tagd {
 

@@ -6,7 +6,7 @@ add_executable(tagd
 tagd_configure(tagd)
 target_sources(tagd PRIVATE version.cc)
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS "${version_definitions}")
-target_link_libraries(tagd PRIVATE tagd::daemon tagd::render gflags)
+target_link_libraries(tagd PRIVATE tagd::daemon tagd::draw gflags)
 
 target_sources(tagd PRIVATE board_flags.cc calibrate_command.cc output_file.cc print.cc)
 target_link_libraries(tagd PRIVATE tagd::calibrate)

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "cli/flags.h"
-#include "render/sheet.h"
+#include "draw/sheet.h"
 
 DEFINE_string(board, "charuco", "charuco, chessboard or aprilgrid.");
 DEFINE_int32(columns, 0, "Squares across, 10 by default; in an aprilgrid tags, 7 by default.");

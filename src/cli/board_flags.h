@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "calibrate/board.h"
+#include "calibrate/board/board.h"
 #include "cli/command.h"
 
 // The flags that describe a board, which `print` and `calibrate` share.

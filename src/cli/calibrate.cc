@@ -4,21 +4,21 @@
 
 #include <algorithm>
 
-#include "calibrate/calibrator.h"
-#include "calibrate/fit_picture.h"
-#include "calibrate/ros_file.h"
-#include "calibrate/verdict.h"
-#include "capture/camera_source.h"
-#include "capture/path_source.h"
+#include "calibrate/lens/calibrator.h"
+#include "calibrate/lens/fit_picture.h"
+#include "calibrate/lens/ros_file.h"
+#include "calibrate/lens/verdict.h"
 #include "cli/board_flags.h"
 #include "cli/flags.h"
 #include "cli/log.h"
 #include "cli/output_file.h"
+#include "pipeline/live_camera.h"
+#include "pipeline/playlist.h"
 
-#include "capture/png_encoder.h"
+#include "base/signals.h"
 #include "cli/progress_bar.h"
 #include "cli/settings_flags.h"
-#include "daemon/signals.h"
+#include "formats/image/png_encoder.h"
 
 DECLARE_string(model);
 DECLARE_string(topic);

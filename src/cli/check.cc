@@ -4,12 +4,12 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "capture/camera_list.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/settings_flags.h"
-#include "daemon/daemon.h"
-#include "daemon/self_test.h"
+#include "service/daemon/daemon.h"
+#include "service/daemon/self_test.h"
+#include "sources/v4l2/camera_list.h"
 
 namespace tagd {
 namespace {

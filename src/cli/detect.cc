@@ -5,7 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include "capture/path_source.h"
 #include "cli/command.h"
 #include "cli/detector_flags.h"
 #include "cli/log.h"
@@ -13,12 +12,13 @@
 #include "cli/pose_flags.h"
 #include "cli/progress_bar.h"
 #include "cli/settings_flags.h"
-#include "daemon/pipeline/camera_poser.h"
-#include "daemon/pipeline/pose_inputs.h"
-#include "daemon/pipeline/timed_search.h"
-#include "publish/json_lines_output.h"
-#include "publish/json_report.h"
-#include "render/annotate.h"
+#include "draw/annotate.h"
+#include "formats/recording/pose_inputs.h"
+#include "formats/result/json_report.h"
+#include "outputs/jsonl/line_writer.h"
+#include "pipeline/frame_processor.h"
+#include "pipeline/playlist.h"
+#include "pipeline/timed_search.h"
 
 DEFINE_string(annotate, "", "A folder for a picture of each frame, with outlines, ids and axes.");
 DEFINE_string(debug_stages, "", "A folder for a picture of each stage of each frame's search.");

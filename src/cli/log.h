@@ -1,6 +1,6 @@
 #pragma once
 
-#include "daemon/log.h"
+#include "base/log.h"
 
 namespace tagd {
 

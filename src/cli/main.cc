@@ -8,7 +8,7 @@
 #include "cli/flags.h"
 #include "cli/log.h"
 #include "cli/version.h"
-#include "daemon/settings/settings.h"
+#include "pipeline/settings.h"
 
 namespace tagd {
 namespace {

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "capture/replace_file.h"
+#include "base/replace_file.h"
 #include "cli/command.h"
 
 DEFINE_string(output, "", "The file to write.");

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <utility>
 
-#include "capture/png_encoder.h"
+#include "formats/image/png_encoder.h"
 #include "tagd/error.h"
 
 namespace tagd {

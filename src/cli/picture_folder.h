@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "capture/frame_pool.h"
+#include "formats/pixels.h"
 
 namespace tagd {
 

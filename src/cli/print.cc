@@ -8,8 +8,8 @@
 #include "cli/flags.h"
 #include "cli/log.h"
 #include "cli/output_file.h"
+#include "draw/sheet_files.h"
 #include "pose/checks.h"
-#include "render/sheet_files.h"
 
 DEFINE_string(paper, "a4",
               "a4 (default), letter, a3, tabloid, or fit: a page as large as it takes.");

@@ -1,11 +1,11 @@
 #include <unistd.h>
 
+#include "base/signals.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/log.h"
 #include "cli/settings_flags.h"
-#include "daemon/service.h"
-#include "daemon/signals.h"
+#include "service/daemon/service.h"
 
 namespace tagd {
 namespace {

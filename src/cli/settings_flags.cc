@@ -5,7 +5,7 @@
 #include "cli/detector_flags.h"
 #include "cli/flags.h"
 #include "cli/pose_flags.h"
-#include "daemon/dashboard/override_file.h"
+#include "service/settings/override_file.h"
 
 // The settings reader parses and checks these, as it does the keys of the same names.
 DEFINE_string(config, "", "A YAML file of settings. The other flags override it.");

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/settings/settings.h"
+#include "pipeline/settings.h"
 
 namespace tagd {
 

@@ -1,5 +1,8 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
+add_subdirectory(families)
+add_subdirectory(cpu)
+
 # It takes in the objects of the folders below it, so that one archive is all there is to install.
 tagd_public_library(detector
   detector.cc evidence.cc frame_check.cc merge.cc plan.cc stage_pictures.cc

@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "cpu/cpu_search.h"
-#include "detector/frame_check.h"
-#include "detector/merge.h"
-#include "detector/plan.h"
-#include "detector/stage_pictures.h"
+#include "detect/cpu/cpu_search.h"
+#include "detect/frame_check.h"
+#include "detect/merge.h"
+#include "detect/plan.h"
+#include "detect/stage_pictures.h"
 #include "kernels/cuda_search.h"
 
 namespace tagd {

@@ -1,9 +1,9 @@
-#include "detector/evidence.h"
+#include "detect/evidence.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "families/codebook.h"
+#include "detect/families/codebook.h"
 
 namespace tagd {
 

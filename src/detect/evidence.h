@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pattern_fit.h"
+#include "detect/core/pattern_fit.h"
 #include "tagd/detection.h"
 
 // What the pixels say for and against a find.

@@ -1,4 +1,4 @@
-#include "detector/frame_check.h"
+#include "detect/frame_check.h"
 
 #include <string>
 

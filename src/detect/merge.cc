@@ -1,9 +1,9 @@
-#include "detector/merge.h"
+#include "detect/merge.h"
 
 #include <algorithm>
 #include <tuple>
 
-#include "detector/evidence.h"
+#include "detect/evidence.h"
 
 namespace tagd {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "backend/search.h"
+#include "detect/backend/search.h"
 #include "tagd/detection.h"
 
 namespace tagd {

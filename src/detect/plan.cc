@@ -1,4 +1,4 @@
-#include "detector/plan.h"
+#include "detect/plan.h"
 
 #include <algorithm>
 #include <string>

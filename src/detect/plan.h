@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/search.h"
+#include "detect/backend/search.h"
 #include "tagd/detector.h"
 
 namespace tagd {

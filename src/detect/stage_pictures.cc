@@ -1,4 +1,4 @@
-#include "detector/stage_pictures.h"
+#include "detect/stage_pictures.h"
 
 #include <algorithm>
 #include <array>

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "backend/trace.h"
-#include "core/view.h"
+#include "detect/backend/trace.h"
+#include "detect/core/view.h"
 #include "tagd/detector.h"
 
 namespace tagd {

@@ -1,4 +1,4 @@
-#include "render/annotate.h"
+#include "draw/annotate.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/lens.h"
-#include "render/coverage.h"
+#include "detect/core/lens.h"
+#include "draw/coverage.h"
 #include "tagd/error.h"
 
 namespace tagd {

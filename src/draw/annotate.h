@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "render/image.h"
+#include "draw/image.h"
 #include "tagd/detection.h"
 #include "tagd/frame.h"
 #include "tagd/lens.h"

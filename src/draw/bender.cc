@@ -1,4 +1,4 @@
-#include "render/bender.h"
+#include "draw/bender.h"
 
 #include <algorithm>
 #include <cmath>

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/lens.h"
-#include "render/projection.h"
+#include "detect/core/lens.h"
+#include "draw/projection.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "render/coverage.h"
+#include "draw/coverage.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "render/image.h"
-#include "render/projection.h"
+#include "draw/image.h"
+#include "draw/projection.h"
 
 namespace tagd {
 

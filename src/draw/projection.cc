@@ -1,4 +1,4 @@
-#include "render/projection.h"
+#include "draw/projection.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,12 +1,12 @@
-#include "render/random_scene.h"
+#include "draw/random_scene.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <string>
 
-#include "families/family_table.h"
-#include "render/random.h"
+#include "detect/families/family_table.h"
+#include "draw/random.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "render/scene.h"
+#include "draw/scene.h"
 
 namespace tagd {
 

@@ -1,12 +1,12 @@
-#include "render/scene.h"
+#include "draw/scene.h"
 
 #include <algorithm>
 #include <string>
 #include <utility>
 
-#include "families/family_table.h"
-#include "render/bender.h"
-#include "render/coverage.h"
+#include "detect/families/family_table.h"
+#include "draw/bender.h"
+#include "draw/coverage.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "render/image.h"
-#include "render/projection.h"
-#include "render/sensor.h"
+#include "draw/image.h"
+#include "draw/projection.h"
+#include "draw/sensor.h"
 #include "tagd/detection.h"
 #include "tagd/lens.h"
 

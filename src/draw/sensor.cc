@@ -1,10 +1,10 @@
-#include "render/sensor.h"
+#include "draw/sensor.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "render/random.h"
+#include "draw/random.h"
 #include "tagd/error.h"
 
 namespace tagd {

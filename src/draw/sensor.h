@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "render/image.h"
+#include "draw/image.h"
 
 namespace tagd {
 

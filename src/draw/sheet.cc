@@ -1,11 +1,11 @@
-#include "render/sheet.h"
+#include "draw/sheet.h"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 
-#include "families/family_table.h"
+#include "detect/families/family_table.h"
 #include "tagd/error.h"
 
 namespace tagd {

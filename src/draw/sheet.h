@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "render/projection.h"
+#include "draw/projection.h"
 #include "tagd/family.h"
 
 // Pages to print. Lengths are millimetres, with x right and y down.

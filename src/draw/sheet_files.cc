@@ -1,4 +1,4 @@
-#include "render/sheet_files.h"
+#include "draw/sheet_files.h"
 
 #include <string_view>
 #include <vector>

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "render/sheet.h"
+#include "draw/sheet.h"
 
 // A sheet's ink is one path in both formats, so that no seam shows between cells.
 

@@ -1,10 +1,10 @@
-#include "render/sim_world.h"
+#include "draw/sim_world.h"
 
 #include <bit>
 #include <cmath>
 #include <numbers>
 
-#include "render/random.h"
+#include "draw/random.h"
 #include "tagd/error.h"
 
 namespace tagd {

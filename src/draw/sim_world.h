@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "render/scene.h"
+#include "draw/scene.h"
 #include "tagd/layout.h"
 
 namespace tagd {

@@ -7,7 +7,7 @@ tagd_library(capture
   recording_source.cc replace_file.cc sim_source.cc v4l2_camera.cc v4l2_controls.cc v4l2_modes.cc
   video_device.cc y4m.cc)
 target_link_libraries(tagd_capture
-  PUBLIC tagd::detector tagd::record tagd::render tagd::status PRIVATE JPEG::JPEG PNG::PNG)
+  PUBLIC tagd::detector tagd::record tagd::draw tagd::status PRIVATE JPEG::JPEG PNG::PNG)
 
 if(TAGD_GSTREAMER)
   pkg_check_modules(GStreamer REQUIRED IMPORTED_TARGET gstreamer-app-1.0 gstreamer-video-1.0)

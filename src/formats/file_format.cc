@@ -1,4 +1,4 @@
-#include "capture/file_format.h"
+#include "formats/file_format.h"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "capture/input_file.h"
+#include "base/input_file.h"
 
 namespace tagd {
 

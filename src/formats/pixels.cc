@@ -1,4 +1,4 @@
-#include "capture/frame_pool.h"
+#include "formats/pixels.h"
 
 #include <mutex>
 #include <utility>

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "capture/frame_pool.h"
+#include "formats/pixels.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -1,4 +1,4 @@
-#include "daemon/pipeline/camera_poser.h"
+#include "pipeline/frame_processor.h"
 
 #include <utility>
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "daemon/settings/pose_settings.h"
-#include "publish/frame_report.h"
-#include "render/annotate.h"
+#include "draw/annotate.h"
+#include "formats/result/frame_report.h"
+#include "pipeline/settings/pose_settings.h"
 
 namespace tagd {
 

@@ -1,8 +1,8 @@
-#include "daemon/pipeline/pose_hub.h"
+#include "pipeline/fusion.h"
 
 #include <algorithm>
 
-#include "daemon/pipeline/pose_inputs.h"
+#include "formats/recording/pose_inputs.h"
 
 namespace tagd {
 namespace {

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "capture/frame_pool.h"
-#include "daemon/pipeline/camera_poser.h"
-#include "daemon/pipeline/replay_order.h"
-#include "daemon/settings/settings.h"
-#include "status/status.h"
+#include "formats/pixels.h"
+#include "pipeline/frame_processor.h"
+#include "pipeline/replay.h"
+#include "pipeline/settings.h"
+#include "pipeline/status/status.h"
 
 namespace tagd {
 

@@ -1,10 +1,10 @@
-#include "capture/camera_source.h"
+#include "pipeline/live_camera.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "capture/decode.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "formats/image/decode.h"
 
 namespace tagd {
 namespace {

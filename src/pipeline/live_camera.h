@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "capture/camera.h"
-#include "capture/frame_source.h"
+#include "pipeline/frame.h"
+#include "pipeline/source.h"
 
 namespace tagd {
 

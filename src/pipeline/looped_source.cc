@@ -1,8 +1,8 @@
-#include "capture/looped_source.h"
+#include "pipeline/looped_source.h"
 
 #include <utility>
 
-#include "capture/path_source.h"
+#include "pipeline/playlist.h"
 #include "tagd/error.h"
 
 namespace tagd {

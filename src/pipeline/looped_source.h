@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "capture/frame_source.h"
+#include "pipeline/frame.h"
 
 namespace tagd {
 

@@ -5,11 +5,11 @@
 #include <stop_token>
 #include <string>
 
-#include "capture/frame_pool.h"
-#include "daemon/settings/settings.h"
-#include "publish/json_report.h"
-#include "publish/robot_inputs.h"
-#include "status/status.h"
+#include "formats/pixels.h"
+#include "formats/result/json_report.h"
+#include "pipeline/robot_inputs.h"
+#include "pipeline/settings.h"
+#include "pipeline/status/status.h"
 
 namespace tagd {
 

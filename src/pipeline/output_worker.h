@@ -6,10 +6,10 @@
 #include <string>
 #include <thread>
 
-#include "daemon/bounded_queue.h"
-#include "daemon/outputs/output.h"
-#include "status/clock.h"
-#include "status/status.h"
+#include "base/bounded_queue.h"
+#include "base/clock.h"
+#include "pipeline/output.h"
+#include "pipeline/status/status.h"
 
 namespace tagd {
 

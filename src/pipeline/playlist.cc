@@ -1,10 +1,10 @@
-#include "capture/path_source.h"
+#include "pipeline/playlist.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "capture/file_format.h"
-#include "capture/file_source.h"
+#include "formats/file_format.h"
+#include "sources/files/file_source.h"
 #include "tagd/error.h"
 
 namespace tagd {

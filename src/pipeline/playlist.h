@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "capture/frame_source.h"
+#include "pipeline/frame.h"
 
 namespace tagd {
 

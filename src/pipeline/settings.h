@@ -10,14 +10,14 @@
 #include <string>
 #include <vector>
 
-#include "capture/camera.h"
-#include "capture/sim_source.h"
-#include "daemon/log.h"
-#include "daemon/settings/pose_settings.h"
-#include "publish/networktables/networktables_options.h"
-#include "record/recorder.h"
+#include "base/http/listen_address.h"
+#include "base/log.h"
+#include "outputs/networktables/networktables_options.h"
+#include "outputs/recording/recorder.h"
+#include "pipeline/settings/pose_settings.h"
+#include "pipeline/source.h"
+#include "sources/sim/sim_source.h"
 #include "tagd/detector.h"
-#include "web/listen_address.h"
 
 // docs/settings.md describes each key.
 

@@ -1,7 +1,7 @@
-#include "capture/camera.h"
+#include "pipeline/source.h"
 
-#include "capture/gst_camera.h"
-#include "capture/v4l2_camera.h"
+#include "sources/gstreamer/gst_camera.h"
+#include "sources/v4l2/v4l2_camera.h"
 
 namespace tagd {
 

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "record/camera_image.h"
-#include "status/status.h"
+#include "formats/camera_image.h"
+#include "pipeline/status/status.h"
 #include "tagd/error.h"
 
 namespace tagd {

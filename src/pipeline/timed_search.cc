@@ -1,11 +1,11 @@
-#include "daemon/pipeline/timed_search.h"
+#include "pipeline/timed_search.h"
 
 #include <algorithm>
 #include <chrono>
 #include <utility>
 #include <vector>
 
-#include "status/clock.h"
+#include "base/clock.h"
 
 namespace tagd {
 namespace {

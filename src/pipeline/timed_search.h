@@ -1,7 +1,7 @@
 #pragma once
 
-#include "capture/frame_pool.h"
-#include "publish/frame_report.h"
+#include "formats/pixels.h"
+#include "formats/result/frame_report.h"
 #include "tagd/detector.h"
 
 namespace tagd {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/lens.h"
+#include "detect/core/lens.h"
 #include "pose/rigid.h"
 #include "tagd/detection.h"
 

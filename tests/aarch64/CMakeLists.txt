@@ -12,7 +12,7 @@ target_compile_options(gmock PRIVATE -O0)
 
 tagd_library(pose ${tagd_SOURCE_DIR}/src/pose/rigid.cc)
 target_include_directories(tagd_pose SYSTEM PRIVATE /usr/include/eigen3)
-add_subdirectory(${tagd_SOURCE_DIR}/src/render render)
+add_subdirectory(${tagd_SOURCE_DIR}/src/draw draw)
 
 include(${tagd_SOURCE_DIR}/tests/tagd_test.cmake)
-add_subdirectory(${tagd_SOURCE_DIR}/tests/detector detector)
+add_subdirectory(${tagd_SOURCE_DIR}/tests/detect detect)

@@ -1,10 +1,10 @@
-#include "web/channel.h"
+#include "base/http/channel.h"
 
 #include <gmock/gmock.h>
 
+#include "base/http/http_server.h"
 #include "tests/support/expectations.h"
 #include "tests/support/websocket_client.h"
-#include "web/http_server.h"
 
 namespace tagd {
 namespace {

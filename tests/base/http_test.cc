@@ -3,10 +3,10 @@
 #include <list>
 #include <sstream>
 
+#include "base/http/http_server.h"
+#include "service/http/routes.h"
 #include "tagd/error.h"
 #include "tests/support/http_client.h"
-#include "web/http_server.h"
-#include "web/routes.h"
 
 namespace tagd {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/lens.h"
-#include "render/bender.h"
-#include "render/random.h"
-#include "render/sheet.h"
+#include "detect/core/lens.h"
+#include "draw/bender.h"
+#include "draw/random.h"
+#include "draw/sheet.h"
 
 namespace tagd {
 namespace {

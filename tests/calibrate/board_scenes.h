@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "calibrate/board.h"
-#include "render/scene.h"
+#include "calibrate/board/board.h"
+#include "draw/scene.h"
 
 namespace tagd {
 

@@ -1,12 +1,12 @@
-#include "calibrate/calibrator.h"
+#include "calibrate/lens/calibrator.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "calibrate/verdict.h"
-#include "capture/camera_source.h"
+#include "calibrate/lens/verdict.h"
+#include "pipeline/live_camera.h"
 #include "tests/calibrate/board_scenes.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <sstream>
 
-#include "calibrate/board_finder.h"
-#include "capture/path_source.h"
+#include "calibrate/board/board_finder.h"
+#include "pipeline/playlist.h"
 #include "tests/cli/program.h"
 
 namespace tagd {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "capture/file_source.h"
-#include "render/random_scene.h"
+#include "draw/random_scene.h"
+#include "sources/files/file_source.h"
 #include "tests/cli/program.h"
 #include "tests/support/encoders.h"
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "pose/document.h"
-#include "pose/writers.h"
-#include "render/sim_world.h"
+#include "base/document/document.h"
+#include "draw/sim_world.h"
+#include "formats/calibration/calibration_writer.h"
 #include "tests/cli/program.h"
 #include "tests/support/encoders.h"
 

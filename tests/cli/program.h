@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "publish/frame_report.h"
+#include "formats/result/frame_report.h"
 #include "tests/support/files.h"
 
 namespace tagd {

@@ -6,9 +6,9 @@
 #include <chrono>
 #include <csignal>
 
-#include "capture/sim_source.h"
-#include "render/random_scene.h"
-#include "render/sim_world.h"
+#include "draw/random_scene.h"
+#include "draw/sim_world.h"
+#include "sources/sim/sim_source.h"
 #include "tests/cli/program.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"

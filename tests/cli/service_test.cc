@@ -5,9 +5,9 @@
 
 #include <csignal>
 
-#include "record/bytes.h"
-#include "record/mcap_reader.h"
-#include "render/random_scene.h"
+#include "base/bytes.h"
+#include "draw/random_scene.h"
+#include "formats/mcap/mcap_reader.h"
 #include "tests/cli/program.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"

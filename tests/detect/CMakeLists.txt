@@ -4,8 +4,9 @@ endif()
 tagd_test(detector
   SOURCES api_test.cc core_test.cc finding_test.cc frames.cc hard_scenes_test.cc oracle.cc
           stages_test.cc ${cuda_sources}
-  LIBRARIES tagd::detector tagd::render)
-tagd_test(allocation SOURCES allocation_test.cc LIBRARIES tagd::detector tagd::render)
+  LIBRARIES tagd::detector tagd::draw)
+tagd_test(allocation SOURCES allocation_test.cc LIBRARIES tagd::detector tagd::draw)
 if(TAGD_PROGRAM)
+  tagd_test(families SOURCES families_test.cc LIBRARIES tagd::libapriltag)
   tagd_test(photos SOURCES photos_test.cc LIBRARIES tagd::capture tagd::libapriltag)
 endif()

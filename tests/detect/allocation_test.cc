@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <new>
 
-#include "tests/detector/backends.h"
-#include "tests/detector/frames.h"
+#include "tests/detect/backends.h"
+#include "tests/detect/frames.h"
 
 namespace {
 std::atomic<long> allocations;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <future>
 
-#include "tests/detector/backends.h"
-#include "tests/detector/frames.h"
+#include "tests/detect/backends.h"
+#include "tests/detect/frames.h"
 
 namespace tagd {
 namespace {

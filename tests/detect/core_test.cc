@@ -3,12 +3,12 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/cluster.h"
-#include "core/index_point.h"
-#include "core/line_fit.h"
-#include "core/quad_boundary_point.h"
-#include "core/threshold.h"
-#include "render/random.h"
+#include "detect/core/cluster.h"
+#include "detect/core/index_point.h"
+#include "detect/core/line_fit.h"
+#include "detect/core/quad_boundary_point.h"
+#include "detect/core/threshold.h"
+#include "draw/random.h"
 
 namespace tagd {
 namespace {

@@ -1,6 +1,6 @@
 #include "kernels/cuda_resources.cuh"
-#include "tests/detector/backends.h"
-#include "tests/detector/frames.h"
+#include "tests/detect/backends.h"
+#include "tests/detect/frames.h"
 
 namespace tagd {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/team.h"
-#include "families/codebook.h"
-#include "families/family_table.h"
-#include "render/random.h"
+#include "detect/core/team.h"
+#include "detect/families/codebook.h"
+#include "detect/families/family_table.h"
+#include "draw/random.h"
 #include "tagd/error.h"
 #include "tools/benchmark/libapriltag.h"
 

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "families/family_table.h"
-#include "tests/detector/backends.h"
-#include "tests/detector/frames.h"
+#include "detect/families/family_table.h"
+#include "tests/detect/backends.h"
+#include "tests/detect/frames.h"
 
 namespace tagd {
 namespace {

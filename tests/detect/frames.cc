@@ -1,10 +1,10 @@
-#include "tests/detector/frames.h"
+#include "tests/detect/frames.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "families/family_table.h"
-#include "render/random.h"
+#include "detect/families/family_table.h"
+#include "draw/random.h"
 
 namespace tagd {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "render/random_scene.h"
+#include "draw/random_scene.h"
 #include "tagd/detection.h"
 
 // Frames that are hard in one way each, and comparisons with the truth.

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/gray.h"
-#include "core/lens.h"
-#include "families/family_table.h"
-#include "tests/detector/backends.h"
-#include "tests/detector/frames.h"
+#include "detect/core/gray.h"
+#include "detect/core/lens.h"
+#include "detect/families/family_table.h"
+#include "tests/detect/backends.h"
+#include "tests/detect/frames.h"
 
 namespace tagd {
 namespace {

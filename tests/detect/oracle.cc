@@ -1,11 +1,11 @@
-#include "tests/detector/oracle.h"
+#include "tests/detect/oracle.h"
 
 #include <algorithm>
 #include <array>
 #include <map>
 
-#include "core/threshold.h"
-#include "tests/detector/frames.h"
+#include "detect/core/threshold.h"
+#include "tests/detect/frames.h"
 
 namespace tagd::oracle {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "backend/trace.h"
-#include "render/image.h"
+#include "detect/backend/trace.h"
+#include "draw/image.h"
 
 // The stages written the slow and obvious way, a pixel at a time.
 namespace tagd::oracle {

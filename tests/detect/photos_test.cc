@@ -4,7 +4,7 @@
 #include <map>
 #include <sstream>
 
-#include "capture/file_source.h"
+#include "sources/files/file_source.h"
 #include "tagd/detector.h"
 #include "tests/support/corpus.h"
 #include "tools/benchmark/libapriltag.h"

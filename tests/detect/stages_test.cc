@@ -2,12 +2,12 @@
 #include <map>
 #include <tuple>
 
-#include "core/team.h"
-#include "cpu/cpu_search.h"
-#include "render/random.h"
-#include "tests/detector/backends.h"
-#include "tests/detector/frames.h"
-#include "tests/detector/oracle.h"
+#include "detect/core/team.h"
+#include "detect/cpu/cpu_search.h"
+#include "draw/random.h"
+#include "tests/detect/backends.h"
+#include "tests/detect/frames.h"
+#include "tests/detect/oracle.h"
 
 namespace tagd {
 namespace {

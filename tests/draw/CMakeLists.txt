@@ -1,1 +1,1 @@
-tagd_test(render SOURCES drawing_test.cc scene_test.cc LIBRARIES tagd::render)
+tagd_test(draw SOURCES drawing_test.cc scene_test.cc LIBRARIES tagd::draw)

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "render/annotate.h"
-#include "render/coverage.h"
-#include "render/random.h"
-#include "render/sensor.h"
+#include "draw/annotate.h"
+#include "draw/coverage.h"
+#include "draw/random.h"
+#include "draw/sensor.h"
 
 namespace tagd {
 namespace {

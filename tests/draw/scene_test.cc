@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "families/family_table.h"
-#include "render/random_scene.h"
-#include "render/sim_world.h"
+#include "detect/families/family_table.h"
+#include "draw/random_scene.h"
+#include "draw/sim_world.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -1,7 +1,7 @@
 #include "tagd/calibration.h"
 
-#include "pose/document.h"
-#include "tests/pose/samples.h"
+#include "base/document/document.h"
+#include "tests/formats/samples.h"
 
 namespace tagd {
 namespace {

@@ -1,8 +1,8 @@
 #include <png.h>
 
-#include "capture/file_source.h"
-#include "render/random.h"
-#include "tests/capture/capture_test.h"
+#include "draw/random.h"
+#include "sources/files/file_source.h"
+#include "tests/sources/capture_test.h"
 #include "tests/support/encoders.h"
 
 namespace tagd {

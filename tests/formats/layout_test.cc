@@ -1,7 +1,7 @@
 #include "tagd/layout.h"
 
 #include "tagd/pose_solver.h"
-#include "tests/pose/samples.h"
+#include "tests/formats/samples.h"
 #include "tests/support/synthetic_poses.h"
 
 namespace tagd {

@@ -1,7 +1,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/videoio.hpp>
 
-#include "tests/capture/capture_test.h"
+#include "tests/sources/capture_test.h"
 
 namespace tagd {
 namespace {

@@ -2,11 +2,11 @@
 #include <iterator>
 #include <sstream>
 
-#include "capture/file_source.h"
+#include "sources/files/file_source.h"
 #include "tagd/calibration.h"
 #include "tagd/detector.h"
 #include "tagd/pose_solver.h"
-#include "tests/pose/samples.h"
+#include "tests/formats/samples.h"
 #include "tests/support/corpus.h"
 #include "tests/support/synthetic_poses.h"
 

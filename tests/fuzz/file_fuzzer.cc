@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "capture/path_source.h"
-#include "record/bytes.h"
+#include "base/bytes.h"
+#include "pipeline/playlist.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "publish/networktables/tagd_topics.h"
+#include "outputs/networktables/tagd_topics.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "publish/networktables/tagd_topics.h"
-#include "publish/peer_messages.h"
+#include "outputs/networktables/nt_control.h"
+#include "outputs/networktables/tagd_topics.h"
 #include "tagd/error.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "pose/writers.h"
+#include "formats/calibration/calibration_writer.h"
 #include "tagd/calibration.h"
 
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fstream>
 
-#include "publish/networktables/nt_values.h"
-#include "record/bytes.h"
-#include "record/recorder.h"
+#include "base/bytes.h"
+#include "outputs/networktables/nt_values.h"
+#include "outputs/recording/recorder.h"
 #include "tests/support/encoders.h"
 #include "tests/support/files.h"
 

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <map>
 
-#include "render/random_scene.h"
+#include "draw/random_scene.h"
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;

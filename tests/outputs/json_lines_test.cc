@@ -5,9 +5,9 @@
 
 #include <cmath>
 
-#include "publish/json_lines_output.h"
-#include "publish/json_report.h"
-#include "publish/json_text.h"
+#include "base/document/json_writer.h"
+#include "formats/result/json_report.h"
+#include "outputs/jsonl/line_writer.h"
 #include "tests/support/files.h"
 
 namespace tagd {
@@ -43,13 +43,13 @@ TEST(JsonReport, HasTheDocumentedKeys) {
             R"("corners":[[1.1235,4.0],[4.0,4.0],[4.0,2.0],[-0.5,2.0]],"corner_sigma_px":0.0}]})");
 }
 
-TEST(JsonText, NumbersOfEverySizeKeepTheirDigits) {
+TEST(JsonWriter, NumbersOfEverySizeKeepTheirDigits) {
   for (double value = 1.1e-98; std::abs(value) < 1e98; value *= -1.0371) {
-    EXPECT_NEAR(std::stod(JsonText().with_digits(value, 10).take()) / value, 1, 5.01e-10);
-    EXPECT_NEAR(std::stod(JsonText().with_decimals(value, 4).take()), value,
+    EXPECT_NEAR(std::stod(JsonWriter().with_digits(value, 10).take()) / value, 1, 5.01e-10);
+    EXPECT_NEAR(std::stod(JsonWriter().with_decimals(value, 4).take()), value,
                 5.01e-5 + std::abs(value) * 1e-14);
   }
-  JsonText json;
+  JsonWriter json;
   for (const double value : {0.0, -0.5, 1000.0, 0.99999999999, 1e-4, 9.99999999999e-7, 1e12})
     json.with_digits(value, 10);
   json.with_decimals(-1e-9, 4).with_decimals(NAN, 4).with_digits(-INFINITY, 10);

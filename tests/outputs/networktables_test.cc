@@ -1,10 +1,10 @@
-#include "publish/networktables/networktables.h"
+#include "outputs/networktables/networktables.h"
 
 #include <gmock/gmock.h>
 
 #include <atomic>
 
-#include "status/clock.h"
+#include "base/clock.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_robot.h"
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <latch>
 
-#include "daemon/outputs/output_set.h"
+#include "service/daemon/output_set.h"
 #include "tests/support/expectations.h"
 #include "tests/support/files.h"
 

@@ -2,12 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include "publish/hosts.h"
-#include "publish/networktables/photon_targets.h"
-#include "publish/networktables/photon_time_sync.h"
-#include "publish/networktables/tagd_topics.h"
-#include "publish/networktables/wpilib.h"
-#include "publish/peer_messages.h"
+#include "base/host_port.h"
+#include "formats/wpilib/wpilib.h"
+#include "outputs/networktables/nt_control.h"
+#include "outputs/networktables/photon_targets.h"
+#include "outputs/networktables/photon_time_sync.h"
+#include "outputs/networktables/tagd_topics.h"
 #include "tests/support/expectations.h"
 
 namespace tagd {

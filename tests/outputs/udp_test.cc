@@ -3,8 +3,8 @@
 
 #include <numeric>
 
-#include "daemon/outputs/output_set.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "service/daemon/output_set.h"
 #include "tests/support/expectations.h"
 #include "tests/support/udp_peer.h"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "status/camera_monitor.h"
+#include "pipeline/status/camera_monitor.h"
 
 namespace tagd {
 namespace {

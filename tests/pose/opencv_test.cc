@@ -4,7 +4,7 @@
 
 #include <opencv2/calib3d.hpp>
 
-#include "core/lens.h"
+#include "detect/core/lens.h"
 #include "tagd/calibration.h"
 #include "tagd/pose_solver.h"
 #include "tests/support/synthetic_poses.h"

@@ -4,7 +4,7 @@
 #include <functional>
 #include <numbers>
 
-#include "render/sim_world.h"
+#include "draw/sim_world.h"
 #include "tagd/detector.h"
 #include "tagd/robot_solver.h"
 #include "tests/support/synthetic_poses.h"

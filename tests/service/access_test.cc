@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "web/routes.h"
+#include "service/http/routes.h"
 
 namespace tagd {
 namespace {

@@ -1,9 +1,9 @@
-#include "daemon/daemon.h"
+#include "service/daemon/daemon.h"
 
 #include <gmock/gmock.h>
 
-#include "capture/path_source.h"
-#include "daemon/self_test.h"
+#include "pipeline/playlist.h"
+#include "service/daemon/self_test.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "capture/image_readers.h"
-#include "daemon/daemon.h"
+#include "formats/image/image_readers.h"
+#include "service/daemon/daemon.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"

@@ -1,13 +1,13 @@
-#include "web/picture.h"
+#include "service/dashboard/picture.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "capture/image_readers.h"
-#include "capture/png_encoder.h"
-#include "render/sim_world.h"
-#include "web/picture_quality.h"
+#include "draw/sim_world.h"
+#include "formats/image/image_readers.h"
+#include "formats/image/png_encoder.h"
+#include "service/dashboard/picture_quality.h"
 
 namespace tagd {
 namespace {

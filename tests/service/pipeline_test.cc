@@ -1,12 +1,12 @@
-#include "daemon/pipeline/pipeline.h"
+#include "service/daemon/pipeline.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <latch>
 
-#include "daemon/pipeline/replay_schedule.h"
-#include "render/random_scene.h"
+#include "draw/random_scene.h"
+#include "service/daemon/replay_schedule.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"

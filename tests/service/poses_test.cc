@@ -4,10 +4,10 @@
 #include <cmath>
 #include <sstream>
 
-#include "daemon/daemon.h"
-#include "pose/document.h"
-#include "pose/writers.h"
-#include "render/sim_world.h"
+#include "base/document/document.h"
+#include "draw/sim_world.h"
+#include "formats/calibration/calibration_writer.h"
+#include "service/daemon/daemon.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"

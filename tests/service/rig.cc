@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "daemon/daemon.h"
-#include "daemon/signals.h"
+#include "base/signals.h"
+#include "service/daemon/daemon.h"
 #include "tests/support/fake_camera.h"
 
 namespace tagd {

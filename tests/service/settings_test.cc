@@ -1,4 +1,4 @@
-#include "daemon/settings/settings.h"
+#include "pipeline/settings.h"
 
 #include <gmock/gmock.h>
 

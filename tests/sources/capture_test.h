@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "capture/path_source.h"
-#include "render/random_scene.h"
+#include "draw/random_scene.h"
+#include "pipeline/playlist.h"
 #include "tests/support/files.h"
 
 namespace tagd {

@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "capture/camera.h"
-#include "capture/decode.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "formats/image/decode.h"
+#include "pipeline/source.h"
 #include "tests/support/expectations.h"
 
 namespace tagd {

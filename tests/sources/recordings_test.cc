@@ -2,9 +2,9 @@
 
 #include <csignal>
 
-#include "record/bytes.h"
-#include "record/recorder.h"
-#include "tests/capture/capture_test.h"
+#include "base/bytes.h"
+#include "outputs/recording/recorder.h"
+#include "tests/sources/capture_test.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
 

@@ -1,6 +1,6 @@
-#include "capture/looped_source.h"
-#include "capture/sim_source.h"
-#include "tests/capture/capture_test.h"
+#include "pipeline/looped_source.h"
+#include "sources/sim/sim_source.h"
+#include "tests/sources/capture_test.h"
 #include "tests/support/encoders.h"
 
 namespace tagd {

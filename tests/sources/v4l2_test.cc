@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "capture/decode.h"
-#include "capture/driver_clock.h"
-#include "capture/v4l2_camera.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "formats/image/decode.h"
+#include "sources/v4l2/driver_clock.h"
+#include "sources/v4l2/v4l2_camera.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 

@@ -7,7 +7,7 @@ target_link_libraries(tagd_test_files PRIVATE JPEG::JPEG PNG::PNG)
 
 tagd_library(fake_camera fake_camera.cc)
 target_include_directories(tagd_fake_camera PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(tagd_fake_camera PUBLIC tagd::capture tagd::render tagd::test_files)
+target_link_libraries(tagd_fake_camera PUBLIC tagd::capture tagd::draw tagd::test_files)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 

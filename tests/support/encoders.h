@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "render/image.h"
+#include "draw/image.h"
 
 // The bytes of image and video files, for tests to read back.
 

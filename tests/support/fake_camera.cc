@@ -7,9 +7,9 @@
 #include <optional>
 #include <thread>
 
-#include "capture/v4l2_camera.h"
-#include "render/random_scene.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "draw/random_scene.h"
+#include "sources/v4l2/v4l2_camera.h"
 #include "tests/support/encoders.h"
 
 namespace tagd {

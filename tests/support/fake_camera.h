@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "capture/camera.h"
-#include "capture/video_device.h"
+#include "pipeline/source.h"
+#include "sources/v4l2/video_device.h"
 
 namespace tagd {
 

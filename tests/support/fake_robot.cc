@@ -13,8 +13,8 @@
 
 #include <boost/beast/websocket/detail/hybi13.hpp>
 
-#include "publish/networktables/nt_values.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "outputs/networktables/nt_values.h"
 
 namespace tagd {
 namespace {

@@ -3,7 +3,7 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
-#include "core/lens.h"
+#include "detect/core/lens.h"
 #include "pose/rigid.h"
 
 namespace tagd {

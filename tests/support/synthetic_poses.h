@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/random.h"
+#include "draw/random.h"
 #include "tagd/detection.h"
 #include "tagd/layout.h"
 #include "tagd/lens.h"

@@ -6,7 +6,7 @@ target_link_libraries(tagd_libapriltag PUBLIC tagd::families PRIVATE ${APRILTAG_
 add_executable(measure contender.cc measure.cc own_frames.cc)
 tagd_configure(measure)
 target_compile_definitions(measure PRIVATE TAGD_CUDA=$<BOOL:${TAGD_CUDA}>)
-target_link_libraries(measure PRIVATE tagd::capture tagd::detector tagd::libapriltag tagd::render)
+target_link_libraries(measure PRIVATE tagd::capture tagd::detector tagd::libapriltag tagd::draw)
 if(TAGD_CUDA)
   target_sources(measure PRIVATE gpu_facts.cu)
 
@@ -33,5 +33,5 @@ if(TARGET tagd::opencv_calib3d)
   add_executable(pose_benchmark pose_benchmark.cc)
   tagd_configure(pose_benchmark)
   target_link_libraries(pose_benchmark PRIVATE
-    tagd::opencv_calib3d tagd::render tagd::synthetic_poses benchmark::benchmark_main)
+    tagd::opencv_calib3d tagd::draw tagd::synthetic_poses benchmark::benchmark_main)
 endif()

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "draw/random.h"
 #include "kernels/cluster_table.cuh"
 #include "kernels/cuda_resources.cuh"
-#include "render/random.h"
 
 namespace tagd::gpu {
 namespace {

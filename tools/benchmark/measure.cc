@@ -17,10 +17,10 @@
 #include <map>
 #include <sstream>
 
-#include "capture/path_source.h"
-#include "cpu/cpu_search.h"
-#include "detector/plan.h"
+#include "detect/cpu/cpu_search.h"
+#include "detect/plan.h"
 #include "kernels/cuda_search.h"
+#include "pipeline/playlist.h"
 #include "tools/benchmark/contender.h"
 #include "tools/benchmark/gpu_facts.h"
 #include "tools/benchmark/own_frames.h"

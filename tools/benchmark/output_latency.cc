@@ -7,16 +7,16 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "daemon/outputs/output_set.h"
-#include "daemon/outputs/websocket_output.h"
-#include "publish/udp_socket.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "base/http/http_server.h"
+#include "base/udp_socket.h"
+#include "outputs/websocket/websocket_output.h"
+#include "service/daemon/output_set.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_robot.h"
 #include "tests/support/synthetic_poses.h"
 #include "tests/support/udp_peer.h"
 #include "tests/support/websocket_client.h"
-#include "web/http_server.h"
 
 namespace tagd {
 namespace {

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <string>
 
-#include "render/random.h"
-#include "render/random_scene.h"
+#include "draw/random.h"
+#include "draw/random_scene.h"
 #include "tagd/error.h"
 
 namespace tagd::benchmark {

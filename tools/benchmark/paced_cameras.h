@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "daemon/daemon.h"
+#include "service/daemon/daemon.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
 

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "render/projection.h"
+#include "draw/projection.h"
 #include "tagd/robot_solver.h"
 #include "tests/support/synthetic_poses.h"
 

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "daemon/daemon.h"
+#include "service/daemon/daemon.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
 #include "tests/support/http_client.h"

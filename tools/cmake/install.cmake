@@ -27,7 +27,7 @@ write_basic_package_version_file(install/tagd-config-version.cmake COMPATIBILITY
 install(FILES ${PROJECT_BINARY_DIR}/install/tagd-config.cmake
               ${PROJECT_BINARY_DIR}/install/tagd-config-version.cmake DESTINATION ${package_folder})
 
-file(READ src/families/tables/LICENSE tables_licence)
+file(READ src/detect/families/tables/LICENSE tables_licence)
 configure_file(config/debian/copyright.in install/copyright @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/install/copyright README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.in EXCLUDE)

@@ -1,7 +1,7 @@
 # The settings that every target of the project shares.
 function(tagd_configure target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${tagd_SOURCE_DIR}/src>)
-  # Without contraction, every compiler and processor rounds src/core's arithmetic alike.
+  # Without contraction, every compiler and processor rounds src/detect/core's arithmetic alike.
   set(host -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
   if(TAGD_WERROR)
     list(APPEND host -Werror)

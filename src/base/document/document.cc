@@ -1,10 +1,10 @@
-#include "pose/document.h"
+#include "base/document/document.h"
 
 #include <iconv.h>
 
 #include <memory>
 
-#include "pose/tree_builder.h"
+#include "base/document/tree_builder.h"
 
 namespace tagd {
 namespace {

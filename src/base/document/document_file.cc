@@ -1,11 +1,11 @@
-#include "pose/document_file.h"
+#include "base/document/document_file.h"
 
 #include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 
-#include "pose/document.h"
+#include "base/document/document.h"
 
 namespace tagd {
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "pose/tree_builder.h"
+#include "base/document/tree_builder.h"
 
 namespace tagd {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <sstream>
 
-#include "pose/tree_builder.h"
+#include "base/document/tree_builder.h"
 
 namespace tagd {
 namespace {

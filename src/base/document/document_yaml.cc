@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "pose/tree_builder.h"
+#include "base/document/tree_builder.h"
 
 namespace tagd {
 namespace {

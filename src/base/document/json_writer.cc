@@ -1,4 +1,4 @@
-#include "publish/json_text.h"
+#include "base/document/json_writer.h"
 
 #include <nlohmann/json.hpp>
 
@@ -61,7 +61,16 @@ bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 
 }  // namespace
 
-JsonText& JsonText::text(std::string_view value) {
+std::string as_utf8(std::string_view text) {
+  return nlohmann::json::parse(JsonWriter().text(text).take());
+}
+
+std::string exact_text(double number) {
+  std::array<char, kNumberRoomBytes> text;
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+}
+
+JsonWriter& JsonWriter::text(std::string_view value) {
   if (!std::ranges::all_of(value, is_plain)) {
     using nlohmann::json;
     return raw(json(value).dump(-1, ' ', false, json::error_handler_t::replace));
@@ -69,17 +78,17 @@ JsonText& JsonText::text(std::string_view value) {
   return end_value(put(put(put(start_value(value.size() + 2), "\""), value), "\""));
 }
 
-JsonText& JsonText::integer(std::int64_t value) {
+JsonWriter& JsonWriter::integer(std::int64_t value) {
   return end_value(put_integer(start_value(kNumberRoomBytes), value));
 }
 
-JsonText& JsonText::with_decimals(double value, int decimals) {
+JsonWriter& JsonWriter::with_decimals(double value, int decimals) {
   const double units = value * power_of_ten(decimals);
   if (!(std::abs(units) < power_of_ten(kMaxDigits))) return with_digits(value, kMaxDigits);
   return end_value(put_fixed(start_value(kNumberRoomBytes), units, decimals));
 }
 
-JsonText& JsonText::with_digits(double value, int significant_digits) {
+JsonWriter& JsonWriter::with_digits(double value, int significant_digits) {
   const double magnitude = std::abs(value);
   if (!(magnitude < power_of_ten(kMaxExponent))) return raw("null");
   if (magnitude < power_of_ten(-kMaxExponent)) return raw("0.0");

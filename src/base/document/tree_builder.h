@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "pose/document.h"
+#include "base/document/document.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -2,7 +2,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "pose/document.h"
+#include "base/document/document.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -1,4 +1,4 @@
-#include "web/channel.h"
+#include "base/http/channel.h"
 
 #include <pthread.h>
 
@@ -15,8 +15,8 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
-#include "status/clock.h"
-#include "web/upgrade.h"
+#include "base/clock.h"
+#include "base/http/upgrade.h"
 
 namespace tagd {
 namespace {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "status/status.h"
+#include "pipeline/status/status.h"
 
 namespace tagd {
 

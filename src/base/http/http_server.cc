@@ -1,4 +1,4 @@
-#include "web/http_server.h"
+#include "base/http/http_server.h"
 
 #include <algorithm>
 #include <charconv>
@@ -19,9 +19,9 @@
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
+#include "base/http/channel.h"
+#include "base/http/upgrade.h"
 #include "tagd/error.h"
-#include "web/channel.h"
-#include "web/upgrade.h"
 
 namespace tagd {
 namespace {

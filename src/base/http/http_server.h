@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <memory>
 
-#include "web/http_message.h"
-#include "web/listen_address.h"
+#include "base/http/http_message.h"
+#include "base/http/listen_address.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "web/listen_address.h"
+#include "base/http/listen_address.h"
 
 #include <arpa/inet.h>
 

@@ -1,4 +1,4 @@
-#include "daemon/settings/yaml_setting.h"
+#include "base/settings/raw_value.h"
 
 #include <algorithm>
 #include <cctype>

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "daemon/settings/settings.h"
+#include "pipeline/settings.h"
 
 // Typed access to YAML, in which every complaint is a SettingsError that says where.
 

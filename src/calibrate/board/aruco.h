@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "calibrate/markers.h"
-#include "core/gray.h"
+#include "calibrate/board/markers.h"
+#include "detect/core/gray.h"
 
 // OpenCV's ArUco. A dictionary is named as there, in either case, with or without "DICT_". Each
 // function throws InputError for another name, and in a build without ArUco.

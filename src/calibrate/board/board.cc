@@ -1,10 +1,10 @@
-#include "calibrate/board.h"
+#include "calibrate/board/board.h"
 
 #include <cmath>
 #include <span>
 
-#include "calibrate/aruco.h"
-#include "families/family_table.h"
+#include "calibrate/board/aruco.h"
+#include "detect/families/family_table.h"
 #include "pose/checks.h"
 #include "tagd/error.h"
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "calibrate/board.h"
-#include "calibrate/board_view.h"
+#include "calibrate/board/board.h"
+#include "calibrate/board/board_view.h"
 #include "tagd/detector.h"
 
 namespace tagd {

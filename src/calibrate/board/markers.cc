@@ -1,11 +1,11 @@
-#include "calibrate/markers.h"
+#include "calibrate/board/markers.h"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
 
-#include "families/family_table.h"
+#include "detect/families/family_table.h"
 
 namespace tagd {
 namespace {

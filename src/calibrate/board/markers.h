@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "calibrate/board.h"
-#include "core/geometry.h"
+#include "calibrate/board/board.h"
+#include "detect/core/geometry.h"
 
 namespace tagd {
 

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <string>
 
-#include "calibrate/aruco.h"
+#include "calibrate/board/aruco.h"
 
 // ArUco moved from contrib to objdetect in OpenCV 4.7, and its interface changed.
 #define TAGD_ARUCO_IN_OBJDETECT (CV_VERSION_MAJOR > 4 || CV_VERSION_MINOR >= 7)

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "calibrate/aruco.h"
-#include "calibrate/board_finder.h"
-#include "calibrate/markers.h"
-#include "core/gray_copy.h"
+#include "calibrate/board/aruco.h"
+#include "calibrate/board/board_finder.h"
+#include "calibrate/board/markers.h"
+#include "detect/core/gray_copy.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "calibrate/aruco.h"
+#include "calibrate/board/aruco.h"
 
 namespace tagd {
 namespace {

@@ -1,9 +1,9 @@
-#include "calibrate/calibrator.h"
+#include "calibrate/lens/calibrator.h"
 
 #include <algorithm>
 
-#include "calibrate/unbend.h"
-#include "calibrate/verdict.h"
+#include "calibrate/lens/unbend.h"
+#include "calibrate/lens/verdict.h"
 
 namespace tagd {
 namespace {

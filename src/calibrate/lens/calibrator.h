@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "calibrate/board_finder.h"
-#include "calibrate/frame_coverage.h"
-#include "calibrate/lens_fit.h"
-#include "calibrate/view_picker.h"
+#include "calibrate/board/board_finder.h"
+#include "calibrate/lens/frame_coverage.h"
+#include "calibrate/lens/lens_fit.h"
+#include "calibrate/lens/view_picker.h"
 
 namespace tagd {
 

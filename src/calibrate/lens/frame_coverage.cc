@@ -1,4 +1,4 @@
-#include "calibrate/frame_coverage.h"
+#include "calibrate/lens/frame_coverage.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "calibrate/board_view.h"
+#include "calibrate/board/board_view.h"
 
 namespace tagd {
 

@@ -1,12 +1,12 @@
-#include "calibrate/lens_fit.h"
+#include "calibrate/lens/lens_fit.h"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 #include <utility>
 
-#include "calibrate/lens_solver.h"
-#include "core/lens.h"
+#include "calibrate/lens/lens_solver.h"
+#include "detect/core/lens.h"
 
 namespace tagd {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "calibrate/board_view.h"
+#include "calibrate/board/board_view.h"
 #include "tagd/lens.h"
 
 namespace tagd {

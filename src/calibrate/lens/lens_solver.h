@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "calibrate/lens_fit.h"
+#include "calibrate/lens/lens_fit.h"
 
 namespace tagd {
 

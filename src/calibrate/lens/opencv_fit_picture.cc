@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "calibrate/fit_picture.h"
-#include "calibrate/frame_coverage.h"
-#include "calibrate/verdict.h"
-#include "core/lens.h"
+#include "calibrate/lens/fit_picture.h"
+#include "calibrate/lens/frame_coverage.h"
+#include "calibrate/lens/verdict.h"
+#include "detect/core/lens.h"
 
 namespace tagd {
 namespace {

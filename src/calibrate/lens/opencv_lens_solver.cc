@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include "calibrate/lens_solver.h"
+#include "calibrate/lens/lens_solver.h"
 
 namespace tagd {
 namespace {

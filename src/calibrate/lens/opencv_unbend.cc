@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "calibrate/unbend.h"
-#include "core/lens.h"
+#include "calibrate/lens/unbend.h"
+#include "detect/core/lens.h"
 
 namespace tagd {
 namespace {

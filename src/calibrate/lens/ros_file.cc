@@ -1,8 +1,8 @@
-#include "calibrate/ros_file.h"
+#include "calibrate/lens/ros_file.h"
 
 #include <cctype>
 
-#include "pose/writers.h"
+#include "formats/calibration/calibration_writer.h"
 
 namespace tagd {
 

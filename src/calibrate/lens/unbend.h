@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calibrate/board_view.h"
+#include "calibrate/board/board_view.h"
 #include "tagd/lens.h"
 
 namespace tagd {

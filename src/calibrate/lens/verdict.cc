@@ -1,12 +1,12 @@
-#include "calibrate/verdict.h"
+#include "calibrate/lens/verdict.h"
 
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <sstream>
 
-#include "calibrate/frame_coverage.h"
-#include "core/lens.h"
+#include "calibrate/lens/frame_coverage.h"
+#include "detect/core/lens.h"
 
 namespace tagd {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "calibrate/lens_fit.h"
+#include "calibrate/lens/lens_fit.h"
 
 namespace tagd {
 

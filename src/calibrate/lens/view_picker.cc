@@ -1,4 +1,4 @@
-#include "calibrate/view_picker.h"
+#include "calibrate/lens/view_picker.h"
 
 #include <cmath>
 #include <limits>

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "calibrate/board_view.h"
+#include "calibrate/board/board_view.h"
 
 namespace tagd {
 

@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "backend/trace.h"
-#include "core/cluster.h"
-#include "core/decode.h"
-#include "core/pattern_fit.h"
-#include "core/view.h"
-#include "families/codebook.h"
+#include "detect/backend/trace.h"
+#include "detect/core/cluster.h"
+#include "detect/core/decode.h"
+#include "detect/core/pattern_fit.h"
+#include "detect/core/view.h"
+#include "detect/families/codebook.h"
 #include "tagd/frame.h"
 
 namespace tagd {

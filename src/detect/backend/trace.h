@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/cluster.h"
-#include "core/crack.h"
-#include "core/index_point.h"
-#include "core/quad_fit.h"
+#include "detect/core/cluster.h"
+#include "detect/core/crack.h"
+#include "detect/core/index_point.h"
+#include "detect/core/quad_fit.h"
 
 namespace tagd {
 

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "core/codebook.h"
-#include "core/fast_math.h"
-#include "core/geometry.h"
-#include "core/gray.h"
-#include "core/host_device.h"
-#include "core/threshold.h"
+#include "detect/core/codebook.h"
+#include "detect/core/fast_math.h"
+#include "detect/core/geometry.h"
+#include "detect/core/gray.h"
+#include "detect/core/host_device.h"
+#include "detect/core/threshold.h"
 
 namespace tagd {
 

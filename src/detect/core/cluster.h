@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "core/crack.h"
-#include "core/host_device.h"
+#include "detect/core/crack.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "core/host_device.h"
+#include "detect/core/host_device.h"
 #include "tagd/family.h"
 
 namespace tagd {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/host_device.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

@@ -2,14 +2,14 @@
 
 #include <cstdint>
 
-#include "core/cell_reader.h"
-#include "core/codebook.h"
-#include "core/edge_refine.h"
-#include "core/geometry.h"
-#include "core/gray.h"
-#include "core/host_device.h"
-#include "core/quad_fit.h"
-#include "core/view.h"
+#include "detect/core/cell_reader.h"
+#include "detect/core/codebook.h"
+#include "detect/core/edge_refine.h"
+#include "detect/core/geometry.h"
+#include "detect/core/gray.h"
+#include "detect/core/host_device.h"
+#include "detect/core/quad_fit.h"
+#include "detect/core/view.h"
 
 namespace tagd {
 

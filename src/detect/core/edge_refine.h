@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/geometry.h"
-#include "core/gray.h"
-#include "core/host_device.h"
+#include "detect/core/geometry.h"
+#include "detect/core/gray.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

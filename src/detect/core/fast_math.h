@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/host_device.h"
+#include "detect/core/host_device.h"
 
 // Short stand-ins for library functions, whose last bits differ between a GPU and a CPU, and which
 // keep a loop from being vectorised.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gray.h"
+#include "detect/core/gray.h"
 
 namespace tagd {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <cmath>
 
-#include "core/codebook.h"
-#include "core/geometry.h"
-#include "core/host_device.h"
+#include "detect/core/codebook.h"
+#include "detect/core/geometry.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <limits>
 
-#include "core/cluster.h"
-#include "core/crack.h"
-#include "core/host_device.h"
+#include "detect/core/cluster.h"
+#include "detect/core/crack.h"
+#include "detect/core/host_device.h"
 #include "tagd/frame.h"
 
 namespace tagd {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "core/host_device.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "core/host_device.h"
+#include "detect/core/host_device.h"
 #include "tagd/lens.h"
 
 namespace tagd {

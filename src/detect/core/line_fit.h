@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/geometry.h"
-#include "core/host_device.h"
+#include "detect/core/geometry.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

@@ -5,15 +5,15 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/codebook.h"
-#include "core/decode.h"
-#include "core/grid_check.h"
-#include "core/least_squares.h"
-#include "core/pattern_model.h"
-#include "core/pattern_samples.h"
-#include "core/shade_map.h"
-#include "core/tag_pattern.h"
-#include "core/tag_plane.h"
+#include "detect/core/codebook.h"
+#include "detect/core/decode.h"
+#include "detect/core/grid_check.h"
+#include "detect/core/least_squares.h"
+#include "detect/core/pattern_model.h"
+#include "detect/core/pattern_samples.h"
+#include "detect/core/shade_map.h"
+#include "detect/core/tag_pattern.h"
+#include "detect/core/tag_plane.h"
 
 namespace tagd {
 

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "core/fast_math.h"
-#include "core/geometry.h"
-#include "core/host_device.h"
-#include "core/tag_pattern.h"
+#include "detect/core/fast_math.h"
+#include "detect/core/geometry.h"
+#include "detect/core/host_device.h"
+#include "detect/core/tag_pattern.h"
 
 namespace tagd {
 

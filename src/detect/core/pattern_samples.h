@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/geometry.h"
-#include "core/gray.h"
-#include "core/host_device.h"
-#include "core/tag_pattern.h"
-#include "core/tag_plane.h"
+#include "detect/core/geometry.h"
+#include "detect/core/gray.h"
+#include "detect/core/host_device.h"
+#include "detect/core/tag_pattern.h"
+#include "detect/core/tag_plane.h"
 
 namespace tagd {
 

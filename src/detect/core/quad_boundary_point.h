@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/crack.h"
-#include "core/host_device.h"
+#include "detect/core/crack.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "core/cluster.h"
-#include "core/geometry.h"
-#include "core/host_device.h"
-#include "core/index_point.h"
-#include "core/line_fit.h"
-#include "core/view.h"
+#include "detect/core/cluster.h"
+#include "detect/core/geometry.h"
+#include "detect/core/host_device.h"
+#include "detect/core/index_point.h"
+#include "detect/core/line_fit.h"
+#include "detect/core/view.h"
 
 namespace tagd {
 

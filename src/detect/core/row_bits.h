@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/host_device.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <cmath>
 
-#include "core/codebook.h"
-#include "core/host_device.h"
-#include "core/pattern_samples.h"
+#include "detect/core/codebook.h"
+#include "detect/core/host_device.h"
+#include "detect/core/pattern_samples.h"
 
 namespace tagd {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdint>
 
-#include "core/codebook.h"
-#include "core/fast_math.h"
-#include "core/host_device.h"
+#include "detect/core/codebook.h"
+#include "detect/core/fast_math.h"
+#include "detect/core/host_device.h"
 
 namespace tagd {
 

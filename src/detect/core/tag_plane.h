@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/geometry.h"
-#include "core/host_device.h"
-#include "core/lens.h"
+#include "detect/core/geometry.h"
+#include "detect/core/host_device.h"
+#include "detect/core/lens.h"
 
 namespace tagd {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/host_device.h"
-#include "core/view.h"
+#include "detect/core/host_device.h"
+#include "detect/core/view.h"
 
 namespace tagd {
 

@@ -1,7 +1,7 @@
 #include <bit>
 
-#include "cpu/simd.h"
-#include "cpu/stages.h"
+#include "detect/cpu/simd.h"
+#include "detect/cpu/stages.h"
 
 namespace tagd::cpu {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/cluster.h"
+#include "detect/core/cluster.h"
 
 namespace tagd::cpu {
 

@@ -1,11 +1,11 @@
-#include "cpu/cpu_search.h"
+#include "detect/cpu/cpu_search.h"
 
 #include <chrono>
 #include <exception>
 #include <mutex>
 
-#include "cpu/stages.h"
-#include "cpu/trace.h"
+#include "detect/cpu/stages.h"
+#include "detect/cpu/trace.h"
 
 namespace tagd::cpu {
 namespace {

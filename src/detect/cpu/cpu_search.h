@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "backend/search.h"
+#include "detect/backend/search.h"
 
 namespace tagd {
 

@@ -1,5 +1,5 @@
-#include "cpu/simd.h"
-#include "cpu/stages.h"
+#include "detect/cpu/simd.h"
+#include "detect/cpu/stages.h"
 
 namespace tagd::cpu {
 

@@ -1,4 +1,4 @@
-#include "cpu/stages.h"
+#include "detect/cpu/stages.h"
 
 namespace tagd::cpu {
 namespace {

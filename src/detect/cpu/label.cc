@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cpu/simd.h"
-#include "cpu/stages.h"
+#include "detect/cpu/simd.h"
+#include "detect/cpu/stages.h"
 
 namespace tagd::cpu {
 namespace {

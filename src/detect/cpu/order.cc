@@ -2,7 +2,7 @@
 #include <bit>
 #include <cstring>
 
-#include "cpu/stages.h"
+#include "detect/cpu/stages.h"
 
 namespace tagd::cpu {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/team.h"
+#include "detect/core/team.h"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>

@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "backend/search.h"
-#include "core/gray.h"
-#include "core/index_point.h"
-#include "core/quad_fit.h"
-#include "cpu/workspace.h"
+#include "detect/backend/search.h"
+#include "detect/core/gray.h"
+#include "detect/core/index_point.h"
+#include "detect/core/quad_fit.h"
+#include "detect/cpu/workspace.h"
 #include "tagd/frame.h"
 
 // The stages, in order. A function that takes a strip or a candidate may run beside itself on

@@ -2,8 +2,8 @@
 #include <array>
 #include <bit>
 
-#include "cpu/simd.h"
-#include "cpu/stages.h"
+#include "detect/cpu/simd.h"
+#include "detect/cpu/stages.h"
 
 namespace tagd::cpu {
 namespace {

@@ -1,6 +1,6 @@
-#include "cpu/trace.h"
+#include "detect/cpu/trace.h"
 
-#include "cpu/stages.h"
+#include "detect/cpu/stages.h"
 
 namespace tagd::cpu {
 namespace {

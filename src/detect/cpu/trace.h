@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backend/trace.h"
-#include "cpu/workspace.h"
+#include "detect/backend/trace.h"
+#include "detect/cpu/workspace.h"
 
 namespace tagd::cpu {
 

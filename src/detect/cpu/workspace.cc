@@ -1,4 +1,4 @@
-#include "cpu/workspace.h"
+#include "detect/cpu/workspace.h"
 
 #include <algorithm>
 

@@ -7,12 +7,12 @@
 #include <span>
 #include <vector>
 
-#include "core/cluster.h"
-#include "core/crack.h"
-#include "core/row_bits.h"
-#include "core/threshold.h"
-#include "core/view.h"
-#include "cpu/cluster_table.h"
+#include "detect/core/cluster.h"
+#include "detect/core/crack.h"
+#include "detect/core/row_bits.h"
+#include "detect/core/threshold.h"
+#include "detect/core/view.h"
+#include "detect/cpu/cluster_table.h"
 
 namespace tagd::cpu {
 

@@ -1,4 +1,4 @@
-#include "families/codebook.h"
+#include "detect/families/codebook.h"
 
 #include <algorithm>
 #include <bit>

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/codebook.h"
-#include "families/family_table.h"
+#include "detect/core/codebook.h"
+#include "detect/families/family_table.h"
 #include "tagd/family.h"
 
 namespace tagd {

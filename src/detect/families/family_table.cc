@@ -1,4 +1,4 @@
-#include "families/family_table.h"
+#include "detect/families/family_table.h"
 
 #include <algorithm>
 #include <array>
@@ -9,15 +9,15 @@
 namespace tagd {
 namespace {
 
-#include "families/tables/tag16h5.inc"
-#include "families/tables/tag25h9.inc"
-#include "families/tables/tag36h10.inc"
-#include "families/tables/tag36h11.inc"
-#include "families/tables/tagCircle21h7.inc"
-#include "families/tables/tagCircle49h12.inc"
-#include "families/tables/tagCustom48h12.inc"
-#include "families/tables/tagStandard41h12.inc"
-#include "families/tables/tagStandard52h13.inc"
+#include "detect/families/tables/tag16h5.inc"
+#include "detect/families/tables/tag25h9.inc"
+#include "detect/families/tables/tag36h10.inc"
+#include "detect/families/tables/tag36h11.inc"
+#include "detect/families/tables/tagCircle21h7.inc"
+#include "detect/families/tables/tagCircle49h12.inc"
+#include "detect/families/tables/tagCustom48h12.inc"
+#include "detect/families/tables/tagStandard41h12.inc"
+#include "detect/families/tables/tagStandard52h13.inc"
 
 constexpr auto kTag36h11Border2Cells = [] {
   auto cells = std::to_array(kTag36h11Cells);

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <span>
 
-#include "core/lens.h"
-#include "pose/document.h"
-#include "pose/document_file.h"
+#include "base/document/document.h"
+#include "base/document/document_file.h"
+#include "detect/core/lens.h"
 
 namespace tagd {
 namespace {

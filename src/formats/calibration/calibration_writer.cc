@@ -1,10 +1,11 @@
-#include "pose/writers.h"
+#include "formats/calibration/calibration_writer.h"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <span>
 #include <sstream>
+
+#include "base/document/json_writer.h"
 
 namespace tagd {
 namespace {
@@ -26,11 +27,6 @@ void write_object(std::ostream& out, std::string_view letters, std::span<const d
 }
 
 }  // namespace
-
-std::string exact_text(double number) {
-  std::array<char, 32> text;
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
-}
 
 std::string to_yaml(const Lens& lens) {
   const std::span<const double> k = lens.coefficients;

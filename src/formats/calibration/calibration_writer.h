@@ -9,9 +9,6 @@
 
 namespace tagd {
 
-/// The shortest that does, for a finite number.
-std::string exact_text(double number);
-
 /// With the keys of ROS's camera_info that describe raw frames.
 std::string to_yaml(const Lens& lens);
 

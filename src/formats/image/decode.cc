@@ -1,11 +1,11 @@
-#include "capture/decode.h"
+#include "formats/image/decode.h"
 
 #include <algorithm>
 #include <string>
 
-#include "capture/gray16.h"
-#include "capture/image_readers.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "formats/image/gray16.h"
+#include "formats/image/image_readers.h"
 
 namespace tagd {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "capture/frame_pool.h"
-#include "record/camera_image.h"
+#include "formats/camera_image.h"
+#include "formats/pixels.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "capture/gray16.h"
+#include "formats/image/gray16.h"
 
 #include <bit>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/frame_pool.h"
+#include "formats/pixels.h"
 
 namespace tagd {
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "capture/frame_pool.h"
-#include "capture/input_file.h"
+#include "base/input_file.h"
+#include "formats/pixels.h"
 
 // One reader per format, for file_source.cc and decode.cc to choose from. Each gives the pixels as
 // they are stored, whatever EXIF says, and throws InputError with the cause but not the path.

@@ -7,7 +7,7 @@
 
 #include <jerror.h>
 
-#include "capture/image_readers.h"
+#include "formats/image/image_readers.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <string>
 
-#include "capture/gray16.h"
-#include "capture/image_readers.h"
+#include "formats/image/gray16.h"
+#include "formats/image/image_readers.h"
 #include "tagd/error.h"
 
 namespace tagd {

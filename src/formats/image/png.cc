@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "capture/gray16.h"
-#include "capture/image_readers.h"
+#include "formats/image/gray16.h"
+#include "formats/image/image_readers.h"
 #include "tagd/error.h"
 
 // OpenCV reads PNG too, but lets libpng print its errors and keeps their cause from the caller.

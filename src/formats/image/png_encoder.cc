@@ -1,4 +1,4 @@
-#include "capture/png_encoder.h"
+#include "formats/image/png_encoder.h"
 
 #include <png.h>
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/gray.h"
+#include "detect/core/gray.h"
 
 namespace tagd {
 

@@ -1,7 +1,7 @@
 // Takes the place of opencv_image.cc and opencv_video.cc under -DTAGD_OPENCV_IO=OFF.
 
-#include "capture/image_readers.h"
-#include "capture/video_sources.h"
+#include "formats/image/image_readers.h"
+#include "formats/video/video_reader.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/document/document.h"
+#include "base/document/document_file.h"
 #include "pose/checks.h"
-#include "pose/document.h"
-#include "pose/document_file.h"
 #include "pose/rigid.h"
 
 namespace tagd {

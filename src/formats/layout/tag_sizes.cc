@@ -1,8 +1,8 @@
 #include <charconv>
 #include <sstream>
 
+#include "base/document/document.h"
 #include "pose/checks.h"
-#include "pose/document.h"
 #include "tagd/layout.h"
 
 namespace tagd {

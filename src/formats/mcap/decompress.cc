@@ -1,4 +1,4 @@
-#include "record/decompress.h"
+#include "formats/mcap/decompress.h"
 
 #include <lz4frame.h>
 #include <zstd.h>

@@ -1,10 +1,10 @@
-#include "record/mcap_reader.h"
+#include "formats/mcap/mcap_reader.h"
 
 #include <zlib.h>
 
 #include <utility>
 
-#include "record/decompress.h"
+#include "formats/mcap/decompress.h"
 
 namespace tagd {
 namespace {

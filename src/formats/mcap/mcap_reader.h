@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <optional>
 
-#include "record/bytes.h"
-#include "record/mcap.h"
+#include "base/bytes.h"
+#include "formats/mcap/mcap.h"
 
 namespace tagd {
 

@@ -1,11 +1,11 @@
-#include "record/mcap_writer.h"
+#include "formats/mcap/mcap_writer.h"
 
 #include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
 
-#include "record/bytes.h"
+#include "base/bytes.h"
 
 namespace tagd {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "record/mcap.h"
+#include "formats/mcap/mcap.h"
 
 namespace tagd {
 

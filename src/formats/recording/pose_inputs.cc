@@ -1,9 +1,9 @@
-#include "daemon/pipeline/pose_inputs.h"
+#include "formats/recording/pose_inputs.h"
 
 #include <algorithm>
 
-#include "pose/document.h"
-#include "pose/writers.h"
+#include "base/document/document.h"
+#include "base/document/json_writer.h"
 
 namespace tagd {
 

@@ -1,8 +1,8 @@
-#include "publish/json_report.h"
+#include "formats/result/json_report.h"
 
 #include <span>
 
-#include "publish/json_text.h"
+#include "base/document/json_writer.h"
 
 namespace tagd {
 namespace {
@@ -15,17 +15,17 @@ constexpr int kPoseDigits = 10;
 
 constexpr std::size_t kBytesPerTag = 1200;  ///< With its pose.
 
-void add_point(JsonText& json, Point point) {
+void add_point(JsonWriter& json, Point point) {
   json.open('[').with_decimals(point.x, kDecimals).with_decimals(point.y, kDecimals).close(']');
 }
 
-void add_exactly(JsonText& json, std::span<const double> values) {
+void add_exactly(JsonWriter& json, std::span<const double> values) {
   json.open('[');
   for (const double value : values) json.with_digits(value, kPoseDigits);
   json.close(']');
 }
 
-void add_ids(JsonText& json, const std::vector<int>& ids) {
+void add_ids(JsonWriter& json, const std::vector<int>& ids) {
   json.open('[');
   for (const int id : ids) json.integer(id);
   json.close(']');
@@ -33,32 +33,32 @@ void add_ids(JsonText& json, const std::vector<int>& ids) {
 
 // Each of these adds keys to an object that is open.
 
-void add_keys(JsonText& json, const Pose& pose) {
+void add_keys(JsonWriter& json, const Pose& pose) {
   add_exactly(json.key("translation"), pose.translation_m);
   add_exactly(json.key("rotation"), pose.rotation);
 }
 
-void add_keys(JsonText& json, const PoseEstimate& estimate) {
+void add_keys(JsonWriter& json, const PoseEstimate& estimate) {
   add_keys(json, estimate.pose);
   add_exactly(json.key("covariance"), estimate.covariance);
   json.key("error_px").with_decimals(estimate.error_px, kDecimals);
   json.key("ambiguous").boolean(estimate.ambiguous);
 }
 
-void add_keys(JsonText& json, const TagPose& pose) {
+void add_keys(JsonWriter& json, const TagPose& pose) {
   add_keys(json, static_cast<const PoseEstimate&>(pose));
   add_keys(json.key("alternative").open('{'), pose.alternative);
   json.key("error_px").with_decimals(pose.alternative_error_px, kDecimals);
   json.key("likelihood_ratio").with_decimals(pose.likelihood_ratio, kDecimals).close('}');
 }
 
-void add_keys(JsonText& json, const LayoutPose& pose) {
+void add_keys(JsonWriter& json, const LayoutPose& pose) {
   add_keys(json, static_cast<const PoseEstimate&>(pose));
   add_ids(json.key("tags"), tag_ids(pose, TagUse::kUsed));
   add_ids(json.key("dropped_tags"), tag_ids(pose, TagUse::kDropped));
 }
 
-void add_keys(JsonText& json, const RobotPose& pose) {
+void add_keys(JsonWriter& json, const RobotPose& pose) {
   add_keys(json, static_cast<const LayoutPose&>(pose));
   json.key("cameras").open('[');
   for (const std::string& camera : pose.cameras) json.text(camera);
@@ -67,7 +67,7 @@ void add_keys(JsonText& json, const RobotPose& pose) {
   json.key("floor_used").boolean(pose.floor_used);
 }
 
-void add_keys(JsonText& json, const Detection& tag) {
+void add_keys(JsonWriter& json, const Detection& tag) {
   json.key("family").text(family_name(tag.family));
   json.key("id").integer(tag.id);
   json.key("hamming").integer(tag.hamming);
@@ -81,7 +81,7 @@ void add_keys(JsonText& json, const Detection& tag) {
   if (tag.cut_off) json.key("cut_off").boolean(true);
 }
 
-void add_if_any(JsonText& json, std::string_view key, const auto& pose) {
+void add_if_any(JsonWriter& json, std::string_view key, const auto& pose) {
   if (!pose) return;
   add_keys(json.key(key).open('{'), *pose);
   json.close('}');
@@ -90,7 +90,7 @@ void add_if_any(JsonText& json, std::string_view key, const auto& pose) {
 }  // namespace
 
 std::string to_json(const FrameReport& report) {
-  JsonText json(kBytesPerTag * (report.result.detections.size() + 2));
+  JsonWriter json(kBytesPerTag * (report.result.detections.size() + 2));
   json.open('{').key("source").text(report.source);
   json.key("frame").integer(report.frame);
   json.key("capture_ns").integer(report.capture_ns);

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "publish/frame_report.h"
+#include "formats/result/frame_report.h"
 
 namespace tagd {
 

@@ -1,10 +1,10 @@
-#include "record/ros_messages.h"
+#include "formats/ros/ros_messages.h"
 
 #include <array>
 #include <charconv>
 
-#include "record/bytes.h"
-#include "status/status_json.h"
+#include "base/bytes.h"
+#include "base/document/json_writer.h"
 
 namespace tagd {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "record/camera_image.h"
-#include "record/mcap.h"
+#include "formats/camera_image.h"
+#include "formats/mcap/mcap.h"
 
 // The ROS 2 messages of a recording, in little-endian CDR.
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "capture/video_sources.h"
+#include "formats/video/video_reader.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "capture/frame_source.h"
-#include "capture/input_file.h"
+#include "base/input_file.h"
+#include "pipeline/frame.h"
 
 // One source per format, for file_source.cc to choose from. Each sets its frames' times, throws
 // InputError with the cause but not the path, and must not be read again after that.

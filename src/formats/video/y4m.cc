@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "capture/video_sources.h"
+#include "formats/video/video_reader.h"
 #include "tagd/error.h"
 
 namespace tagd {

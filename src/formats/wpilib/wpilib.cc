@@ -1,4 +1,4 @@
-#include "publish/networktables/wpilib.h"
+#include "formats/wpilib/wpilib.h"
 
 #include <cmath>
 #include <utility>

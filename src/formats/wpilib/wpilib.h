@@ -4,7 +4,7 @@
 #include <string>
 #include <type_traits>
 
-#include "publish/networktables/nt_session.h"
+#include "outputs/networktables/nt_session.h"
 #include "tagd/pose.h"
 
 // WPILib's axes, and its structs: little-endian, and without padding.

@@ -1,8 +1,8 @@
 #include <optional>
 
-#include "daemon/outputs/output.h"
-#include "daemon/outputs/output_worker.h"
-#include "publish/json_lines_output.h"
+#include "outputs/jsonl/line_writer.h"
+#include "pipeline/output.h"
+#include "pipeline/output_worker.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "publish/json_lines_output.h"
+#include "outputs/jsonl/line_writer.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,8 +1,8 @@
-#include "publish/networktables/networktables.h"
+#include "outputs/networktables/networktables.h"
 
 #include <utility>
 
-#include "status/clock.h"
+#include "base/clock.h"
 
 namespace tagd {
 namespace {

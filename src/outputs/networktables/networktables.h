@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "publish/networktables/nt_link.h"
-#include "publish/networktables/robot_tables.h"
+#include "outputs/networktables/nt_link.h"
+#include "outputs/networktables/robot_tables.h"
 
 namespace tagd {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "publish/hosts.h"
+#include "base/host_port.h"
 
 // The settings of the NetworkTables output. docs/networktables.md describes each.
 

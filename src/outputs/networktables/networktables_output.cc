@@ -1,5 +1,5 @@
-#include "daemon/outputs/output.h"
-#include "publish/networktables/networktables.h"
+#include "outputs/networktables/networktables.h"
+#include "pipeline/output.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "publish/peer_messages.h"
+#include "outputs/networktables/nt_control.h"
 
 #include <nlohmann/json.hpp>
 

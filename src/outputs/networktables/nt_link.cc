@@ -1,11 +1,11 @@
-#include "publish/networktables/nt_link.h"
+#include "outputs/networktables/nt_link.h"
 
 #include <pthread.h>
 
 #include <algorithm>
 #include <thread>
 
-#include "publish/networktables/locking_executor.h"
+#include "outputs/networktables/locking_executor.h"
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>

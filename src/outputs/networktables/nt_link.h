@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "publish/hosts.h"
-#include "publish/networktables/nt_session.h"
+#include "base/host_port.h"
+#include "outputs/networktables/nt_session.h"
 
 namespace tagd {
 

@@ -1,10 +1,10 @@
-#include "publish/networktables/nt_session.h"
+#include "outputs/networktables/nt_session.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "publish/json_text.h"
-#include "publish/peer_messages.h"
+#include "base/document/json_writer.h"
+#include "outputs/networktables/nt_control.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -35,19 +35,19 @@ int failures_of(const auto& work) {
 
 std::int64_t NtSession::publish(std::string_view name, std::string_view type,
                                 std::string_view properties) {
-  JsonText json;
+  JsonWriter json;
   json.key("name").text(name).key("pubuid").integer(++last_id_).key("type").text(type);
   request("publish", json.key("properties").raw(properties).take());
   // A topic that exists already takes no properties from a new publisher.
   if (properties != "{}") {
     request("setproperties",
-            JsonText().key("name").text(name).key("update").raw(properties).take());
+            JsonWriter().key("name").text(name).key("update").raw(properties).take());
   }
   return last_id_;
 }
 
 void NtSession::unpublish(std::int64_t id) {
-  request("unpublish", JsonText().key("pubuid").integer(id).take());
+  request("unpublish", JsonWriter().key("pubuid").integer(id).take());
 }
 
 void NtSession::set(std::int64_t id, std::int64_t time_us, const NtValue& value) {
@@ -61,7 +61,7 @@ void NtSession::publish_schema(std::string_view type, std::string_view schema_ty
 }
 
 void NtSession::subscribe(std::string name, Subscriber subscriber) {
-  JsonText json;
+  JsonWriter json;
   json.key("topics").open('[').text(name).close(']').key("subuid").integer(++last_id_);
   request("subscribe", json.key("options").raw(kSubscriptionOptions).take());
   subscriptions_.push_back({std::move(name), std::move(subscriber)});

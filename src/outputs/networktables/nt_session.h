@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "publish/networktables/nt_values.h"
-#include "publish/networktables/server_clock.h"
+#include "outputs/networktables/nt_values.h"
+#include "outputs/networktables/server_clock.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "publish/networktables/nt_values.h"
+#include "outputs/networktables/nt_values.h"
 
 #include <array>
 #include <bit>

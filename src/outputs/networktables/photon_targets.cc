@@ -1,11 +1,11 @@
-#include "publish/networktables/photon_targets.h"
+#include "outputs/networktables/photon_targets.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
-#include "publish/networktables/wpilib.h"
+#include "formats/wpilib/wpilib.h"
 
 namespace tagd {
 namespace {

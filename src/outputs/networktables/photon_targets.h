@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "core/lens.h"
-#include "publish/frame_report.h"
+#include "detect/core/lens.h"
+#include "formats/result/frame_report.h"
 
 namespace tagd {
 

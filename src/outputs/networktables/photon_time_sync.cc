@@ -1,10 +1,10 @@
-#include "publish/networktables/photon_time_sync.h"
+#include "outputs/networktables/photon_time_sync.h"
 
 #include <cstring>
 #include <utility>
 
-#include "publish/networktables/wpilib.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "formats/wpilib/wpilib.h"
 
 namespace tagd {
 namespace {

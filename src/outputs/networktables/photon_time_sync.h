@@ -4,8 +4,8 @@
 #include <optional>
 #include <thread>
 
-#include "publish/networktables/server_clock.h"
-#include "publish/udp_socket.h"
+#include "base/udp_socket.h"
+#include "outputs/networktables/server_clock.h"
 
 namespace tagd {
 

@@ -1,7 +1,7 @@
-#include "publish/networktables/photon_topics.h"
+#include "outputs/networktables/photon_topics.h"
 
-#include "publish/json_text.h"
-#include "publish/networktables/wpilib.h"
+#include "base/document/json_writer.h"
+#include "formats/wpilib/wpilib.h"
 
 namespace tagd {
 namespace {
@@ -108,7 +108,7 @@ PhotonTopics::PhotonTopics(NtSession& session, const std::string& camera,
       options_(options),
       folder_("/photonvision/" + camera + '/'),
       packet_(session, folder_ + "rawBytes", dialect_of(options.version).result.type(),
-              JsonText()
+              JsonWriter()
                   .open('{')
                   .key("message_uuid")
                   .text(dialect_of(options.version).result.hash)

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "publish/networktables/networktables_options.h"
-#include "publish/networktables/nt_session.h"
-#include "publish/networktables/photon_targets.h"
+#include "outputs/networktables/networktables_options.h"
+#include "outputs/networktables/nt_session.h"
+#include "outputs/networktables/photon_targets.h"
 
 // What PhotonLib reads, for one connection. docs/photonlib.md says where it departs from
 // PhotonVision.

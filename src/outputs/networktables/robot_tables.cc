@@ -1,9 +1,9 @@
-#include "publish/networktables/robot_tables.h"
+#include "outputs/networktables/robot_tables.h"
 
 #include <algorithm>
 
-#include "publish/networktables/wpilib.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "formats/wpilib/wpilib.h"
 
 namespace tagd {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "publish/networktables/photon_time_sync.h"
-#include "publish/networktables/photon_topics.h"
-#include "publish/networktables/tagd_topics.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "outputs/networktables/photon_time_sync.h"
+#include "outputs/networktables/photon_topics.h"
+#include "outputs/networktables/tagd_topics.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "publish/networktables/server_clock.h"
+#include "outputs/networktables/server_clock.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "publish/networktables/tagd_topics.h"
+#include "outputs/networktables/tagd_topics.h"
 
 #include <cmath>
 #include <cstring>
 
-#include "publish/networktables/wpilib.h"
-#include "status/status_json.h"
+#include "base/document/json_writer.h"
+#include "formats/wpilib/wpilib.h"
 #include "tagd/error.h"
 
 namespace tagd {

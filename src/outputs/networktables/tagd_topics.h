@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "publish/frame_report.h"
-#include "publish/networktables/nt_session.h"
-#include "publish/robot_inputs.h"
-#include "status/status.h"
+#include "formats/result/frame_report.h"
+#include "outputs/networktables/nt_session.h"
+#include "pipeline/robot_inputs.h"
+#include "pipeline/status/status.h"
 
 // tagd's own topics, for one connection. docs/networktables.md describes each.
 

@@ -1,7 +1,7 @@
-#include "record/recorder.h"
+#include "outputs/recording/recorder.h"
 
-#include "record/recording_folder.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "outputs/recording/recording_folder.h"
 #include "tagd/error.h"
 
 namespace tagd {

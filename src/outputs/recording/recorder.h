@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "record/mcap_writer.h"
-#include "record/ros_messages.h"
+#include "formats/mcap/mcap_writer.h"
+#include "formats/ros/ros_messages.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "record/recording_folder.h"
+#include "outputs/recording/recording_folder.h"
 
 #include <charconv>
 #include <fstream>
@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "record/mcap_writer.h"
+#include "formats/mcap/mcap_writer.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -1,9 +1,9 @@
 #include <atomic>
 #include <mutex>
 
-#include "daemon/outputs/output.h"
-#include "daemon/outputs/output_worker.h"
-#include "publish/json_report.h"
+#include "formats/result/json_report.h"
+#include "pipeline/output.h"
+#include "pipeline/output_worker.h"
 
 namespace tagd {
 namespace {

@@ -1,6 +1,6 @@
-#include "publish/datagrams.h"
+#include "outputs/udp/datagrams.h"
 
-#include "publish/json_report.h"
+#include "formats/result/json_report.h"
 #include "tagd/error.h"
 
 namespace tagd {

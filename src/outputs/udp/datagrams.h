@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "publish/frame_report.h"
+#include "formats/result/frame_report.h"
 
 namespace tagd {
 

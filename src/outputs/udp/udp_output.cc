@@ -3,13 +3,13 @@
 #include <mutex>
 #include <thread>
 
-#include "daemon/outputs/output.h"
-#include "daemon/outputs/output_worker.h"
-#include "daemon/pipeline/feed.h"
-#include "publish/datagrams.h"
-#include "publish/json_text.h"
-#include "publish/peer_messages.h"
-#include "publish/udp_socket.h"
+#include "base/document/json_writer.h"
+#include "base/udp_socket.h"
+#include "outputs/networktables/nt_control.h"
+#include "outputs/udp/datagrams.h"
+#include "pipeline/output.h"
+#include "pipeline/output_worker.h"
+#include "service/daemon/feed.h"
 
 namespace tagd {
 namespace {
@@ -106,7 +106,7 @@ class UdpOutput : public Output {
       inputs_.add_heading(time, *request.heading_rad);
     }
     if (request.ping) {
-      JsonText pong;
+      JsonWriter pong;
       pong.open('{').key("pong").integer(*request.ping).key("time_ns").integer(now.count());
       std::ignore = open.try_send(pong.close('}').take());  // A ping is cheap to repeat.
     }

@@ -1,6 +1,6 @@
-#include "daemon/outputs/websocket_output.h"
+#include "outputs/websocket/websocket_output.h"
 
-#include "publish/json_report.h"
+#include "formats/result/json_report.h"
 
 namespace tagd {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "daemon/outputs/output.h"
-#include "web/channel.h"
-#include "web/routes.h"
+#include "base/http/channel.h"
+#include "pipeline/output.h"
+#include "service/http/routes.h"
 
 namespace tagd {
 

@@ -1,12 +1,12 @@
-#include "daemon/settings/pose_keys.h"
+#include "pipeline/settings/pose_table.h"
 
 #include <algorithm>
 #include <sstream>
 
-#include "capture/sim_source.h"
-#include "daemon/pipeline/camera_poser.h"
-#include "pose/writers.h"
-#include "render/sim_world.h"
+#include "draw/sim_world.h"
+#include "formats/calibration/calibration_writer.h"
+#include "pipeline/frame_processor.h"
+#include "sources/sim/sim_source.h"
 
 namespace tagd {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "daemon/settings/pose_settings.h"
-#include "daemon/settings/yaml_setting.h"
+#include "base/settings/raw_value.h"
+#include "pipeline/settings/pose_settings.h"
 
 // The settings of poses. Each function reads the files that are named, and throws SettingsError.
 

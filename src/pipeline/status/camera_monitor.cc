@@ -1,9 +1,9 @@
-#include "status/camera_monitor.h"
+#include "pipeline/status/camera_monitor.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "status/clock.h"
+#include "base/clock.h"
 
 namespace tagd {
 namespace {

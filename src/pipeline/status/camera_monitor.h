@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "status/status.h"
+#include "pipeline/status/status.h"
 
 namespace tagd {
 

@@ -1,7 +1,7 @@
 #include <sstream>
 
-#include "status/status.h"
-#include "status/status_json.h"
+#include "base/document/json_writer.h"
+#include "pipeline/status/status.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "status/status.h"
+#include "pipeline/status/status.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,10 @@
-#include "status/status_json.h"
+#include "pipeline/status/status.h"
 
 #include <nlohmann/json.hpp>
 
 #include <cmath>
 
-#include "status/status.h"
+#include "pipeline/status/status.h"
 
 namespace tagd {
 namespace {
@@ -65,8 +65,6 @@ Json describe(const TagStatus& tag) {
 }
 
 }  // namespace
-
-std::string as_utf8(const std::string& text) { return Json::parse(dump(text)); }
 
 std::string to_json(const ServiceStatus& status) {
   Json json = {{"version", status.version},

@@ -1,10 +1,10 @@
-#include "daemon/daemon.h"
+#include "service/daemon/daemon.h"
 
 #include <algorithm>
 #include <iterator>
 #include <utility>
 
-#include "web/routes.h"
+#include "service/http/routes.h"
 
 namespace tagd {
 namespace {

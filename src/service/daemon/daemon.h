@@ -7,11 +7,11 @@
 #include <optional>
 #include <vector>
 
-#include "daemon/dashboard/dashboard.h"
-#include "daemon/outputs/output_set.h"
-#include "daemon/outputs/websocket_output.h"
-#include "daemon/pipeline/pipeline.h"
-#include "web/http_server.h"
+#include "base/http/http_server.h"
+#include "outputs/websocket/websocket_output.h"
+#include "service/daemon/output_set.h"
+#include "service/daemon/pipeline.h"
+#include "service/dashboard/dashboard.h"
 
 namespace tagd {
 

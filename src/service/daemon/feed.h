@@ -6,10 +6,10 @@
 #include <mutex>
 #include <stop_token>
 
-#include "capture/frame_source.h"
-#include "daemon/settings/settings.h"
-#include "status/camera_monitor.h"
-#include "status/heartbeat.h"
+#include "base/heartbeat.h"
+#include "pipeline/frame.h"
+#include "pipeline/settings.h"
+#include "pipeline/status/camera_monitor.h"
 
 // The first stage of a pipeline, in its two kinds. Each counts frames in, and keeps the state.
 

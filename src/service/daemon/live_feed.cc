@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "capture/decode.h"
-#include "daemon/pipeline/feed.h"
+#include "formats/image/decode.h"
+#include "service/daemon/feed.h"
 
 namespace tagd {
 namespace {

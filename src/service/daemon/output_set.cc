@@ -1,4 +1,4 @@
-#include "daemon/outputs/output_set.h"
+#include "service/daemon/output_set.h"
 
 #include <algorithm>
 

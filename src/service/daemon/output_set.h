@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "daemon/outputs/output.h"
-#include "daemon/pipeline/pose_hub.h"
+#include "pipeline/fusion.h"
+#include "pipeline/output.h"
 
 namespace tagd {
 

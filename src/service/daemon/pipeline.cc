@@ -1,10 +1,10 @@
-#include "daemon/pipeline/pipeline.h"
+#include "service/daemon/pipeline.h"
 
 #include <pthread.h>
 
 #include <utility>
 
-#include "daemon/pipeline/timed_search.h"
+#include "pipeline/timed_search.h"
 
 namespace tagd {
 namespace {

@@ -7,10 +7,10 @@
 #include <mutex>
 #include <thread>
 
-#include "daemon/bounded_queue.h"
-#include "daemon/outputs/output.h"
-#include "daemon/pipeline/feed.h"
-#include "daemon/pipeline/pose_hub.h"
+#include "base/bounded_queue.h"
+#include "pipeline/fusion.h"
+#include "pipeline/output.h"
+#include "service/daemon/feed.h"
 
 namespace tagd {
 

@@ -1,10 +1,10 @@
 #include <set>
 
-#include "capture/looped_source.h"
-#include "capture/path_source.h"
-#include "capture/sim_source.h"
-#include "daemon/pipeline/feed.h"
-#include "daemon/pipeline/replay_schedule.h"
+#include "pipeline/looped_source.h"
+#include "pipeline/playlist.h"
+#include "service/daemon/feed.h"
+#include "service/daemon/replay_schedule.h"
+#include "sources/sim/sim_source.h"
 
 namespace tagd {
 namespace {

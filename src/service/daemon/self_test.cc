@@ -1,4 +1,4 @@
-#include "daemon/self_test.h"
+#include "service/daemon/self_test.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <list>
 #include <sstream>
 
-#include "daemon/pipeline/pipeline.h"
-#include "daemon/pipeline/timed_search.h"
-#include "render/random_scene.h"
+#include "draw/random_scene.h"
+#include "pipeline/timed_search.h"
+#include "service/daemon/pipeline.h"
 
 namespace tagd {
 namespace {

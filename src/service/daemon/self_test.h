@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "daemon/settings/settings.h"
-#include "status/status.h"
+#include "pipeline/settings.h"
+#include "pipeline/status/status.h"
 
 // The trials of `tagd check`.
 

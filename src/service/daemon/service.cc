@@ -1,9 +1,9 @@
-#include "daemon/service.h"
+#include "service/daemon/service.h"
 
 #include <systemd/sd-daemon.h>
 
-#include "daemon/signals.h"
-#include "status/status_json.h"
+#include "base/document/json_writer.h"
+#include "base/signals.h"
 
 namespace tagd {
 namespace {

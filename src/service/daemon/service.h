@@ -1,6 +1,6 @@
 #pragma once
 
-#include "daemon/daemon.h"
+#include "service/daemon/daemon.h"
 
 namespace tagd {
 

@@ -1,8 +1,8 @@
-#include "daemon/dashboard/camera_tuner.h"
+#include "service/dashboard/camera_tuner.h"
 
 #include <utility>
 
-#include "status/status_json.h"
+#include "base/document/json_writer.h"
 
 namespace tagd {
 

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <string>
 
-#include "capture/camera.h"
-#include "daemon/dashboard/overrides.h"
+#include "pipeline/source.h"
+#include "service/settings/overrides.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "daemon/dashboard/dashboard.h"
+#include "service/dashboard/dashboard.h"
 
 #include <nlohmann/json.hpp>
 
@@ -6,10 +6,10 @@
 #include <array>
 #include <fstream>
 
-#include "pose/writers.h"
-#include "record/recording_folder.h"
-#include "status/status_json.h"
-#include "web/page.h"
+#include "base/document/json_writer.h"
+#include "formats/calibration/calibration_writer.h"
+#include "outputs/recording/recording_folder.h"
+#include "service/dashboard/page.h"
 
 namespace tagd {
 namespace {

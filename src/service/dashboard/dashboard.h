@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "daemon/dashboard/camera_tuner.h"
-#include "daemon/dashboard/override_desk.h"
-#include "daemon/dashboard/previewer.h"
-#include "web/routes.h"
+#include "service/dashboard/camera_tuner.h"
+#include "service/dashboard/previewer.h"
+#include "service/http/routes.h"
+#include "service/settings/override_store.h"
 
 namespace tagd {
 

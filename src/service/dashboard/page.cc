@@ -1,4 +1,4 @@
-#include "web/page.h"
+#include "service/dashboard/page.h"
 
 #include <string_view>
 

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "web/routes.h"
+#include "service/http/routes.h"
 
 namespace tagd {
 
-/// The files of src/web/page, which are built into the program. index.html is at /.
+/// The files of src/service/dashboard/page, which are built into the program. index.html is at /.
 std::vector<Route> page_routes();
 
 }  // namespace tagd

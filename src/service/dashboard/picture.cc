@@ -1,4 +1,4 @@
-#include "web/picture.h"
+#include "service/dashboard/picture.h"
 
 #include <algorithm>
 #include <cstdio>  // jpeglib.h needs it, and does not include it.
@@ -7,7 +7,7 @@
 
 #include <jpeglib.h>
 
-#include "core/gray_copy.h"
+#include "detect/core/gray_copy.h"
 
 namespace tagd {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/gray.h"
+#include "detect/core/gray.h"
 #include "tagd/frame.h"
 
 namespace tagd {

@@ -1,4 +1,4 @@
-#include "web/picture_quality.h"
+#include "service/dashboard/picture_quality.h"
 
 #include <algorithm>
 #include <array>

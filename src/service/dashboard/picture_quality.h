@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "core/gray.h"
+#include "detect/core/gray.h"
 #include "tagd/detection.h"
 
 namespace tagd {

@@ -1,15 +1,15 @@
-#include "daemon/dashboard/preview_message.h"
+#include "service/dashboard/preview_message.h"
 
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 #include <utility>
 
-#include "core/lens.h"
-#include "publish/json_report.h"
-#include "render/projection.h"
-#include "web/picture.h"
-#include "web/picture_quality.h"
+#include "detect/core/lens.h"
+#include "draw/projection.h"
+#include "formats/result/json_report.h"
+#include "service/dashboard/picture.h"
+#include "service/dashboard/picture_quality.h"
 
 namespace tagd {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "core/gray.h"
-#include "publish/frame_report.h"
+#include "detect/core/gray.h"
+#include "formats/result/frame_report.h"
 #include "tagd/lens.h"
 
 namespace tagd {

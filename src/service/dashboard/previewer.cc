@@ -1,4 +1,4 @@
-#include "daemon/dashboard/previewer.h"
+#include "service/dashboard/previewer.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -8,10 +8,10 @@
 #include <condition_variable>
 #include <utility>
 
-#include "capture/png_encoder.h"
-#include "daemon/dashboard/preview_message.h"
-#include "status/clock.h"
-#include "web/picture.h"
+#include "base/clock.h"
+#include "formats/image/png_encoder.h"
+#include "service/dashboard/picture.h"
+#include "service/dashboard/preview_message.h"
 
 namespace tagd {
 namespace {

@@ -10,9 +10,9 @@
 #include <thread>
 #include <vector>
 
-#include "daemon/outputs/output.h"
-#include "web/channel.h"
-#include "web/http_message.h"
+#include "base/http/channel.h"
+#include "base/http/http_message.h"
+#include "pipeline/output.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "web/access.h"
+#include "service/http/access.h"
 
 #include <arpa/inet.h>
 #include <unistd.h>

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "web/http_message.h"
-#include "web/listen_address.h"
+#include "base/http/http_message.h"
+#include "base/http/listen_address.h"
 
 // Who may read and who may change. docs/dashboard.md gives the reasons.
 

@@ -1,4 +1,4 @@
-#include "web/routes.h"
+#include "service/http/routes.h"
 
 #include <string_view>
 #include <utility>

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "status/status.h"
-#include "web/access.h"
-#include "web/http_message.h"
+#include "base/http/http_message.h"
+#include "pipeline/status/status.h"
+#include "service/http/access.h"
 
 namespace tagd {
 

@@ -1,13 +1,13 @@
-#include "daemon/settings/camera_settings.h"
+#include "service/settings/load_cameras.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "capture/sim_source.h"
-#include "capture/v4l2_modes.h"
-#include "daemon/settings/pose_keys.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "pipeline/settings/pose_table.h"
+#include "sources/sim/sim_source.h"
+#include "sources/v4l2/v4l2_modes.h"
 
 namespace tagd {
 namespace {

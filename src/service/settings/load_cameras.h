@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "daemon/settings/yaml_setting.h"
+#include "base/settings/raw_value.h"
 
 namespace tagd {
 

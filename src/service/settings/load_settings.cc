@@ -1,15 +1,15 @@
-#include "daemon/settings/settings.h"
+#include "pipeline/settings.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "capture/file_format.h"
-#include "capture/input_file.h"
-#include "daemon/settings/camera_settings.h"
-#include "daemon/settings/pose_keys.h"
-#include "daemon/settings/robot_keys.h"
-#include "daemon/settings/yaml_setting.h"
-#include "publish/json_lines_output.h"
+#include "base/input_file.h"
+#include "base/settings/raw_value.h"
+#include "formats/file_format.h"
+#include "outputs/jsonl/line_writer.h"
+#include "pipeline/settings/pose_table.h"
+#include "service/settings/load_cameras.h"
+#include "service/settings/robot_keys.h"
 
 namespace tagd {
 namespace {

@@ -1,10 +1,10 @@
-#include "daemon/dashboard/override_file.h"
+#include "service/settings/override_file.h"
 
 #include <cstdlib>
 #include <system_error>
 
-#include "capture/input_file.h"
-#include "capture/replace_file.h"
+#include "base/input_file.h"
+#include "base/replace_file.h"
 
 namespace tagd {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "daemon/dashboard/overrides.h"
+#include "service/settings/overrides.h"
 
 namespace tagd {
 

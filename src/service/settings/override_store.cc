@@ -1,4 +1,4 @@
-#include "daemon/dashboard/override_desk.h"
+#include "service/settings/override_store.h"
 
 #include <utility>
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <string>
 
-#include "daemon/dashboard/override_file.h"
-#include "web/http_message.h"
+#include "base/http/http_message.h"
+#include "service/settings/override_file.h"
 
 namespace tagd {
 

@@ -1,10 +1,10 @@
-#include "daemon/dashboard/overrides.h"
+#include "service/settings/overrides.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
-#include "status/status_json.h"
+#include "base/document/json_writer.h"
 
 namespace tagd {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/settings/settings.h"
+#include "pipeline/settings.h"
 
 // What the dashboard lays over the settings. docs/dashboard.md describes the JSON.
 

@@ -1,4 +1,4 @@
-#include "daemon/settings/robot_keys.h"
+#include "service/settings/robot_keys.h"
 
 #include <algorithm>
 

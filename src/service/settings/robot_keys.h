@@ -1,6 +1,6 @@
 #pragma once
 
-#include "daemon/settings/yaml_setting.h"
+#include "base/settings/raw_value.h"
 
 // The keys of the outputs to robots. They throw SettingsError.
 

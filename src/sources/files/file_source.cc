@@ -1,11 +1,11 @@
-#include "capture/file_source.h"
+#include "sources/files/file_source.h"
 
 #include <string>
 #include <utility>
 
-#include "capture/file_format.h"
-#include "capture/image_readers.h"
-#include "capture/video_sources.h"
+#include "formats/file_format.h"
+#include "formats/image/image_readers.h"
+#include "formats/video/video_reader.h"
 #include "tagd/error.h"
 
 namespace tagd {

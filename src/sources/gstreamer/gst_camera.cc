@@ -1,4 +1,4 @@
-#include "capture/gst_camera.h"
+#include "sources/gstreamer/gst_camera.h"
 
 #include <gst/app/gstappsink.h>
 #include <gst/gst.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <mutex>
 
-#include "status/clock.h"
+#include "base/clock.h"
 
 // OpenCV can play a pipeline too, but waits for ever on a silent one, and keeps the cause of a
 // failure and the buffers' times to itself.

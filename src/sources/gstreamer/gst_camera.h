@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "capture/camera.h"
+#include "pipeline/source.h"
 
 namespace tagd {
 

@@ -1,6 +1,6 @@
 // Takes the place of gst_camera.cc under -DTAGD_GSTREAMER=OFF.
 
-#include "capture/gst_camera.h"
+#include "sources/gstreamer/gst_camera.h"
 
 namespace tagd {
 

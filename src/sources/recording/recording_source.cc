@@ -2,10 +2,10 @@
 #include <set>
 #include <utility>
 
-#include "capture/decode.h"
-#include "capture/video_sources.h"
-#include "record/mcap_reader.h"
-#include "record/recorder.h"
+#include "formats/image/decode.h"
+#include "formats/mcap/mcap_reader.h"
+#include "formats/video/video_reader.h"
+#include "outputs/recording/recorder.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "capture/sim_source.h"
+#include "sources/sim/sim_source.h"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "capture/frame_source.h"
-#include "render/sim_world.h"
+#include "draw/sim_world.h"
+#include "pipeline/frame.h"
 
 namespace tagd {
 

@@ -1,9 +1,9 @@
-#include "capture/camera_list.h"
+#include "sources/v4l2/camera_list.h"
 
 #include <algorithm>
 #include <filesystem>
 
-#include "capture/v4l2_modes.h"
+#include "sources/v4l2/v4l2_modes.h"
 
 namespace tagd {
 namespace {

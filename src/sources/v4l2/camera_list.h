@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "capture/v4l2_controls.h"
+#include "sources/v4l2/v4l2_controls.h"
 
 namespace tagd {
 

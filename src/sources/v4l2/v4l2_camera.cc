@@ -1,12 +1,12 @@
-#include "capture/v4l2_camera.h"
+#include "sources/v4l2/v4l2_camera.h"
 
 #include <algorithm>
 #include <cerrno>
 
-#include "capture/driver_clock.h"
-#include "capture/v4l2_controls.h"
-#include "capture/v4l2_modes.h"
-#include "status/clock.h"
+#include "base/clock.h"
+#include "sources/v4l2/driver_clock.h"
+#include "sources/v4l2/v4l2_controls.h"
+#include "sources/v4l2/v4l2_modes.h"
 
 namespace tagd {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "capture/camera.h"
-#include "capture/video_device.h"
+#include "pipeline/source.h"
+#include "sources/v4l2/video_device.h"
 
 namespace tagd {
 

@@ -1,4 +1,4 @@
-#include "capture/v4l2_controls.h"
+#include "sources/v4l2/v4l2_controls.h"
 
 #include <linux/videodev2.h>
 
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <optional>
 
-#include "status/clock.h"
+#include "base/clock.h"
 
 namespace tagd {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "capture/camera.h"
-#include "capture/video_device.h"
+#include "pipeline/source.h"
+#include "sources/v4l2/video_device.h"
 
 namespace tagd {
 

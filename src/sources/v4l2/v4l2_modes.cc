@@ -1,4 +1,4 @@
-#include "capture/v4l2_modes.h"
+#include "sources/v4l2/v4l2_modes.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -1,4 +1,4 @@
-#include "capture/video_device.h"
+#include "sources/v4l2/video_device.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "capture/camera.h"
+#include "pipeline/source.h"
 
 namespace tagd {
 namespace {
