@@ -19,9 +19,10 @@ struct Calibration {
 
 /// Reads the text of a calibration from OpenCV, ROS, Kalibr, PhotonVision, WPIcal or mrcal.
 /// `camera` chooses one of a Kalibr chain, such as "cam1". Throws InputError.
-Calibration parse_calibration(std::string_view text, std::string_view camera = {});
+TAGD_API Calibration parse_calibration(std::string_view text, std::string_view camera = {});
 
 /// The same for a file. Errors and warnings start with its path.
-Calibration read_calibration(const std::filesystem::path& path, std::string_view camera = {});
+TAGD_API Calibration read_calibration(const std::filesystem::path& path,
+                                      std::string_view camera = {});
 
 }  // namespace tagd

@@ -56,7 +56,7 @@ struct StagePicture {
 
 /// Finds tags in frames. It allocates only when a frame needs more or other buffers than it has.
 /// One thread at a time may use a detector; different detectors are independent.
-class Detector {
+class TAGD_API Detector {
  public:
   static constexpr int kMaxFramesInFlight = 2;
 

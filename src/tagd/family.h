@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "tagd/export.h"
+
 namespace tagd {
 
 enum class Family : std::uint8_t {
@@ -19,12 +21,12 @@ enum class Family : std::uint8_t {
   kTag36h11Border2,  ///< tag36h11 in a border of two cells, as on Kalibr's calibration boards.
 };
 
-std::span<const Family> all_families();
+TAGD_API std::span<const Family> all_families();
 
 /// The usual name, such as "tag36h11".
-std::string_view family_name(Family family);
+TAGD_API std::string_view family_name(Family family);
 
 /// The inverse of family_name. Throws InputError, listing the valid names.
-Family parse_family(std::string_view name);
+TAGD_API Family parse_family(std::string_view name);
 
 }  // namespace tagd

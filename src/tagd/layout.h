@@ -33,10 +33,10 @@ struct Layout {
 };
 
 /// Reads the text of a WPILib layout or a Limelight map. Throws InputError.
-Layout parse_layout(std::string_view text);
+TAGD_API Layout parse_layout(std::string_view text);
 
 /// The same for a file. Errors and warnings start with its path.
-Layout read_layout(const std::filesystem::path& path);
+TAGD_API Layout read_layout(const std::filesystem::path& path);
 
 /// The side of the square through the corners, for some tags. A size for an id comes before the
 /// layout's own, then one for a family, and then one for all.
@@ -49,6 +49,6 @@ struct TagSize {
 };
 
 /// Reads a list such as "0.1651,tag16h5=0.1524,7=0.05,tag25h9:3=0.2". Throws InputError.
-std::vector<TagSize> parse_tag_sizes(std::string_view text);
+TAGD_API std::vector<TagSize> parse_tag_sizes(std::string_view text);
 
 }  // namespace tagd

@@ -17,8 +17,8 @@ struct Pose {
 
 /// Turned by roll about x, then by pitch about y, then by yaw about z, all of the parent. With x
 /// forward and z up, a camera that looks upwards has a negative pitch.
-Pose pose_from_angles(const std::array<double, 3>& translation_m, double roll_deg, double pitch_deg,
-                      double yaw_deg);
+TAGD_API Pose pose_from_angles(const std::array<double, 3>& translation_m, double roll_deg,
+                               double pitch_deg, double yaw_deg);
 
 /// A pose, and how far to trust it.
 struct PoseEstimate {

@@ -45,7 +45,7 @@ struct FramePoses {
 };
 
 /// Turns one camera's detections into poses. One thread at a time may use a solver.
-class PoseSolver {
+class TAGD_API PoseSolver {
  public:
   /// Throws InputError for an impossible value, or a tag of the layout that has no size.
   explicit PoseSolver(PoseOptions options);

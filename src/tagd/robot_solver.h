@@ -20,7 +20,7 @@ struct Heading {
 };
 
 /// The latest samples of a gyro. Any thread may use it at any time.
-class HeadingHistory {
+class TAGD_API HeadingHistory {
  public:
   static constexpr std::size_t kMaxSamples = 1024;
   static constexpr std::int64_t kStaleAfterNs = 100'000'000;
@@ -70,7 +70,7 @@ struct RobotPose : LayoutPose {
 };
 
 /// Fuses the cameras of a robot. One thread at a time may use a solver.
-class RobotSolver {
+class TAGD_API RobotSolver {
  public:
   /// Throws InputError for an impossible value.
   explicit RobotSolver(const RobotOptions& options = {});

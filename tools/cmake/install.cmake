@@ -4,17 +4,41 @@ include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tagd)
 
+# Links tagd_NAME_shared from the objects of tagd_NAME, and against the shared libraries that follow.
+# The program and the tests use internal symbols, so they link the static libraries in any build.
+function(tagd_shared_library name)
+  set(target tagd_${name}_shared)
+  set(exports ${PROJECT_SOURCE_DIR}/tools/cmake/exports.map)
+  get_target_property(taken_in tagd_${name} SOURCES)
+  list(FILTER taken_in INCLUDE REGEX TARGET_OBJECTS)
+  add_library(${target} SHARED $<TARGET_OBJECTS:tagd_${name}> ${taken_in})
+  # The static library comes last, and brings only the packages that its objects need.
+  target_link_libraries(${target} PUBLIC ${ARGN} PRIVATE tagd_${name})
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+  target_compile_features(${target} INTERFACE cxx_std_20)
+  # A minor release may add members to the public structs, so it has a SOVERSION of its own.
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME tagd_${name} EXPORT_NAME ${name} LINKER_LANGUAGE CXX LINK_DEPENDS ${exports}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    INSTALL_RPATH $ORIGIN)
+endfunction()
+
 # Each library is exported by itself, so that the detector's users need none of the other's packages.
 function(tagd_install_library name)
-  install(TARGETS tagd_${name} EXPORT tagd-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  set(target tagd_${name})
+  if(BUILD_SHARED_LIBS)
+    tagd_shared_library(${name} ${ARGN})
+    set(target tagd_${name}_shared)
+  endif()
+  install(TARGETS ${target} EXPORT tagd-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT tagd-${name} NAMESPACE tagd:: DESTINATION ${package_folder})
 endfunction()
 
 tagd_install_library(detector)
 if(TAGD_POSE)
-  tagd_install_library(pose)
+  tagd_install_library(pose tagd_detector_shared)
 endif()
-if(TAGD_CUDA)
+if(TAGD_CUDA AND NOT BUILD_SHARED_LIBS)
   # The kernels need the runtime of the toolkit that compiled them, and their users have none.
   file(REAL_PATH ${TAGD_CUDA_RUNTIME} runtime)
   install(FILES ${runtime} DESTINATION ${CMAKE_INSTALL_LIBDIR} RENAME libtagd_cudart.a)

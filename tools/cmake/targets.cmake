@@ -24,6 +24,11 @@ function(tagd_library name)
   add_library(tagd_${name} STATIC ${ARGN})
   add_library(tagd::${name} ALIAS tagd_${name})
   tagd_configure(tagd_${name})
+  if(BUILD_SHARED_LIBS)
+    # install.cmake links the shared libraries from these objects.
+    set_target_properties(tagd_${name} PROPERTIES
+      CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  endif()
 endfunction()
 
 # tagd_public_library(NAME SOURCES...) makes a library that other projects may link.
