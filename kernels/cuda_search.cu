@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kernels/cuda_resources.cuh"
+#include "kernels/frame_copy.cuh"
 #include "kernels/stages.cuh"
 #include "kernels/trace.cuh"
 #include "kernels/workspace.cuh"
@@ -35,12 +36,19 @@ class CudaSearch final : public Search {
   /// A frame in flight still uses the caller's pixels and this search's buffers.
   ~CudaSearch() override { static_cast<void>(cudaStreamSynchronize(stream())); }
 
+  void follow(cudaStream_t other) override {
+    check(cudaEventRecord(followed_.get(), other), "marking the caller's stream");
+    check(cudaStreamWaitEvent(stream(), followed_.get()), "waiting for the caller's stream");
+  }
+
   void start(const FrameView& frame) override {
     const bool fits = workspace_ && frame.width == frame_.width && frame.height == frame_.height;
     // A frame that the lens refuses must leave the buffers as they are.
     if (!fits) static_cast<void>(plan_.frame_lens(frame.width, frame.height));
     frame_ = frame;
     if (!fits) rebuild(std::nullopt);
+    // Only here: by the time that a frame is searched again, its event may be gone.
+    enqueue_wait(frame, stream());
     enqueue_frame();
   }
 
@@ -116,30 +124,17 @@ class CudaSearch final : public Search {
   }
 
   void upload(std::uint8_t* gray) {
-    if (is_gray8(frame_.format)) return copy_rows(gray);
+    if (is_gray8(frame_.format)) return enqueue_copy(frame_, gray, stream());
     FrameView staged = frame_;
-    staged.stride_bytes = row_bytes();
-    if (staging_bytes_ < row_bytes() * frame_.height) {
-      staging_ = make_device_memory(row_bytes() * frame_.height);
-      staging_bytes_ = row_bytes() * frame_.height;
+    staged.stride_bytes = row_bytes(frame_);
+    const std::size_t size_bytes = staged.stride_bytes * frame_.height;
+    if (staging_bytes_ < size_bytes) {
+      staging_ = make_device_memory(size_bytes);
+      staging_bytes_ = size_bytes;
     }
     staged.data = staging_.get();
-    copy_rows(staging_.get());
+    enqueue_copy(frame_, staging_.get(), stream());
     enqueue_gray(staged, gray, stream());
-  }
-
-  [[nodiscard]] std::size_t row_bytes() const {
-    return static_cast<std::size_t>(frame_.width) * bytes_per_pixel(frame_.format);
-  }
-
-  /// Drops the padding. CUDA tells pageable, pinned and device memory apart by the address.
-  void copy_rows(void* to) {
-    check(frame_.stride_bytes == row_bytes()
-              ? cudaMemcpyAsync(to, frame_.data, row_bytes() * frame_.height, cudaMemcpyDefault,
-                                stream())
-              : cudaMemcpy2DAsync(to, row_bytes(), frame_.data, frame_.stride_bytes, row_bytes(),
-                                  frame_.height, cudaMemcpyDefault, stream()),
-          "uploading the frame");
   }
 
   void enqueue_frame() {
@@ -153,6 +148,7 @@ class CudaSearch final : public Search {
   const SearchPlan& plan_;
   Stream stream_ = make_stream();
   Event done_;
+  Event followed_ = make_event(cudaEventDisableTiming);
   FrameView frame_;
   DeviceMemory staging_;  ///< For a frame that is not grey.
   std::size_t staging_bytes_ = 0;

@@ -1,4 +1,5 @@
 #include "kernels/cuda_search.h"
+#include "kernels/host_copy.h"
 
 namespace tagd {
 namespace {
@@ -12,5 +13,7 @@ std::string probe_gpu() { refuse(); }
 FrameMemory allocate_pinned(std::size_t /*size_bytes*/) { refuse(); }
 
 std::unique_ptr<Search> make_cuda_search(const SearchPlan& /*plan*/, GpuWait /*wait*/) { refuse(); }
+
+void copy_to_host(const FrameView& /*device*/, std::uint8_t* /*host*/) { refuse(); }
 
 }  // namespace tagd

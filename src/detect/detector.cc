@@ -52,6 +52,12 @@ struct Detector::State {
   void require_idle() const {
     if (in_flight > 0) throw InputError("a frame is in flight; collect it first");
   }
+
+  void require_room() const {
+    if (in_flight == kMaxFramesInFlight) {
+      throw InputError("two frames are in flight; collect one first");
+    }
+  }
 };
 
 Detector::Detector(const DetectorOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -66,12 +72,17 @@ const DetectionResult& Detector::detect(const FrameView& frame) {
 }
 
 void Detector::submit(const FrameView& frame) {
-  if (state_->in_flight == kMaxFramesInFlight) {
-    throw InputError("two frames are in flight; collect one first");
-  }
+  state_->require_room();
   const FrameView checked = checked_frame(frame);
   state_->next_search().start(checked);
   ++state_->in_flight;
+}
+
+void Detector::submit_after(CUstream_st* stream, const FrameView& frame) {
+  state_->require_room();
+  const FrameView checked = checked_frame(frame);
+  state_->next_search().follow(stream);
+  submit(checked);
 }
 
 const DetectionResult& Detector::collect() {

@@ -13,6 +13,8 @@
 #include "tagd/frame.h"
 #include "tagd/lens.h"
 
+struct CUstream_st;  // A cudaStream_t points to one.
+
 namespace tagd {
 
 enum class Backend : std::uint8_t { kAuto, kCuda, kCpu };
@@ -72,6 +74,11 @@ class TAGD_API Detector {
   /// Starts on a frame, whose pixels must stay as they are until it has been collected. The CUDA
   /// back end returns before the work is done. Throws InputError for a bad frame.
   void submit(const FrameView& frame);
+
+  /// As submit, for device or pinned memory that work on `stream` is still writing. The GPU waits
+  /// for what is on the stream now, and the caller does not. Null is CUDA's legacy default stream.
+  /// Throws InputError on the CPU back end.
+  void submit_after(CUstream_st* stream, const FrameView& frame);
 
   /// Waits for the oldest frame in flight. The result lasts until the next collect or detect.
   const DetectionResult& collect();

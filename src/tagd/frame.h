@@ -7,6 +7,8 @@
 
 #include "tagd/error.h"
 
+struct CUevent_st;  // A cudaEvent_t points to one.
+
 namespace tagd {
 
 inline constexpr int kMinFrameSidePx = 8;
@@ -30,13 +32,17 @@ constexpr int bytes_per_pixel(PixelFormat format) {
 
 /// Pixels that somebody else owns, at any alignment.
 struct FrameView {
-  /// Host memory or, for the CUDA back end, device memory whose writes have completed.
+  /// Host memory or, for the CUDA back end, device memory.
   const void* data = nullptr;
   int width = 0;
   int height = 0;
   std::size_t stride_bytes = 0;  ///< From one row to the next; 0 means no padding.
   PixelFormat format = PixelFormat::kGray8;
   int bit_depth = 16;  ///< For kGray16: how many low bits of a word are in use, 8 to 16.
+  /// For device or pinned memory: the pixels are complete once this event has fired. Without one,
+  /// they must be complete already. Record it before the frame is submitted; after that it may be
+  /// recorded again or destroyed. The CPU back end refuses a frame that has one.
+  CUevent_st* ready = nullptr;
 };
 
 /// Throws InputError unless both sides are from kMinFrameSidePx to kMaxFrameSidePx. Call it on the

@@ -208,5 +208,18 @@ TEST(Options, AutoFallsBackForTheReasonThatCudaFails) {
   }
 }
 
+TEST(CpuBackend, RefusesToWaitForCudaAndStaysUsable) {
+  GrayImage image = GrayImage::filled(160, 120, 128);
+  paste_tag(image, Family::kTag36h11, 7, 40, 30, 6);
+  Detector detector({.backend = Backend::kCpu});
+  FrameView unfinished = view_of(image);
+  unfinished.ready = reinterpret_cast<CUevent_st*>(&image);  // Never followed.
+  EXPECT_THAT([&] { detector.submit(unfinished); },
+              ThrowsMessage<InputError>(HasSubstr("CUDA event")));
+  EXPECT_THAT([&] { detector.submit_after(nullptr, view_of(image)); },
+              ThrowsMessage<InputError>(HasSubstr("CUDA stream")));
+  EXPECT_EQ(detector.detect(view_of(image)).detections.at(0).id, 7);
+}
+
 }  // namespace
 }  // namespace tagd

@@ -14,6 +14,8 @@
 #include "detect/families/codebook.h"
 #include "tagd/frame.h"
 
+struct CUstream_st;
+
 namespace tagd {
 
 /// What to look for, and in which views.
@@ -78,6 +80,9 @@ class Search {
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
   virtual ~Search() = default;
+
+  /// Holds the next frame back until the work that is on the stream now is done.
+  virtual void follow(CUstream_st* stream) = 0;
 
   virtual void start(const FrameView& frame) = 0;
 

@@ -16,7 +16,12 @@ class CpuSearch final : public Search {
     for (const Codebook& book : plan.codebooks) books_.push_back(book.view());
   }
 
+  void follow(CUstream_st* /*stream*/) override {
+    throw InputError("the CPU back end cannot wait for a CUDA stream");
+  }
+
   void start(const FrameView& frame) override {
+    if (frame.ready != nullptr) throw InputError("the CPU back end cannot wait for a CUDA event");
     run(frame, [](std::string_view) {});
   }
 
