@@ -20,6 +20,17 @@ struct Pose {
 TAGD_API Pose pose_from_angles(const std::array<double, 3>& translation_m, double roll_deg,
                                double pitch_deg, double yaw_deg);
 
+/// `child` is given in `parent`'s frame. The result is the same place, in the frame that `parent`
+/// is given in. As in every pose that tagd computes, its rotation's w is not negative.
+TAGD_API Pose compose(const Pose& parent, const Pose& child);
+
+/// Where the parent is in the pose's own frame.
+TAGD_API Pose inverse(const Pose& pose);
+
+/// Takes a point from the pose's own frame into its parent.
+TAGD_API std::array<double, 3> transform_point(const Pose& pose,
+                                               const std::array<double, 3>& point_m);
+
 /// A pose, and how far to trust it.
 struct PoseEstimate {
   Pose pose;

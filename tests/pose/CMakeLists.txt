@@ -1,3 +1,4 @@
+tagd_test(geometry SOURCES geometry_test.cc LIBRARIES tagd::pose)
 tagd_test(pose
   SOURCES camera_pose_test.cc robot_pose_test.cc tag_pose_test.cc
   LIBRARIES tagd::detector tagd::draw tagd::synthetic_poses tagd::test_files)
