@@ -1,5 +1,5 @@
 tagd_library(calibrate
-  board/board.cc lens/frame_coverage.cc board/markers.cc lens/ros_file.cc
+  board/board.cc lens/frame_coverage.cc board/markers.cc
   lens/verdict.cc lens/view_picker.cc)
 target_link_libraries(tagd_calibrate PUBLIC tagd::detector tagd::families tagd::pose)
 

@@ -6,7 +6,6 @@
 
 #include "calibrate/lens/calibrator.h"
 #include "calibrate/lens/fit_picture.h"
-#include "calibrate/lens/ros_file.h"
 #include "calibrate/lens/verdict.h"
 #include "cli/board_flags.h"
 #include "cli/flags.h"
@@ -14,6 +13,7 @@
 #include "cli/output_file.h"
 #include "pipeline/live_camera.h"
 #include "pipeline/playlist.h"
+#include "tagd/calibration.h"
 
 #include "base/signals.h"
 #include "cli/progress_bar.h"
@@ -105,7 +105,9 @@ int report(const LensFit& fit, const Board& board, const OutputFile& file,
   }
 
   if (verdict.faults.empty() || FLAGS_keep_poor) {
-    file.write(to_ros_file(fit.lens, file.path().stem().string(), remarks));
+    std::string comments;
+    for (const std::string& remark : remarks) comments += "# " + remark + '\n';
+    file.write(comments + to_yaml(fit.lens, file.path().stem().string()));
     log_info("wrote " + file.path().string());
   } else {
     log_error(file.path().string() + " was not written; --keep_poor writes it all the same");

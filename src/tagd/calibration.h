@@ -25,4 +25,9 @@ TAGD_API Calibration parse_calibration(std::string_view text, std::string_view c
 TAGD_API Calibration read_calibration(const std::filesystem::path& path,
                                       std::string_view camera = {});
 
+/// A whole camera_info file of ROS, which parse_calibration turns back into the same lens if that
+/// passes check_lens. The rectified picture keeps the lens's focal lengths. In the name, what ROS
+/// forbids becomes an underscore.
+TAGD_API std::string to_yaml(const Lens& lens, std::string_view camera_name = "camera");
+
 }  // namespace tagd

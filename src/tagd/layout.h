@@ -38,6 +38,11 @@ TAGD_API Layout parse_layout(std::string_view text);
 /// The same for a file. Errors and warnings start with its path.
 TAGD_API Layout read_layout(const std::filesystem::path& path);
 
+/// A WPILib layout, with a tag's family and size where it has them. parse_layout turns it back into
+/// the same numbers, if there is a tag and each rotation is of length 1 with w not negative. Throws
+/// InputError for an impossible value.
+TAGD_API std::string to_json(const Layout& layout);
+
 /// The side of the square through the corners, for some tags. A size for an id comes before the
 /// layout's own, then one for a family, and then one for all.
 struct TagSize {

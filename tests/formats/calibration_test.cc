@@ -1,5 +1,7 @@
 #include "tagd/calibration.h"
 
+#include <locale>
+
 #include "base/document/document.h"
 #include "tests/formats/samples.h"
 
@@ -146,6 +148,51 @@ TEST(Calibration, NamesTheFile) {
   EXPECT_THAT(refusal_of_file(folder.path()), HasSubstr("Is a directory"));
   EXPECT_THAT(read_calibration(folder.write("chain.txt", sample("kalibr.yaml"))).warnings,
               ElementsAre(HasSubstr("chain.txt: the file has several")));
+}
+
+TEST(Calibration, IsWrittenAsAWholeCameraInfoFile) {
+  EXPECT_EQ(to_yaml(kSampleLens, "front-left 2"), R"(camera_name: "front_left_2"
+image_width: 1280
+image_height: 800
+camera_matrix:
+  rows: 3
+  cols: 3
+  data: [910.5, 0, 641.25, 0, 912, 398.5, 0, 0, 1]
+distortion_model: plumb_bob
+distortion_coefficients:
+  rows: 1
+  cols: 5
+  data: [-0.125, 0.0625, 0.001, -0.002, 0.015]
+rectification_matrix:
+  rows: 3
+  cols: 3
+  data: [1, 0, 0, 0, 1, 0, 0, 0, 1]
+projection_matrix:
+  rows: 3
+  cols: 4
+  data: [910.5, 0, 641.25, 0, 0, 912, 398.5, 0, 0, 0, 1, 0]
+)");
+}
+
+TEST(Calibration, ComesBackBitForBitInEveryModel) {
+  for (const int count : {0, 4, 5, 8, 12}) {
+    Lens lens = {1280,       800,        count == 4 ? LensModel::kFisheye : LensModel::kStandard,
+                 2731.0 / 3, 6385.0 / 7, 7054.0 / 11,
+                 5181.0 / 13};
+    if (count == 0) lens.width = lens.height = 0;
+    for (int i = 0; i < count; ++i) lens.coefficients[i] = 1e-4 / (3 + i);
+    EXPECT_EQ(parse_calibration(to_yaml(lens)).lens, lens) << to_yaml(lens);
+  }
+}
+
+TEST(Calibration, IsWrittenAlikeInEveryLocale) {
+  struct Thousands : std::numpunct<char> {
+    std::string do_grouping() const override { return "\3"; }
+  };
+  const std::locale before = std::locale::global({std::locale::classic(), new Thousands});
+  const std::string text = to_yaml(kSampleLens);
+  std::locale::global(before);
+  EXPECT_THAT(text, HasSubstr("image_width: 1280\n"));
 }
 
 TEST(Lens, IsRescaledOnlyForTheSameShape) {

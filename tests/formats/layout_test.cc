@@ -1,5 +1,7 @@
 #include "tagd/layout.h"
 
+#include <cmath>
+
 #include "tagd/pose_solver.h"
 #include "tests/formats/samples.h"
 #include "tests/support/synthetic_poses.h"
@@ -76,6 +78,33 @@ TEST(TagSizes, TheMostParticularHolds) {
   EXPECT_EQ(solver.tag_size_m(Family::kTag25h9, 4), 0.4);
   EXPECT_DOUBLE_EQ(*solver.tag_size_m(Family::kTag36h11, 1), 0.1651);
   EXPECT_EQ(PoseSolver({wide_lens()}).tag_size_m(Family::kTag36h11, 1), std::nullopt);
+}
+
+TEST(Layout, IsWrittenInWpilibsForm) {
+  const Layout layout = {{{4, {{2, 0, 1.5}, {0, 0, 0, 1}}, Family::kTag25h9, 0.05}}, 16.5, 8};
+  EXPECT_EQ(to_json(layout),
+            R"({"field":{"length":16.5,"width":8},"tags":[{"ID":4,"family":"tag25h9",)"
+            R"("size_m":0.05,"pose":{"translation":{"x":2,"y":0,"z":1.5},)"
+            R"("rotation":{"quaternion":{"W":0,"X":0,"Y":0,"Z":1}}}}]})"
+            "\n");
+}
+
+TEST(Layout, ComesBackBitForBit) {
+  Random random(1);
+  Layout layout = {{}, 50.0 / 3, 57.0 / 7};
+  for (int id = 0; id < 500; ++id) {
+    LayoutTag& tag = layout.tags.emplace_back(LayoutTag{id, disturbed({}, 5, 90, random)});
+    if (id % 2 == 0) tag.size_m = random.uniform(0.01, 1);
+    if (id % 3 == 0) tag.family = all_families()[id % all_families().size()];
+  }
+  EXPECT_TRUE(parse_layout(to_json(layout)) == layout);
+}
+
+TEST(Layout, IsNotWrittenWithAnImpossibleValue) {
+  EXPECT_THAT(message_of<InputError>([] {
+                to_json({{{3, {{std::nan(""), 0, 0}}}}});
+              }),
+              HasSubstr("a coordinate of tag 3"));
 }
 
 TEST(TagSizes, AreReadInOrder) {

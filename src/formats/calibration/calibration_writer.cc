@@ -1,7 +1,8 @@
-#include "formats/calibration/calibration_writer.h"
+#include "tagd/calibration.h"
 
 #include <algorithm>
 #include <array>
+#include <locale>
 #include <span>
 #include <sstream>
 
@@ -18,17 +19,9 @@ void write_matrix(std::ostream& out, const char* name, std::size_t rows,
   out << "]\n";
 }
 
-/// Each letter is the key of one number.
-void write_object(std::ostream& out, std::string_view letters, std::span<const double> numbers) {
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    out << (i > 0 ? ", \"" : "{\"") << letters[i] << "\": " << exact_text(numbers[i]);
-  }
-  out << '}';
-}
-
 }  // namespace
 
-std::string to_yaml(const Lens& lens) {
+std::string to_yaml(const Lens& lens, std::string_view camera_name) {
   const std::span<const double> k = lens.coefficients;
   const auto suffices = [&](std::size_t count) {
     return std::ranges::all_of(k.subspan(count), [](double value) { return value == 0; });
@@ -38,27 +31,17 @@ std::string to_yaml(const Lens& lens) {
   const char* const standard_name = count == 5 ? "plumb_bob" : "rational_polynomial";
 
   std::ostringstream out;
-  out << "image_width: " << lens.width << "\nimage_height: " << lens.height << '\n';
+  out.imbue(std::locale::classic());  // The caller's might write 1280 as 1,280.
+  out << "camera_name: \"";
+  for (const char letter : camera_name) out << (std::isalnum(letter, out.getloc()) ? letter : '_');
+  out << "\"\nimage_width: " << lens.width << "\nimage_height: " << lens.height << '\n';
   write_matrix(out, "camera_matrix", 3,
                std::array<double, 9>{lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1});
   out << "distortion_model: " << (is_fisheye ? "equidistant" : standard_name) << '\n';
   write_matrix(out, "distortion_coefficients", 1, k.first(count));
-  return out.str();
-}
-
-std::string to_json(const Layout& layout) {
-  std::ostringstream out;
-  out << R"({"field": {"length": )" << exact_text(layout.length_m) << R"(, "width": )"
-      << exact_text(layout.width_m) << R"(}, "tags": [)";
-  for (const LayoutTag& tag : layout.tags) {
-    out << (&tag == layout.tags.data() ? "\n" : ",\n") << R"({"ID": )" << tag.id;
-    if (tag.family) out << R"(, "family": ")" << family_name(*tag.family) << '"';
-    if (tag.size_m) out << R"(, "size_m": )" << exact_text(*tag.size_m);
-    write_object(out << R"(, "pose": {"translation": )", "xyz", tag.pose.translation_m);
-    write_object(out << R"(, "rotation": {"quaternion": )", "WXYZ", tag.pose.rotation);
-    out << "}}}";
-  }
-  out << "]}\n";
+  write_matrix(out, "rectification_matrix", 3, std::array<double, 9>{1, 0, 0, 0, 1, 0, 0, 0, 1});
+  write_matrix(out, "projection_matrix", 3,
+               std::array<double, 12>{lens.fx, 0, lens.cx, 0, 0, lens.fy, lens.cy, 0, 0, 0, 1, 0});
   return out.str();
 }
 

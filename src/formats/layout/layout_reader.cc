@@ -14,6 +14,9 @@ namespace {
 /// Files round their rotations, some to three decimals.
 constexpr double kRotationTolerance = 0.02;
 
+/// What normalising a quaternion may leave of its error in length.
+constexpr double kUnitTolerance = 1e-15;
+
 /// Takes our names, and Limelight's, such as "apriltag3_36h11_classic".
 Family family_from(const Value& name) {
   for (const Family family : all_families()) {
@@ -43,6 +46,10 @@ Layout from_wpilib(const Value& file) {
         .id = entry["ID"].integer(),
         .pose = to_pose({rotation.normalized().toRotationMatrix(),
                          {place["x"].number(), place["y"].number(), place["z"].number()}})};
+    // Normalising it again would change the last bits of a layout that was written and read back.
+    if (std::abs(rotation.norm() - 1) < kUnitTolerance && rotation.w() >= 0) {
+      tag.pose.rotation = {rotation.w(), rotation.x(), rotation.y(), rotation.z()};
+    }
     if (const auto family = entry.find({"family"})) tag.family = family_from(*family);
     if (const auto size = entry.find({"size_m"})) tag.size_m = size->number();
     layout.tags.push_back(tag);
