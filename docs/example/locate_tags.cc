@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <exception>
+#include <string>
 
 #include "photo.h"
 
@@ -19,7 +20,11 @@ int main(int argc, char** argv) try {
   const std::vector<tagd::Detection> tags = detector.detect(frame).detections;
   const tagd::FramePoses poses = solver.solve(tags, photo.width, photo.height);
   for (std::size_t i = 0; i < tags.size(); ++i) {
-    if (!poses.tags[i]) continue;
+    if (!poses.tags[i]) {
+      const std::string why(tagd::explain(poses.tag_statuses[i]));
+      std::printf("tag %d has no pose. %s\n", tags[i].id, why.c_str());
+      continue;
+    }
     const auto [x, y, z] = poses.tags[i]->pose.translation_m;
     std::printf("tag %d is %.2f m right, %.2f m down and %.2f m ahead\n", tags[i].id, x, y, z);
   }

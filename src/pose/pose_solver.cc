@@ -47,6 +47,18 @@ std::optional<Sighting> sighting_of(const Detection& tag, const TagFit& fit, con
                   .by_lens_error = fit.by_lens_error};
 }
 
+PoseStatus why_no_sighting(const Layout& layout, std::span<const Detection> detections,
+                           std::span<const int> excluded_ids) {
+  if (layout.tags.empty()) return PoseStatus::kNoLayout;
+  PoseStatus status = detections.empty() ? PoseStatus::kNoTags : PoseStatus::kNotInLayout;
+  for (const Detection& tag : detections) {
+    if (!find_tag(layout.tags, tag.family, tag.id)) continue;
+    if (std::ranges::count(excluded_ids, tag.id) == 0) return PoseStatus::kNoUsableTag;
+    status = PoseStatus::kAllExcluded;
+  }
+  return status;
+}
+
 }  // namespace
 
 struct PoseSolver::State {
@@ -102,11 +114,14 @@ FramePoses PoseSolver::solve(std::span<const Detection> detections, int width, i
 
   FramePoses poses;
   poses.tags.reserve(detections.size());
+  poses.tag_statuses.reserve(detections.size());
   CameraView view = {map, {}};
   for (const Detection& tag : detections) {
     const std::optional<double> size_m = tag_size_m(tag.family, tag.id);
-    const std::optional<TagFit> fit =
-        size_m ? fit_tag(tag, *size_m, lens, map, options.uncertainty) : std::nullopt;
+    const std::variant<TagFit, PoseStatus> outcome =
+        size_m ? fit_tag(tag, *size_m, lens, map, options.uncertainty) : PoseStatus::kUnknownSize;
+    const TagFit* fit = std::get_if<TagFit>(&outcome);
+    poses.tag_statuses.push_back(fit ? PoseStatus::kSolved : std::get<PoseStatus>(outcome));
     poses.tags.push_back(fit ? std::optional(fit->result) : std::nullopt);
 
     const LayoutTag* mapped = find_tag(options.layout.tags, tag.family, tag.id);
@@ -115,8 +130,12 @@ FramePoses PoseSolver::solve(std::span<const Detection> detections, int width, i
       view.sightings.push_back(*seen);
     }
   }
-  if (view.sightings.empty()) return poses;
+  if (view.sightings.empty()) {
+    poses.camera_status = why_no_sighting(options.layout, detections, excluded_ids);
+    return poses;
+  }
   poses.camera = find_consensus({.views = {{&view, forward_from_optical()}}});
+  poses.camera_status = poses.camera ? PoseStatus::kSolved : PoseStatus::kTagsDisagree;
   poses.view = std::make_shared<const CameraView>(std::move(view));
   return poses;
 }

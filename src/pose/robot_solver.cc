@@ -57,6 +57,7 @@ struct RobotSolver::State {
   RobotOptions options;
   std::map<std::string, LatestFrame> frames = {};
   Trail trail = {};
+  PoseStatus status = PoseStatus::kNoTags;
 };
 
 RobotSolver::RobotSolver(const RobotOptions& options)
@@ -83,7 +84,12 @@ std::optional<RobotPose> RobotSolver::solve(const RobotFrame& frame, const Frame
   std::erase_if(state.frames, [&](const auto& entry) {
     return !entry.second.view || std::abs(delay_s(entry.second)) > kForgetAfterS;
   });
-  if (!poses.view) return std::nullopt;
+  if (!poses.view) {
+    // A caller may have taken the view from a frame that was solved, to keep it out.
+    state.status =
+        poses.camera_status == PoseStatus::kSolved ? PoseStatus::kNoTags : poses.camera_status;
+    return std::nullopt;
+  }
 
   JointProblem problem = {
       .views = {},
@@ -103,10 +109,13 @@ std::optional<RobotPose> RobotSolver::solve(const RobotFrame& frame, const Frame
   }
 
   std::optional<RobotPose> pose = solve_with_sound_constraints(problem);
+  state.status = pose ? PoseStatus::kSolved : PoseStatus::kTagsDisagree;
   if (!pose) return std::nullopt;
   pose->cameras = std::move(cameras);
   state.trail.add(frame.capture_ns, *pose);
   return pose;
 }
+
+PoseStatus RobotSolver::status() const { return state_->status; }
 
 }  // namespace tagd

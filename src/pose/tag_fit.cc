@@ -71,15 +71,16 @@ Mat6 pose_covariance(const Trial& best, double misfit, const LensEffect& whitene
 
 }  // namespace
 
-std::optional<TagFit> fit_tag(const Detection& tag, double size_m, const Lens& lens,
-                              const LensMap<double>& map, const Uncertainty& uncertainty) {
+std::variant<TagFit, PoseStatus> fit_tag(const Detection& tag, double size_m, const Lens& lens,
+                                         const LensMap<double>& map,
+                                         const Uncertainty& uncertainty) {
   TagFit fit;
   fit.size_m = size_m;
   std::array<Eigen::Vector2d, 4> rays;
   for (int i = 0; i < 4; ++i) {
     const auto [x, y] = tag.corners[i];
     LensMap<double>::Vector ray;
-    if (!map.unproject({x, y}, ray)) return std::nullopt;
+    if (!map.unproject({x, y}, ray)) return PoseStatus::kOutsideLens;
     rays[i] = {ray.x, ray.y};
     fit.pixels.segment<2>(2 * i) << x, y;
   }
@@ -87,12 +88,13 @@ std::optional<TagFit> fit_tag(const Detection& tag, double size_m, const Lens& l
   fit.noise.diagonal().array() += squared(uncertainty.lens_sigma_px);
   const std::optional<std::array<Rigid, 2>> starts = planar_poses(rays, size_m);
   const std::optional<Mat8> whiten = whitener(fit.noise);
-  if (!starts || !whiten) return std::nullopt;
+  if (!starts) return PoseStatus::kNotASquare;
+  if (!whiten) return PoseStatus::kBadCovariance;
 
   const Measurement seen = {map, size_m, fit.pixels, *whiten};
   const std::optional<Trial> one = refine(seen, (*starts)[0]);
   const std::optional<Trial> other = refine(seen, (*starts)[1]);
-  if (!one && !other) return std::nullopt;
+  if (!one && !other) return PoseStatus::kNoFit;
   const bool is_one_best = one && (!other || one->cost <= other->cost);
   const Trial& best = is_one_best ? *one : *other;
   const Trial& rival = !one || !other ? best : is_one_best ? *other : *one;
@@ -103,7 +105,7 @@ std::optional<TagFit> fit_tag(const Detection& tag, double size_m, const Lens& l
   fit.by_step = best.corners.by_step;
   fit.by_lens_error = lens_effect(lens, uncertainty.lens_sigma_percent, fit.pixels);
   const Mat6 covariance = pose_covariance(best, misfit, whiten->lazyProduct(fit.by_lens_error));
-  if (!covariance.allFinite()) return std::nullopt;
+  if (!covariance.allFinite()) return PoseStatus::kNoFit;
 
   fit.result = {weigh_rivals(fit.minima[0], covariance, fit.minima[1]), to_pose(rival.pose),
                 rms_px(fit.pixels - rival.corners.pixels),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <variant>
 
 #include "pose/corners.h"
 #include "pose/rivals.h"
@@ -20,9 +20,9 @@ struct TagFit {
   LensEffect by_lens_error;
 };
 
-/// `map` is that of `lens`. Nothing in the cases that FramePoses lists, or if the detection's
-/// covariance is no covariance.
-std::optional<TagFit> fit_tag(const Detection& tag, double size_m, const Lens& lens,
-                              const LensMap<double>& map, const Uncertainty& uncertainty);
+/// `map` is that of `lens`. A status says why there is no fit.
+std::variant<TagFit, PoseStatus> fit_tag(const Detection& tag, double size_m, const Lens& lens,
+                                         const LensMap<double>& map,
+                                         const Uncertainty& uncertainty);
 
 }  // namespace tagd

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "tagd/detection.h"
@@ -34,14 +36,38 @@ struct PoseOptions {
   bool operator==(const PoseOptions&) const = default;
 };
 
+/// Whether there is a pose and, if not, why. Later releases may add reasons.
+enum class PoseStatus : std::uint8_t {
+  kSolved,
+
+  // Of a tag.
+  kUnknownSize,
+  kOutsideLens,    ///< The lens model has no ray for a corner.
+  kNotASquare,     ///< The corners are not those of a square's front.
+  kBadCovariance,  ///< The detection's corner_covariance is no covariance.
+  kNoFit,          ///< No pose near the corners keeps the tag within the lens model's reach.
+
+  // Of a camera or a robot.
+  kNoLayout,
+  kNoTags,
+  kNotInLayout,   ///< None of the frame's tags is in the layout.
+  kAllExcluded,   ///< Those that are in it are all excluded.
+  kNoUsableTag,   ///< Those that are in it and not excluded have no poses of their own.
+  kTagsDisagree,  ///< No pose fits the tags where the layout, and any mounts, put them.
+};
+
+/// A sentence for a person. Its words may change between releases.
+TAGD_API std::string_view explain(PoseStatus status);
+
 struct CameraView;
 
 struct FramePoses {
-  /// One for each detection. It is empty if the size is not known, the lens model has no ray for a
-  /// corner, or the corners are not those of a square's front.
+  /// One for each detection. Where it is empty, `tag_statuses` says why.
   std::vector<std::optional<TagPose>> tags;
-  std::optional<LayoutPose> camera;        ///< If a tag of the layout has a pose.
-  std::shared_ptr<const CameraView> view;  ///< What a RobotSolver needs of the frame.
+  std::optional<LayoutPose> camera;           ///< If a tag of the layout has a pose.
+  std::shared_ptr<const CameraView> view;     ///< What a RobotSolver needs of the frame.
+  std::vector<PoseStatus> tag_statuses = {};  ///< One for each of `tags`.
+  PoseStatus camera_status = PoseStatus::kNoTags;
 };
 
 /// Turns one camera's detections into poses. One thread at a time may use a solver.

@@ -82,6 +82,9 @@ class TAGD_API RobotSolver {
   /// Nothing if this frame has no tag of the layout. Throws InputError for an impossible mount.
   std::optional<RobotPose> solve(const RobotFrame& frame, const FramePoses& poses);
 
+  /// Why the latest solve gave nothing, or kSolved. Before the first, it is kNoTags.
+  [[nodiscard]] PoseStatus status() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;
