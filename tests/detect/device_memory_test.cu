@@ -1,3 +1,4 @@
+#include <array>
 #include <chrono>
 #include <thread>
 
@@ -62,8 +63,9 @@ class LateFrame {
 
 /// It has both sets of buffers already. Taking them may wait for the whole GPU, which would hide a
 /// missing wait for the frame.
-Detector warm_detector(const FrameView& frame) {
-  Detector detector({.backend = Backend::kCuda});
+Detector warm_detector(const FrameView& frame, DetectorOptions options = {}) {
+  options.backend = Backend::kCuda;
+  Detector detector(options);
   for (int i = 0; i < Detector::kMaxFramesInFlight; ++i) detector.submit(frame);
   for (int i = 0; i < Detector::kMaxFramesInFlight; ++i) detector.collect();
   return detector;
@@ -122,20 +124,21 @@ TEST_F(DeviceMemory, IsSubmittedWithoutWaitingOnTheHost) {
   detector.submit(frame);
   detector.submit_after(stream.get(), late.view());
   EXPECT_EQ(cudaEventQuery(frame.ready), cudaErrorNotReady);
+  cudaGetLastError();  // Left unread, that answer could be blamed on the next launch.
   EXPECT_EQ(detector.collect().detections.size(), 4U);
   EXPECT_EQ(detector.collect().detections.size(), 4U);
 }
 
 TEST_F(DeviceMemory, NeedsItsEventOnlyToBeSubmitted) {
-  GrayImage image = square_grid(640, 480, 5);
-  paste_tag(image, Family::kTag36h11, 7, 100, 100, 8);
+  GrayImage image = square_grid(1280, 960, 5);
+  paste_tag(image, Family::kTag36h11, 0, 0, 0, 2);
   LateFrame late(image);
-  Detector detector = warm_detector(late.view());
+  Detector detector = warm_detector(late.view(), {.mode = Mode::kFast, .decimate = 1});
   detector.submit(late.write_with_event());
   late.destroy_event();
   const DetectionResult& result = detector.collect();
   EXPECT_TRUE(result.buffers_grew);  // So the frame was read a second time.
-  EXPECT_EQ(names(result.detections), std::vector<std::string>{"tag36h11:7"});
+  EXPECT_EQ(names(result.detections), std::vector<std::string>{"tag36h11:0"});
 }
 
 TEST_F(DeviceMemory, IsCopiedToTheHostOnceItsEventHasFired) {
