@@ -20,7 +20,7 @@ function(tagd_shared_library name)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME tagd_${name} EXPORT_NAME ${name} LINKER_LANGUAGE CXX LINK_DEPENDS ${exports}
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-    INSTALL_RPATH $ORIGIN)
+    INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 endfunction()
 
 # Each library is exported by itself, so that the detector's users need none of the other's packages.
