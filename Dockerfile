@@ -1,5 +1,5 @@
 # BASE has the CUDA toolkit, if there is to be one, and RUNTIME_BASE is the same system without it.
-# docs/installing.md has their values for each JetPack and for x86.
+# docs/guides/installing.md has their values for each JetPack and for x86.
 ARG BASE=debian:12-slim
 ARG RUNTIME_BASE=${BASE}
 

@@ -1,5 +1,5 @@
 # Cameras that come through GStreamer. The Jetson's pipelines follow NVIDIA's usual form, and have
-# not been run on one. docs/cameras.md says more.
+# not been run on one. docs/guides/cameras.md says more.
 version: 1
 
 cameras:

@@ -2,7 +2,7 @@
 #
 #     tagd check --config=/etc/tagd/tagd.yaml
 #
-# Paths are relative to this file. docs/settings.md lists every key.
+# Paths are relative to this file. docs/reference/settings.md lists every key.
 version: 1
 
 # For all cameras. A camera may have a `detector` of its own, which overrides single keys.
@@ -12,7 +12,8 @@ detector:
   mode: best              # Or fast
   backend: auto           # cuda refuses to start without a GPU, where auto takes the CPU
 
-# For poses: the field here, and a calibration and a mount in each camera. See docs/poses.md.
+# For poses: the field here, and a calibration and a mount in each camera.
+# See docs/reference/poses.md.
 # poses:
 #   layout: field.json
 #   tag_size: 0.1651      # Metres

@@ -1,6 +1,6 @@
 if(TAGD_CUDA)
   tagd_library(kernels boundary.cu cluster.cu cuda_search.cu decode.cu device.cu fit.cu gray.cu
-               host_copy.cu label.cu pattern.cu report.cu trace.cu views.cu workspace.cu)
+               label.cu pattern.cu report.cu trace.cu views.cu workspace.cu)
   target_link_libraries(tagd_kernels PUBLIC tagd::cuda_runtime)
 else()
   tagd_library(kernels without_cuda.cc)

@@ -2,6 +2,7 @@
 
 #include "kernels/cuda_resources.cuh"
 #include "kernels/cuda_search.h"
+#include "kernels/frame_copy.cuh"
 #include "kernels/stages.cuh"
 
 namespace tagd {
@@ -40,6 +41,14 @@ std::string probe_gpu() {
 FrameMemory allocate_pinned(std::size_t size_bytes) {
   const std::shared_ptr<void> memory = gpu::make_pinned_memory(size_bytes);
   return {memory, static_cast<std::uint8_t*>(memory.get())};
+}
+
+void copy_to_host(const FrameView& device, std::uint8_t* host) {
+  // On the default stream, the copy would wait for work that has nothing to do with the frame.
+  const gpu::Stream stream = gpu::make_stream();
+  gpu::enqueue_wait(device, stream.get());
+  gpu::enqueue_copy(device, host, stream.get());
+  gpu::check(cudaStreamSynchronize(stream.get()), "copying the frame to the host");
 }
 
 }  // namespace tagd

@@ -1,5 +1,4 @@
 #include "kernels/cuda_search.h"
-#include "kernels/host_copy.h"
 
 namespace tagd {
 namespace {

@@ -2,13 +2,14 @@ find_package(GTest REQUIRED)
 include(tagd_test.cmake)
 
 add_subdirectory(support)
-add_subdirectory(detect)
-add_subdirectory(pose)
-add_subdirectory(formats)
-add_subdirectory(draw)
-add_subdirectory(calibrate)
-add_subdirectory(cli)
-add_subdirectory(interop)
-add_subdirectory(guest)
-add_subdirectory(install)
-add_subdirectory(release)
+
+# As under src.
+foreach(folder base detect pose formats draw calibrate pipeline sources outputs service cli)
+  add_subdirectory(${folder})
+endforeach()
+
+# Of the whole.
+foreach(folder extending guest install interop layering release)
+  add_subdirectory(${folder})
+endforeach()
+add_subdirectory(fuzz EXCLUDE_FROM_ALL) # Only clang can link it, but the linter reads it too.

@@ -10,5 +10,5 @@ function(tagd_test name)
   target_include_directories(${name}_test PRIVATE ${tagd_SOURCE_DIR})
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 600)
+                       PROPERTIES TIMEOUT 600 LABELS ${name}_test)
 endfunction()

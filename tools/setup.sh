@@ -32,7 +32,7 @@ install_packages() {
 }
 
 install_build_packages() {
-  local packages=(cmake g++ ninja-build pkg-config libboost-dev libgflags-dev libjpeg-dev liblz4-dev
+  local packages=(cmake g++ ninja-build pkg-config libboost-dev libjpeg-dev liblz4-dev
     libpng-dev libspdlog-dev libsystemd-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev
     libeigen3-dev libexpat1-dev gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev)
   # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.

@@ -1,25 +1,21 @@
 find_package(Boost 1.74 REQUIRED)
-find_package(JPEG REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
-# The page's files become string literals for page.cc, which is rebuilt only if one has changed.
-file(GLOB page_files CONFIGURE_DEPENDS page/*.css page/*.html page/*.js page/*.svg)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
-set(literals "")
-foreach(path IN LISTS page_files)
-  cmake_path(GET path FILENAME name)
-  file(READ ${path} text)
-  string(APPEND literals "{\"${name}\", R\"page(${text})page\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT page_files.inc CONTENT "@literals@" @ONLY)
-
-tagd_library(web
-  access.cc channel.cc http_server.cc listen_address.cc page.cc picture.cc picture_quality.cc
-  routes.cc)
-target_include_directories(tagd_web PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(tagd_web
-  PUBLIC tagd::status PRIVATE Boost::boost JPEG::JPEG Threads::Threads)
+add_library(tagd::asio INTERFACE IMPORTED GLOBAL)
+target_link_libraries(tagd::asio INTERFACE Boost::boost)
 # ThreadSanitizer does not model Asio's fences, and GCC warns of each.
 if(TAGD_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  target_compile_options(tagd_web PRIVATE -Wno-tsan)
+  target_compile_options(tagd::asio INTERFACE -Wno-tsan)
 endif()
+
+tagd_library(base
+  host_lookup.cc host_port.cc input_file.cc json_message.cc log.cc replace_file.cc signals.cc
+  udp_socket.cc
+  http/channel.cc http/http_server.cc
+  settings/raw_value.cc settings/setting_values.cc settings/value_types.cc)
+target_link_libraries(tagd_base
+  PUBLIC tagd::document nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE tagd::asio spdlog::spdlog yaml-cpp)

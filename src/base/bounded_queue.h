@@ -33,15 +33,27 @@ class BoundedQueue {
     return append(std::move(item), lock) && !is_full;
   }
 
-  /// Nothing once the queue is both closed and empty.
+  /// Never waits: a full queue refuses the item.
+  bool try_push(Item item) {
+    std::unique_lock lock(mutex_);
+    return items_.size() < capacity_ && append(std::move(item), lock);
+  }
+
+  /// Waits for an item. Nothing once the queue is both closed and empty.
   std::optional<Item> pop() {
     std::unique_lock lock(mutex_);
     has_item_.wait(lock, [&] { return is_closed_ || !items_.empty(); });
-    if (items_.empty()) return std::nullopt;
-    Item item = std::move(items_.front());
-    items_.pop_front();
-    has_room_.notify_one();
-    return item;
+    return take_oldest();
+  }
+
+  std::optional<Item> try_pop() {
+    const std::lock_guard lock(mutex_);
+    return take_oldest();
+  }
+
+  [[nodiscard]] std::size_t size() const {
+    const std::lock_guard lock(mutex_);
+    return items_.size();
   }
 
   /// Either side may close it.
@@ -61,8 +73,16 @@ class BoundedQueue {
     return true;
   }
 
-  std::size_t capacity_;
-  std::mutex mutex_;
+  std::optional<Item> take_oldest() {
+    if (items_.empty()) return std::nullopt;
+    Item item = std::move(items_.front());
+    items_.pop_front();
+    has_room_.notify_one();
+    return item;
+  }
+
+  const std::size_t capacity_;
+  mutable std::mutex mutex_;  ///< Guards all that follows.
   std::condition_variable has_item_;
   std::condition_variable_any has_room_;
   std::deque<Item> items_;

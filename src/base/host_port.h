@@ -1,10 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
-#include <vector>
 
 namespace tagd {
 
@@ -15,32 +13,14 @@ struct HostPort {
   bool operator==(const HostPort&) const = default;
 };
 
-/// Reads HOST:PORT, with an IPv6 host in brackets. The port may be left out unless the usual one is
-/// 0. Throws InputError.
-HostPort parse_host_port(const std::string& text, std::uint16_t usual_port = 0);
+/// Reads HOST:PORT, with an IPv6 host in brackets. The port may be left out if there is a usual
+/// one. A listener allows port 0, which takes any free one. Throws InputError.
+HostPort parse_host_port(const std::string& text, std::optional<std::uint16_t> usual_port = {},
+                         std::uint16_t least_port = 1);
 
 std::string to_string(const HostPort& place);
 
-inline constexpr std::uint16_t kNetworkTablesPort = 5810;
-
-/// For a team's number, the places where its robot may be; otherwise that host. Throws InputError.
-std::vector<HostPort> robot_hosts(const std::string& host_or_team);
-
-/// Keeps the addresses of a host up to date, and never makes its caller wait for a name server.
-class HostLookup {
- public:
-  static constexpr std::size_t kMaxAddresses = 4;
-  static constexpr std::chrono::seconds kRefreshTime{1};
-
-  explicit HostLookup(HostPort place);
-
-  /// The last numeric ones that were found, IPv4 first. Any thread may ask, which starts a new
-  /// search if the last ended a while ago.
-  [[nodiscard]] std::vector<HostPort> addresses() const;
-
- private:
-  struct Shared;
-  std::shared_ptr<Shared> shared_;
-};
+/// Whether it is an address of IPv4 or IPv6, and not a name.
+bool is_numeric_host(const std::string& host);
 
 }  // namespace tagd

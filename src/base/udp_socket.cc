@@ -1,89 +1,95 @@
 #include "base/udp_socket.h"
 
-#include <netdb.h>
-#include <netinet/in.h>
-#include <poll.h>
-#include <unistd.h>
+#include <array>
+#include <thread>
+#include <utility>  // Boost 1.74's Asio needs it, and does not include it.
 
-#include <cerrno>
-#include <cstring>
-#include <system_error>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
 
+#include "base/clock.h"
 #include "tagd/error.h"
 
 namespace tagd {
 namespace {
 
-constexpr std::chrono::milliseconds kSendPatience{100};
+namespace asio = boost::asio;
+using asio::ip::udp;
+using boost::system::error_code;
+using namespace std::chrono_literals;
 
-bool wait_for(int descriptor, short event, std::chrono::milliseconds timeout) {
-  pollfd request = {.fd = descriptor, .events = event, .revents = 0};
-  return poll(&request, 1, static_cast<int>(timeout.count())) > 0;
-}
+constexpr auto kSendPatience = 100ms;
 
-bool is_same_host(const sockaddr_storage& one, const sockaddr_storage& other) {
-  if (one.ss_family == AF_INET) {
-    return reinterpret_cast<const sockaddr_in&>(one).sin_addr.s_addr ==
-           reinterpret_cast<const sockaddr_in&>(other).sin_addr.s_addr;
-  }
-  return std::memcmp(&reinterpret_cast<const sockaddr_in6&>(one).sin6_addr,
-                     &reinterpret_cast<const sockaddr_in6&>(other).sin6_addr,
-                     sizeof(in6_addr)) == 0;
+Error failure(const HostPort& peer, error_code error) {
+  return Error("cannot send to " + to_string(peer) + ": " +
+               (error == asio::error::would_block ? "the network takes nothing; is that host there?"
+                                                  : error.message()));
 }
 
 }  // namespace
 
-UdpSocket::UdpSocket(HostPort peer) : peer_(std::move(peer)) {
-  addrinfo hints = {};
-  hints.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV;
-  addrinfo* found = nullptr;
-  if (getaddrinfo(peer_.host.c_str(), std::to_string(peer_.port).c_str(), &hints, &found) != 0) {
-    fail(EINVAL);
+class UdpSocket::Loop {
+ public:
+  Loop(const HostPort& peer, Receiver receiver)
+      : peer_(asio::ip::make_address(peer.host), peer.port), receiver_(std::move(receiver)) {
+    socket_.non_blocking(true);
+    socket_.set_option(udp::socket::broadcast(true));
+    receive();
+    thread_ = std::jthread([this](const std::stop_token& stop) {
+      const std::stop_callback end(stop, [this] { context_.stop(); });
+      context_.run();
+    });
   }
-  address_size_ = found->ai_addrlen;
-  std::memcpy(&address_, found->ai_addr, address_size_);
-  freeaddrinfo(found);
 
-  descriptor_ = socket(address_.ss_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  if (descriptor_ < 0) fail(errno);
-  const int yes = 1;
-  setsockopt(descriptor_, SOL_SOCKET, SO_BROADCAST, &yes, sizeof yes);
+  /// On the caller's thread, since waking another would take longer than sending.
+  error_code send(std::string_view datagram) {
+    error_code error;
+    const std::lock_guard lock(mutex_);
+    socket_.send_to(asio::buffer(datagram.data(), datagram.size()), peer_, 0, error);
+    return error;
+  }
+
+ private:
+  void receive() {
+    const std::lock_guard lock(mutex_);
+    socket_.async_receive_from(
+        asio::buffer(received_), sender_, [this](error_code error, std::size_t size) {
+          const bool is_fit = size <= kMaxReceivedBytes && sender_.address() == peer_.address();
+          const std::string reply = error ? "" : receiver_({received_.data(), is_fit ? size : 0});
+          if (!reply.empty()) send(reply);
+          receive();
+        });
+  }
+
+  const udp::endpoint peer_;
+  const Receiver receiver_;
+  std::array<char, kMaxReceivedBytes + 1> received_ = {};
+  udp::endpoint sender_;
+  asio::io_context context_;
+  std::mutex mutex_;  ///< Guards the socket.
+  udp::socket socket_{context_, peer_.protocol()};
+  std::jthread thread_;
+};
+
+UdpSocket::UdpSocket(HostPort peer, Receiver receiver) : peer_(std::move(peer)) {
+  try {
+    loop_ = std::make_unique<Loop>(peer_, std::move(receiver));
+  } catch (const boost::system::system_error& error) {
+    throw failure(peer_, error.code());
+  }
 }
 
-UdpSocket::~UdpSocket() { close(descriptor_); }
+UdpSocket::~UdpSocket() = default;
 
-int UdpSocket::try_send(std::string_view datagram) const noexcept {
-  const auto* address = reinterpret_cast<const sockaddr*>(&address_);
-  const ssize_t count =
-      sendto(descriptor_, datagram.data(), datagram.size(), MSG_NOSIGNAL, address, address_size_);
-  return count < 0 ? errno : 0;
-}
+bool UdpSocket::try_send(std::string_view datagram) noexcept { return !loop_->send(datagram); }
 
-void UdpSocket::send(std::string_view datagram) const {
-  int error = try_send(datagram);
-  if (error == EAGAIN && wait_for(descriptor_, POLLOUT, kSendPatience)) error = try_send(datagram);
-  if (error != 0) fail(error);
-}
-
-std::optional<std::string> UdpSocket::receive(std::chrono::milliseconds timeout,
-                                              const std::stop_token& stop) const {
-  // On Linux this ends the wait even of a socket that is not connected, and spares its sending.
-  const std::stop_callback end_wait(stop, [this] { shutdown(descriptor_, SHUT_RD); });
-  if (!wait_for(descriptor_, POLLIN, timeout) || stop.stop_requested()) return std::nullopt;
-  std::string datagram(kMaxReceivedBytes, '\0');
-  sockaddr_storage sender = {};
-  socklen_t sender_size = sizeof sender;
-  const ssize_t count = recvfrom(descriptor_, datagram.data(), datagram.size(), MSG_TRUNC,
-                                 reinterpret_cast<sockaddr*>(&sender), &sender_size);
-  if (count < 0) return std::nullopt;
-  datagram.resize(count <= std::ssize(datagram) && is_same_host(address_, sender) ? count : 0);
-  return datagram;
-}
-
-void UdpSocket::fail(int error) const {
-  throw Error("cannot send to " + to_string(peer_) + ": " +
-              (error == EAGAIN ? "the network takes nothing; is that host there?"
-                               : std::generic_category().message(error)));
+void UdpSocket::send(std::string_view datagram) {
+  const std::chrono::nanoseconds deadline = monotonic_now() + kSendPatience;
+  while (const error_code error = loop_->send(datagram)) {
+    if (error != asio::error::would_block || monotonic_now() > deadline)
+      throw failure(peer_, error);
+    std::this_thread::sleep_for(1ms);
+  }
 }
 
 }  // namespace tagd

@@ -1,17 +1,15 @@
-find_package(gflags REQUIRED)
-
-add_executable(tagd
-  check.cc detect.cc detector_flags.cc flags.cc log.cc main.cc picture_folder.cc pose_flags.cc
-  progress_bar.cc run.cc settings_flags.cc)
-tagd_configure(tagd)
-target_sources(tagd PRIVATE version.cc)
+tagd_library(cli
+  board_flags.cc calibrate_command.cc check.cc config_flag.cc detect.cc flags.cc
+  output_file.cc picture_folder.cc print.cc progress_bar.cc run.cc version.cc)
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS "${version_definitions}")
-target_link_libraries(tagd PRIVATE tagd::daemon tagd::draw gflags)
-
-target_sources(tagd PRIVATE board_flags.cc calibrate_command.cc output_file.cc print.cc)
-target_link_libraries(tagd PRIVATE tagd::calibrate)
 if(TAGD_OPENCV_IO)
-  target_sources(tagd PRIVATE calibrate.cc)
+  target_sources(tagd_cli PRIVATE calibrate.cc)
 else()
-  target_sources(tagd PRIVATE calibrate_without_opencv.cc)
+  target_sources(tagd_cli PRIVATE calibrate_without_opencv.cc)
 endif()
+target_link_libraries(tagd_cli PRIVATE tagd::calibrate tagd::jsonl_output tagd::recording_output
+                      tagd::service tagd::v4l2_source)
+
+add_executable(tagd main.cc)
+tagd_configure(tagd)
+target_link_libraries(tagd PRIVATE tagd::cli tagd::kinds)

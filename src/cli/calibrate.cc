@@ -1,41 +1,28 @@
 #include "cli/calibrate.h"
 
-#include <gflags/gflags.h>
-
 #include <algorithm>
 
+#include "base/log.h"
+#include "base/signals.h"
 #include "calibrate/lens/calibrator.h"
 #include "calibrate/lens/fit_picture.h"
 #include "calibrate/lens/verdict.h"
 #include "cli/board_flags.h"
-#include "cli/flags.h"
-#include "cli/log.h"
 #include "cli/output_file.h"
-#include "pipeline/live_camera.h"
-#include "pipeline/playlist.h"
-#include "tagd/calibration.h"
-
-#include "base/signals.h"
 #include "cli/progress_bar.h"
-#include "cli/settings_flags.h"
 #include "formats/image/png_encoder.h"
-
-DECLARE_string(model);
-DECLARE_string(topic);
-DECLARE_bool(keep_poor);
+#include "pipeline/live_camera.h"
+#include "pipeline/replay.h"
+#include "pipeline/settings/camera_table.h"
+#include "service/settings/load_settings.h"
+#include "sources/v4l2/v4l2_table.h"
+#include "tagd/calibration.h"
 
 namespace tagd {
 namespace {
 
-const std::vector<std::string> kCameraFlags = {"format", "width",       "height",
-                                               "fps",    "exposure_ms", "gain"};
-
-FitModel model_from_flag() {
-  using enum FitModel;
-  return choose<FitModel>(
-      "model", FLAGS_model,
-      {{"standard", kStandard}, {"rational", kRational}, {"fisheye", kFisheye}});
-}
+/// Longer than the daemon's, since here the camera is not opened again.
+constexpr std::int64_t kHungAfterMs = 5000;
 
 std::string name_of(const Frame& frame) {
   return frame.origin + (frame.index > 0 ? ", frame " + std::to_string(frame.index) : "");
@@ -46,40 +33,43 @@ std::string progress_of(const Calibrator& calibrator) {
          "  coverage: " + std::to_string(calibrator.coverage().percent()) + "%";
 }
 
-void read_files(std::span<const std::string> inputs, Calibrator& calibrator) {
-  FramePool pool;
-  const auto source = open_paths({inputs.begin(), inputs.end()}, pool, FLAGS_topic);
+void read_files(const Flags& flags, std::span<const std::string> inputs, Calibrator& calibrator) {
+  PixelPool pool;
+  Replay replay;
+  replay.add(settings_for_inputs(flags, inputs).cameras.front(), pool);
   ProgressBar bar;
-  const auto on_bad_input = [&](const InputError& error) {
+  const auto on_bad_input = [&](std::size_t, const InputError& error) {
     bar.hide();
     log_warning(error.what());
   };
-  while (const std::optional<Frame> frame = next_readable(*source, on_bad_input)) {
-    calibrator.add(frame->view, name_of(*frame));
-    bar.show(source->progress(), progress_of(calibrator));
+  while (const std::optional<Replay::Item> item = replay.next(on_bad_input)) {
+    calibrator.add(item->frame.buffer->on_host(pool).view, name_of(item->frame));
+    bar.show(replay.progress(), progress_of(calibrator));
   }
 }
 
-void read_camera(const std::string& source_name, Calibrator& calibrator) {
-  Flags flags = given_flags(kCameraFlags);
-  flags["source"] = source_name;
-  std::unique_ptr<Camera> camera = open_camera(load_settings({}, flags).cameras.at(0).request);
-  for (const std::string& warning : camera->facts().warnings) log_warning(warning);
+void read_camera(Flags flags, const std::string& source, Calibrator& calibrator) {
+  flags["source"] = source;
+  flags["name"] = "camera";
+  const auto settings = std::make_shared<CameraSettings>(load_settings({}, flags).cameras.front());
+  settings->values.set(kLiveCamera.hung_after_ms, kHungAfterMs);
+  settings->values.set(kLiveCamera.frozen_after_ms, 0);
   catch_signals();
   log_info("move the board slowly over the whole frame, tilting it; Ctrl-C ends early");
 
-  FramePool pool;
-  // For a command, SIGHUP means that its terminal is gone.
-  const auto source =
-      frames_of(std::move(camera), pool, [] { return is_stop_asked() || take_reload_request(); });
+  PixelPool pool;
+  CameraMonitor monitor(settings->name, "");
+  LiveCamera camera(settings->name, pool, monitor);
   ProgressBar bar;
   try {
-    while (const std::optional<Frame> frame = source->next()) {
-      const bool is_new = calibrator.add(frame->view, name_of(*frame));
+    // For a command, SIGHUP means that its terminal is gone.
+    while (!is_stop_asked() && !take_reload_request() && !calibrator.has_enough()) {
+      const std::optional<Frame> frame = camera.grab(settings);
+      if (!frame) continue;
+      const bool is_new = calibrator.add(frame->buffer->on_host(pool).view, name_of(*frame));
       const std::string progress = calibrator.advice() + "  " + progress_of(calibrator);
       if (is_new && !bar.is_on_terminal()) log_info(progress);
       bar.show(calibrator.share_of_enough(), progress);
-      if (calibrator.has_enough()) return;
     }
   } catch (const CameraError& error) {
     if (calibrator.view_count() == 0) throw;
@@ -88,11 +78,11 @@ void read_camera(const std::string& source_name, Calibrator& calibrator) {
   }
 }
 
-int report(const LensFit& fit, const Board& board, const OutputFile& file,
+/// `command` is noted in the file.
+int report(const LensFit& fit, const std::string& command, bool keeps_poor, const OutputFile& file,
            const OutputFile& picture_file) {
   const Verdict verdict = judge(fit);
-  std::vector<std::string> remarks = {
-      "tagd calibrate " + flags_of(board) + " --model=" + FLAGS_model, summary_of(fit)};
+  std::vector<std::string> remarks = {command, summary_of(fit)};
   for (const std::string& name : fit.dropped_views) log_info("dropped, as it fits badly: " + name);
   log_info(summary_of(fit));
   for (const std::string& warning : verdict.warnings) {
@@ -104,7 +94,7 @@ int report(const LensFit& fit, const Board& board, const OutputFile& file,
     remarks.push_back("NOT TO BE TRUSTED: " + fault);
   }
 
-  if (verdict.faults.empty() || FLAGS_keep_poor) {
+  if (verdict.faults.empty() || keeps_poor) {
     std::string comments;
     for (const std::string& remark : remarks) comments += "# " + remark + '\n';
     file.write(comments + to_yaml(fit.lens, file.path().stem().string()));
@@ -120,16 +110,26 @@ int report(const LensFit& fit, const Board& board, const OutputFile& file,
 
 }  // namespace
 
-int calibrate(std::span<const std::string> inputs) {
+int calibrate(const Arguments& arguments) {
+  const std::vector<std::string>& inputs = arguments.operands;
   if (inputs.empty()) throw UsageError("no input; name a folder, a video or a camera");
-  const bool is_live = std::ranges::any_of(inputs, is_live_source);
+  const bool is_live = std::ranges::any_of(inputs, [](const std::string& input) {
+    const SourceKind* kind = kind_of_name(input);
+    return kind != nullptr && kind->nature == SourceNature::kLive;
+  });
   if (is_live && inputs.size() > 1) throw UsageError("a camera must be the only input");
-  if (const Flags flags = given_flags(kCameraFlags); !is_live && !flags.empty()) {
-    throw UsageError("--" + flags.begin()->first + " is for a camera under /dev");
+  Flags camera_flags;
+  for (const SettingRow* row : is_live ? kV4l2.rows : calibrated_camera_rows()) {
+    const auto flag = arguments.flags.find(row->flag);
+    if (flag == arguments.flags.end()) continue;
+    if (!is_live && row != &kReplay.topic)
+      throw UsageError("--" + flag->first + " is for a camera under /dev");
+    camera_flags.insert(*flag);
   }
-  const Board board = board_from_flags();
-  Calibrator calibrator(board, model_from_flag());
-  const OutputFile file = OutputFile::from_flags("calibration.yaml");
+  const SettingValues flags = arguments.values_of(joined({kBoard.rows, kCalibrate.rows}));
+  const Board board = board_of(flags);
+  Calibrator calibrator(board, flags[kCalibrate.model]);
+  const OutputFile file(flags[kCalibrate.output], flags[kCalibrate.overwrite]);
   if (file.path().extension() != ".yaml" && file.path().extension() != ".yml") {
     throw UsageError("--output: the name must end in .yaml or .yml");
   }
@@ -137,8 +137,12 @@ int calibrate(std::span<const std::string> inputs) {
       std::filesystem::path(file.path()).replace_extension(".coverage.png"), true);
 
   log_info("looking for " + flags_of(board));
-  is_live ? read_camera(inputs[0], calibrator) : read_files(inputs, calibrator);
-  return report(calibrator.fit(), board, file, picture_file);
+  is_live ? read_camera(camera_flags, inputs[0], calibrator)
+          : read_files(camera_flags, inputs, calibrator);
+  const std::string model =
+      arguments.flags.contains("model") ? arguments.flags.at("model") : "standard";
+  return report(calibrator.fit(), "tagd calibrate " + flags_of(board) + " --model=" + model,
+                flags[kCalibrate.keep_poor], file, picture_file);
 }
 
 }  // namespace tagd

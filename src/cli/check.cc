@@ -4,9 +4,15 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "base/log.h"
 #include "cli/command.h"
-#include "cli/flags.h"
-#include "cli/settings_flags.h"
+#include "cli/config_flag.h"
+#include "outputs/jsonl/jsonl_output.h"
+#include "outputs/recording/record_table.h"
+#include "pipeline/replay.h"
+#include "pipeline/settings/camera_table.h"
+#include "pipeline/settings/detector_table.h"
+#include "pipeline/settings/service_table.h"
 #include "service/daemon/daemon.h"
 #include "service/daemon/self_test.h"
 #include "sources/v4l2/camera_list.h"
@@ -84,7 +90,7 @@ void check_backends(Checklist& list, bool needs_gpu) {
 }
 
 void check_name(const CameraSettings& camera) {
-  const std::string& source = camera.request.source;
+  const std::string& source = camera.values[kCamera.source];
   if (source.starts_with("/dev/v4l/by-id/")) {
     Checklist::note(camera.name + ": two cameras of one model may share an id; by-path is safer");
   } else if (source.starts_with("/dev/video")) {
@@ -104,8 +110,11 @@ void check_sources(Checklist& list, const Settings& settings) {
       continue;
     }
     list.attempt(camera.name, [&] {
-      FramePool pool;
-      const FrameView first = open_replay(camera, pool)->next().value().view;
+      PixelPool pool;
+      Replay replay;
+      replay.add(camera, pool);
+      const auto refuse = [](std::size_t, const InputError& error) { throw error; };
+      const FrameView first = replay.next(refuse).value().frame.buffer->on_host(pool).view;
       return "frames of " + std::to_string(first.width) + 'x' + std::to_string(first.height);
     });
   }
@@ -134,32 +143,34 @@ std::string describe_room(const fs::path& wanted) {
   return wanted.string() + ", with " + std::to_string(free_mb) + " MB free";
 }
 
-void check_outputs(Checklist& list, const Settings& settings) {
-  if (settings.record)
-    list.attempt("record", [&] { return describe_room(settings.record->folder); });
-  if (!settings.jsonl.empty() && settings.jsonl != "-") {
-    list.attempt("jsonl",
-                 [&] { return describe_room(fs::absolute(settings.jsonl).parent_path()); });
+void check_outputs(Checklist& list, const SettingValues& values) {
+  if (values.origin(kRecord.folder) != Origin::kImplied) {
+    list.attempt("record", [&] { return describe_room(values[kRecord.folder]); });
   }
-  if (!settings.listen) return;
+  if (const fs::path& file = values[kJsonl.file]; !file.empty() && file != "-") {
+    list.attempt("jsonl", [&] { return describe_room(fs::absolute(file).parent_path()); });
+  }
+  const std::optional<HostPort>& address = values[kService.listen];
+  if (!address) return;
   try {
-    const HttpServer server(*settings.listen, [](const HttpRequest&) { return HttpResponse(); });
-    list.pass("listen: " + to_string(*settings.listen) + " is free");
+    const HttpServer server(*address, [](const HttpRequest&) { return HttpResponse(); });
+    list.pass("listen: " + to_string(*address) + " is free");
   } catch (const Error& error) {
     list.fail(std::string(error.what()) + "; if tagd is running, stop it for this check");
   }
 }
 
-int check(std::span<const std::string> operands) {
-  if (!operands.empty()) {
-    throw UsageError("unexpected argument '" + operands[0] + "'; give a file as --config=...");
+int check(const Arguments& arguments) {
+  if (!arguments.operands.empty()) {
+    throw UsageError("unexpected argument '" + arguments.operands[0] +
+                     "'; give a file as --config=...");
   }
   Checklist list;
   std::optional<Settings> settings;
   list.heading("Settings");
-  if (is_flag_set("config") || is_flag_set("source")) {
+  if (arguments.flags.contains("config") || arguments.flags.contains("source")) {
     list.attempt("settings", [&] {
-      settings = settings_from_flags();
+      settings = daemon_settings(arguments);
       return "valid; cameras: " + std::to_string(settings->cameras.size());
     });
   } else {
@@ -171,13 +182,13 @@ int check(std::span<const std::string> operands) {
   list_cameras(list);
   list.heading("Back ends");
   const auto wants_gpu = [](const auto& camera) {
-    return camera.detector.backend == Backend::kCuda;
+    return camera.values[kDetector.backend] == Backend::kCuda;
   };
   check_backends(list, settings && std::ranges::any_of(settings->cameras, wants_gpu));
   if (settings) {
     list.heading("Sources and outputs of the settings");
     check_sources(list, *settings);
-    check_outputs(list, *settings);
+    check_outputs(list, settings->values);
   }
   return list.conclude();
 }
@@ -191,7 +202,7 @@ Command check_command() {
           .details =
               "It takes the flags of 'tagd run', lists each camera's stable names, modes and "
               "controls, and says what to fix. The status is 1 if there is anything.",
-          .flags = settings_flags(),
+          .rows = daemon_flags(),
           .run = check};
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "tagd/error.h"
+#include "base/settings/setting_values.h"
 
 namespace tagd {
 
@@ -15,9 +13,19 @@ inline constexpr int kExitFailure = 1;
 inline constexpr int kExitBadUsage = 2;
 
 /// The command line is wrong, and nothing has been done.
-class UsageError : public Error {
- public:
-  using Error::Error;
+using UsageError = SettingsError;
+
+/// What follows the command's name.
+struct Arguments {
+  Flags flags;
+  std::vector<std::string> operands;
+
+  /// Those that the flags give to these rows. Throws UsageError.
+  [[nodiscard]] SettingValues values_of(const Rows& rows) const {
+    SettingValues values;
+    values.read_flags(rows, flags);
+    return values;
+  }
 };
 
 /// A subcommand, such as `tagd detect`.
@@ -26,11 +34,13 @@ struct Command {
   std::string_view operands;  ///< As the usage line shows them.
   std::string_view summary;
   std::string_view details;
-  std::vector<std::string> flags;  ///< The gflags that it takes, in the order of its help.
-  int (*run)(std::span<const std::string> operands);  ///< Returns the exit status.
-  /// For flags that mean something else here than where they are defined.
-  std::map<std::string, std::string> flag_help = {};
+  Rows rows;                     ///< It takes their flags. Its help has this order.
+  int (*run)(const Arguments&);  ///< Returns the exit status.
 };
+
+/// What `tagd --version` prints: a line each for the version, the commit, CUDA and its
+/// architectures.
+std::string version_text();
 
 Command calibrate_command();
 Command check_command();

@@ -1,90 +1,62 @@
-#include <gflags/gflags.h>
+#include <deque>
+#include <set>
 
-#include <algorithm>
-#include <iterator>
-#include <optional>
-#include <utility>
-
-#include "cli/command.h"
-#include "cli/detector_flags.h"
-#include "cli/log.h"
+#include "base/log.h"
+#include "cli/config_flag.h"
 #include "cli/picture_folder.h"
-#include "cli/pose_flags.h"
 #include "cli/progress_bar.h"
-#include "cli/settings_flags.h"
 #include "draw/annotate.h"
-#include "formats/recording/pose_inputs.h"
 #include "formats/result/json_report.h"
 #include "outputs/jsonl/line_writer.h"
 #include "pipeline/frame_processor.h"
-#include "pipeline/playlist.h"
-#include "pipeline/timed_search.h"
-
-DEFINE_string(annotate, "", "A folder for a picture of each frame, with outlines, ids and axes.");
-DEFINE_string(debug_stages, "", "A folder for a picture of each stage of each frame's search.");
-DEFINE_int32(repeat, 1,
-             "How often to search each frame, 1 (default) to 1000000; detect_ms is the median.");
+#include "pipeline/replay.h"
+#include "pipeline/settings/camera_table.h"
+#include "pipeline/settings/detector_table.h"
+#include "pipeline/settings/pose_table.h"
+#include "pipeline/settings/service_table.h"
+#include "service/settings/load_settings.h"
 
 namespace tagd {
 namespace {
 
-constexpr int kMaxRepeat = 1'000'000;
-
-/// The poses that the flags ask for. All inputs are taken to come from one camera.
-class Poses {
- public:
-  Poses() try : camera_(settings_, geometry_), robot_(settings_.robot) {
-    if (!geometry_.calibration &&
-        (!settings_.tag_sizes.empty() || !settings_.layout.tags.empty())) {
-      throw UsageError("--tag_size and --layout need --calibration");
-    }
-    for (const std::string& warning : settings_.layout.warnings) log_warning(warning);
-  } catch (const InputError& error) {
-    throw UsageError(error.what());
-  }
-
-  /// Throws InputError if the calibration does not suit the frame.
-  void check(const Frame& frame) {
-    camera_.note_frame_size(frame.view.width, frame.view.height);
-    for (const std::string& warning : camera_.take_warnings()) log_warning(warning);
-  }
-
-  void add_to(FrameReport& report, const Frame& frame) {
-    PoseInputs inputs = parse_pose_inputs(frame.pose_inputs).value_or(PoseInputs{});
-    std::ranges::copy(settings_.excluded_ids, std::back_inserter(inputs.excluded_ids));
-    camera_.add_poses(report, inputs.excluded_ids);
-    if (!geometry_.mount) return;
-    if (report.frame == 0) robot_ = RobotSolver(settings_.robot);  // Time starts again.
-    report.robot_pose =
-        robot_.solve({"camera", *geometry_.mount, report.capture_ns, inputs.heading}, report.poses);
-  }
-
-  [[nodiscard]] const CameraPoser& camera() const { return camera_; }
-
- private:
-  PoseSettings settings_ = pose_settings_of(given_flags(with_pose_flags({})));
-  CameraGeometry geometry_ = geometry_of(given_flags(with_pose_flags({})));
-  CameraPoser camera_;
-  RobotSolver robot_;
+struct DetectTable : SettingTable {
+  Setting<std::filesystem::path> annotate =
+      flag("annotate", a_path("a folder"), kUnset,
+           "Saves a picture of each frame, with outlines, ids and axes.");
+  Setting<std::filesystem::path> debug_stages =
+      flag("debug_stages", a_path("a folder"), kUnset,
+           "Saves a picture of each stage of each frame's search.");
+  Setting<std::int64_t> repeat = flag("repeat", an_integer(1, 1'000'000), usually("1"),
+                                      "How often to search each frame; detect_ms is the median.");
 };
+
+const DetectTable kDetect;
 
 /// The pictures that the flags ask for.
 class Pictures {
  public:
-  Pictures() {
-    if (!FLAGS_annotate.empty()) annotated_.emplace("annotate", FLAGS_annotate);
-    if (!FLAGS_debug_stages.empty()) stages_.emplace("debug_stages", FLAGS_debug_stages);
+  explicit Pictures(const SettingValues& flags) {
+    if (flags.has(kDetect.annotate)) annotated_.emplace("annotate", flags[kDetect.annotate]);
+    if (flags.has(kDetect.debug_stages))
+      stages_.emplace("debug_stages", flags[kDetect.debug_stages]);
   }
 
-  void save(const Frame& frame, const FrameReport& report, Detector& detector,
-            const CameraPoser& poser) {
+  void save(const Frame& frame, const FrameReport& report, FrameProcessor& processor) {
+    if (!annotated_ && !stages_) return;
+    const FrameView& view = frame.buffer->on_host(processor.pool()).view;
     if (annotated_) {
-      RgbImage picture = annotate(frame.view, report.result.detections);
-      poser.draw_axes(picture, report);
+      RgbImage picture = annotate(view, report.result.detections);
+      for (std::size_t i = 0; i < report.result.detections.size(); ++i) {
+        const Detection& tag = report.result.detections[i];
+        if (const TagPose* pose = report.pose_of(i)) {
+          draw_axes(picture, *report.lens, pose->pose,
+                    *processor.pose_solver()->tag_size_m(tag.family, tag.id));
+        }
+      }
       annotated_->save(frame, "tags", picture.width, picture.height, picture.pixels.data());
     }
     if (stages_) {
-      for (const StagePicture& stage : detector.draw_stages(frame.view)) {
+      for (const StagePicture& stage : processor.detector().draw_stages(view)) {
         stages_->save(frame, stage.name, stage.width, stage.height, stage.rgb.data());
       }
     }
@@ -95,64 +67,110 @@ class Pictures {
   std::optional<PictureFolder> stages_;
 };
 
-int detect(std::span<const std::string> inputs) {
-  if (inputs.empty()) throw UsageError("no input; name an image, a video or a folder");
-  if (FLAGS_repeat < 1 || FLAGS_repeat > kMaxRepeat) {
-    throw UsageError("--repeat: " + std::to_string(FLAGS_repeat) + " is not from 1 to " +
-                     std::to_string(kMaxRepeat));
-  }
-  JsonLinesOutput output(JsonLinesOutput::kStandardOutput);
-  DetectorOptions options = detector_options_from_flags();
-  Poses poses;
-  if (const auto& calibration = poses.camera().geometry().calibration)
-    options.lens = calibration->lens;
-  Detector detector = make_detector(options);
-  FramePool pool = frame_pool_for(detector);
-  const std::unique_ptr<FrameSource> source = open_paths({inputs.begin(), inputs.end()}, pool);
-  Pictures pictures;
-  ProgressBar bar;
-
-  int status = kExitSuccess;
-  const auto on_bad_input = [&](const InputError& error) {
-    bar.hide();
-    log_error(error.what());
-    status = kExitFailure;
-  };
-  std::string refused_origin;
-  std::int64_t frames = 0;
-  std::int64_t tags = 0;
-  while (const std::optional<Frame> frame = next_readable(*source, on_bad_input)) {
-    try {
-      poses.check(*frame);
-    } catch (const InputError& error) {
-      if (std::exchange(refused_origin, frame->origin) == frame->origin) continue;
-      on_bad_input(InputError(frame->origin + ": " + error.what()));
-      continue;
+/// Plays the cameras of the settings through their processors, onto standard output.
+class Player {
+ public:
+  /// Without a settings file, all inputs are taken to come from one camera.
+  Player(Settings settings, const SettingValues& flags)
+      : settings_(std::move(settings)),
+        repeat_(static_cast<int>(flags[kDetect.repeat])),
+        pictures_(flags) {
+    fusion_.apply(settings_.poses);
+    for (const CameraSettings& camera : settings_.cameras) {
+      FrameProcessor& processor = processors_.emplace_back(camera, fusion_);
+      log_info((settings_.file.empty() ? "" : camera.name + ": ") + processor.describe_backend());
+      replay_.add(camera, processor.pool());
     }
-    FrameReport report = timed_search(detector, *frame, FLAGS_repeat);
-    poses.add_to(report, *frame);
-    bar.hide();
-    output.publish(JsonLine(to_json(report)));
-    tags += std::ssize(report.result.detections);
-    bar.show(source->progress(), ++frames, tags);
-    pictures.save(*frame, report, detector, poses.camera());
   }
-  bar.hide();
-  log_debug("frames: " + std::to_string(frames) + ", tags: " + std::to_string(tags));
-  return status;
+
+  /// Returns the exit status.
+  int play() {
+    const auto on_bad_input = [this](std::size_t, const InputError& error) {
+      complain(error.what());
+    };
+    while (std::optional<Replay::Item> item = replay_.next(on_bad_input)) {
+      auto& [camera, frame] = *item;
+      const CameraSettings& settings = settings_.cameras[camera];
+      if (!settings_.file.empty() || settings.values.has(kCamera.name))
+        frame.origin = settings.name;
+      if (settings_.file.empty()) frame.starts_run = frame.starts_run || frame.index == 0;
+      try {
+        process(frame, processors_[camera]);
+      } catch (const InputError& error) {
+        // The lens does not suit the frame, nor will it suit the rest of that file.
+        if (refused_origins_.insert(frame.origin).second)
+          complain(frame.origin + ": " + error.what());
+      }
+    }
+    bar_.hide();
+    log_debug("frames: " + std::to_string(frames_) + ", tags: " + std::to_string(tags_));
+    return status_;
+  }
+
+ private:
+  void process(const Frame& frame, FrameProcessor& processor) {
+    const PoseInputs inputs = frame.recorded_inputs.value_or(PoseInputs{});
+    const FrameReport report = processor.process(frame, inputs, {.repeat = repeat_}).report;
+    bar_.hide();
+    output_.write(Line(to_json(report)));
+    tags_ += std::ssize(report.result.detections);
+    bar_.show(replay_.progress(), ++frames_, tags_);
+    pictures_.save(frame, report, processor);
+  }
+
+  void complain(const std::string& problem) {
+    bar_.hide();
+    log_error(problem);
+    status_ = kExitFailure;
+  }
+
+  const Settings settings_;
+  const int repeat_;
+  LineWriter output_{LineWriter::kStandardOutput};
+  Pictures pictures_;
+  ProgressBar bar_;
+  Fusion fusion_;
+  std::deque<FrameProcessor> processors_;
+  Replay replay_;
+  std::set<std::string> refused_origins_;
+  std::int64_t frames_ = 0;
+  std::int64_t tags_ = 0;
+  int status_ = kExitSuccess;
+};
+
+int detect(const Arguments& arguments) {
+  const SettingValues flags = arguments.values_of(joined({kConfig.rows, kDetect.rows}));
+  if (!flags.has(kConfig.file) && arguments.operands.empty()) {
+    throw UsageError("no input; name an image, a video or a folder");
+  }
+  Settings settings =
+      flags.has(kConfig.file)
+          ? load_replay_settings(flags[kConfig.file], arguments.flags, arguments.operands)
+          : settings_for_inputs(arguments.flags, arguments.operands);
+  for (const std::string& warning : settings.warnings) log_warning(warning);
+  return Player(std::move(settings), flags).play();
 }
 
 }  // namespace
 
 Command detect_command() {
-  return {.name = "detect",
-          .operands = " INPUT...",
-          .summary = "Find the tags in images, videos and folders.",
-          .details =
-              "Each frame gives a JSON line on standard output. An input that cannot be read is "
-              "reported and passed over, and the status is then 1.",
-          .flags = with_common_flags(with_pose_flags({"annotate", "debug_stages", "repeat"})),
-          .run = detect};
+  return {
+      .name = "detect",
+      .operands = " INPUT...",
+      .summary = "Find the tags in images, videos, recordings and folders.",
+      .details =
+          "Each frame gives a JSON line on standard output. With --config, each camera of the file "
+          "plays its own frames from the inputs, or without any from its source; they are fused as "
+          "by 'tagd run', and nothing is sent anywhere. An input that cannot be read is "
+          "reported and passed over, and the status is then 1.",
+      .rows = joined({kConfig.rows,
+                      {&kCamera.name, &kReplay.topic},
+                      kDetect.rows,
+                      {&kCamera.calibration, &kCamera.calibration_camera, &kCamera.mount},
+                      kPoses.rows,
+                      kDetector.rows,
+                      {&kService.log_level}}),
+      .run = detect};
 }
 
 }  // namespace tagd

@@ -1,9 +1,9 @@
 #include "cli/flags.h"
 
-#include <gflags/gflags.h>
-
 #include <algorithm>
 #include <sstream>
+
+#include "service/settings/all_rows.h"
 
 namespace tagd {
 namespace {
@@ -12,23 +12,13 @@ constexpr std::size_t kHelpColumns = 80;
 constexpr std::size_t kHelpIndent = 18;
 
 /// `spelling` is what the user wrote before any equals sign.
-gflags::CommandLineFlagInfo find_flag(const Command& command, const std::string& spelling) {
-  const std::string name = spelling.substr(spelling.starts_with("--") ? 2 : 1);
-  gflags::CommandLineFlagInfo flag;
-  if (!gflags::GetCommandLineFlagInfo(name.c_str(), &flag) ||
-      std::ranges::find(command.flags, flag.name) == command.flags.end()) {
-    throw UsageError("unknown flag " + spelling + "; 'tagd " + std::string(command.name) +
-                     " --help' lists the flags");
-  }
-  return flag;
-}
-
-void set_flag(const gflags::CommandLineFlagInfo& flag, const std::string& value) {
-  if (value.empty()) throw UsageError("--" + flag.name + " needs a value");
-  if (gflags::SetCommandLineOption(flag.name.c_str(), value.c_str()).empty()) {
-    throw UsageError("--" + flag.name + ": '" + value + "' is not " +
-                     (flag.type == "bool" ? "true or false" : "a whole number of a usual size"));
-  }
+const SettingRow& find_flag(const Command& command, const std::string& spelling) {
+  std::string name = spelling.substr(spelling.starts_with("--") ? 2 : 1);
+  std::ranges::replace(name, '-', '_');
+  const auto row = std::ranges::find(command.rows, name, &SettingRow::flag);
+  if (row != command.rows.end() && !name.empty()) return **row;
+  throw UsageError("unknown flag " + spelling + "; 'tagd " + std::string(command.name) +
+                   " --help' lists the flags");
 }
 
 /// Fills lines from `line` on, and indents those after the first.
@@ -45,30 +35,31 @@ std::string wrap(std::string line, const std::string& text, std::size_t indent) 
 
 }  // namespace
 
-std::vector<std::string> parse_flags(const Command& command,
-                                     std::span<const std::string> arguments) {
-  std::vector<std::string> operands;
-  for (auto next = arguments.begin(); next != arguments.end();) {
-    const std::string& argument = *next++;
-    if (argument == "--") {
-      operands.insert(operands.end(), next, arguments.end());
+Arguments parse_arguments(const Command& command, std::span<const std::string> words) {
+  Arguments arguments;
+  for (auto next = words.begin(); next != words.end();) {
+    const std::string& word = *next++;
+    if (word == "--") {
+      arguments.operands.insert(arguments.operands.end(), next, words.end());
       break;
     }
-    if (argument.size() < 2 || !argument.starts_with('-')) {
-      operands.push_back(argument);
+    if (word.size() < 2 || !word.starts_with('-')) {
+      arguments.operands.push_back(word);
       continue;
     }
-    const std::size_t equals = argument.find('=');
-    const gflags::CommandLineFlagInfo flag = find_flag(command, argument.substr(0, equals));
+    const std::size_t equals = word.find('=');
+    const SettingRow& row = find_flag(command, word.substr(0, equals));
+    std::string& value = arguments.flags[std::string(row.flag)];
     if (equals != std::string::npos) {
-      set_flag(flag, argument.substr(equals + 1));
-    } else if (flag.type == "bool") {
-      set_flag(flag, "true");
+      value = word.substr(equals + 1);
+    } else if (row.is_switch) {
+      value = "true";
     } else {
-      set_flag(flag, next == arguments.end() || next->starts_with("--") ? "" : *next++);
+      value = next == words.end() || next->starts_with("--") ? "" : *next++;
     }
+    if (value.empty()) throw UsageError("--" + std::string(row.flag) + " needs a value");
   }
-  return operands;
+  return arguments;
 }
 
 std::string help_text(const Command& command) {
@@ -76,16 +67,11 @@ std::string help_text(const Command& command) {
       "Usage: tagd " + std::string(command.name) + " [FLAG]..." + std::string(command.operands) +
       "\n\n" + wrap("", std::string(command.summary) + ' ' + std::string(command.details), 0) +
       "\nFlags, written as --flag=value:\n";
-  for (const std::string& name : command.flags) {
-    const std::string description =
-        command.flag_help.contains(name)
-            ? command.flag_help.at(name)
-            : gflags::GetCommandLineFlagInfoOrDie(name.c_str()).description;
-    text += wrap("  --" + name, description, kHelpIndent);
+  for (const SettingRow* row : command.rows) {
+    if (!row->flag.empty())
+      text += wrap("  --" + std::string(row->flag), describe(*row), kHelpIndent);
   }
   return text;
 }
-
-bool is_flag_set(const char* name) { return !gflags::GetCommandLineFlagInfoOrDie(name).is_default; }
 
 }  // namespace tagd

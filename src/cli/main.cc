@@ -2,13 +2,15 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
+#include <iostream>
 
+#include "base/log.h"
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "cli/log.h"
-#include "cli/version.h"
-#include "pipeline/settings.h"
+#include "pipeline/settings/service_table.h"
+#include "service/settings/all_rows.h"
 
 namespace tagd {
 namespace {
@@ -27,7 +29,9 @@ std::string overview(std::span<const Command> commands) {
     name.resize(11, ' ');
     text.append("  ").append(name).append(command.summary).append("\n");
   }
-  return text + "\n'tagd COMMAND --help' lists its flags. 'tagd --version' prints the version.\n";
+  return text +
+         "\n'tagd COMMAND --help' lists its flags, and 'tagd help settings' the keys of "
+         "a\nsettings file. 'tagd --version' prints the version.\n";
 }
 
 int dispatch(std::span<const std::string> arguments) {
@@ -35,6 +39,7 @@ int dispatch(std::span<const std::string> arguments) {
                                calibrate_command(), print_command()};
   if (arguments.empty()) throw UsageError("no command; 'tagd --help' lists the commands");
   const std::string& name = arguments.front();
+  if (name == "help" && arguments.back() == "settings") return print(settings_tables());
   if (asks_for_help(name) || name == "help") return print(overview(commands));
   if (name == "--version") return print(version_text());
 
@@ -46,9 +51,17 @@ int dispatch(std::span<const std::string> arguments) {
   if (std::any_of(rest.begin(), std::ranges::find(rest, "--"), asks_for_help)) {
     return print(help_text(*command));
   }
-  const std::vector<std::string> operands = parse_flags(*command, rest);
-  apply_log_level_flag();
-  return command->run(operands);
+  const Arguments parsed = parse_arguments(*command, rest);
+  set_log_level(parsed.values_of({&kService.log_level})[kService.log_level]);
+  return command->run(parsed);
+}
+
+/// The decoders' failures reach the log as errors that name the file.
+void silence_the_decoders() {
+  // OpenCV writes straight to these streams, and tagd uses neither.
+  std::cout.rdbuf(nullptr);
+  std::cerr.rdbuf(nullptr);
+  setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", 1);  // AV_LOG_QUIET
 }
 
 }  // namespace
@@ -57,12 +70,10 @@ int dispatch(std::span<const std::string> arguments) {
 int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);  // A reader that has gone is then an error with a message.
   std::signal(SIGXFSZ, SIG_IGN);  // And so is a file that may not grow.
-  tagd::start_log();
+  tagd::log_to_standard_error();
+  tagd::silence_the_decoders();
   try {
     return tagd::dispatch(std::vector<std::string>(argv + 1, argv + argc));
-  } catch (const tagd::UsageError& error) {
-    tagd::log_error(error.what());
-    return tagd::kExitBadUsage;
   } catch (const tagd::SettingsError& error) {
     tagd::log_error(error.what());
     return tagd::kExitBadUsage;

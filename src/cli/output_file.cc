@@ -1,6 +1,5 @@
 #include "cli/output_file.h"
 
-#include <gflags/gflags.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,16 +10,9 @@
 #include "base/replace_file.h"
 #include "cli/command.h"
 
-DEFINE_string(output, "", "The file to write.");
-DEFINE_bool(overwrite, false, "Replace that file if it exists.");
-
 namespace tagd {
 
 namespace fs = std::filesystem;
-
-OutputFile OutputFile::from_flags(const fs::path& usual) {
-  return {FLAGS_output.empty() ? usual : fs::path(FLAGS_output), FLAGS_overwrite};
-}
 
 OutputFile::OutputFile(fs::path path, bool may_replace)
     : path_(std::move(path)), may_replace_(may_replace) {

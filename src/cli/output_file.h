@@ -8,9 +8,6 @@ namespace tagd {
 /// A file that a command makes at its end. It appears whole, or not at all.
 class OutputFile {
  public:
-  /// That of --output and --overwrite.
-  static OutputFile from_flags(const std::filesystem::path& usual);
-
   /// Throws UsageError for what can be foreseen: a file in the way, or a folder that takes none.
   OutputFile(std::filesystem::path path, bool may_replace);
 

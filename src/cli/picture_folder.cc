@@ -31,15 +31,15 @@ PictureFolder::PictureFolder(std::string_view flag, std::filesystem::path folder
 
 void PictureFolder::save(const Frame& frame, std::string_view kind, int width, int height,
                          const void* rgb) {
-  if (frame.origin != last_origin_) {
-    last_origin_ = frame.origin;
+  std::string& name = names_[{frame.origin, frame.run}];
+  if (name.empty()) {
     const std::string stem = std::filesystem::path(frame.origin).stem().string();
-    name_ = stem;
-    for (int count = 2; !names_taken_.insert(name_).second; ++count) {
-      name_ = stem + '-' + std::to_string(count);
+    name = stem;
+    for (int count = 2; !names_taken_.insert(name).second; ++count) {
+      name = stem + '-' + std::to_string(count);
     }
   }
-  const std::string file = name_ + '.' + padded(frame.index) + '.' + std::string(kind) + ".png";
+  const std::string file = name + '.' + padded(frame.index) + '.' + std::string(kind) + ".png";
   std::ofstream stream(folder_ / file, std::ios::binary);
   if (!(stream << encode_rgb_png(width, height, rgb)).flush()) {
     throw Error("cannot write " + (folder_ / file).string() + ": " +

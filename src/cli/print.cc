@@ -1,18 +1,14 @@
-#include <gflags/gflags.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "base/log.h"
 #include "cli/board_flags.h"
-#include "cli/detector_flags.h"
-#include "cli/flags.h"
-#include "cli/log.h"
 #include "cli/output_file.h"
 #include "draw/sheet_files.h"
+#include "pipeline/settings/service_table.h"
 #include "pose/checks.h"
-
-DEFINE_string(paper, "a4",
-              "a4 (default), letter, a3, tabloid, or fit: a page as large as it takes.");
 
 namespace tagd {
 namespace {
@@ -22,11 +18,22 @@ constexpr double kUsualTagMm = 165.1;  ///< FRC's.
 constexpr double kMaxSideMm = 5000;    ///< PDF's pages end at 200 inches.
 constexpr std::size_t kMaxPages = 1000;
 
-std::optional<Paper> paper_from_flag() {
-  return choose<std::optional<Paper>>(
-      "paper", FLAGS_paper,
-      {{"a4", kA4}, {"letter", kLetter}, {"a3", kA3}, {"tabloid", kTabloid}, {"fit", {}}});
-}
+constexpr auto kPapers =
+    std::to_array<std::optional<Paper>>({kA4, kLetter, kA3, kTabloid, std::nullopt});
+
+struct PrintTable : SettingTable {
+  Setting<std::vector<int>> ids = flag("ids", ids_up_to(UINT16_MAX), kUnset, "The tags to print.");
+  Setting<std::size_t> paper =
+      flag("paper", one_of<std::size_t>({"a4", "letter", "a3", "tabloid", "fit"}), usually("a4"),
+           "The page's size; fit is as large as it takes.");
+  Setting<std::filesystem::path> output =
+      flag("output", a_path("a .pdf or .svg file"), otherwise("tags.pdf or board.pdf"),
+           "What to write.");
+  Setting<bool> overwrite =
+      flag("overwrite", a_switch(), kUnset, "Replaces that file if it exists.");
+};
+
+const PrintTable kPrint;
 
 /// FRC's size if that fits on both A4 and Letter, and else the most centimetres that do.
 double usual_size_mm(Family family) {
@@ -35,13 +42,13 @@ double usual_size_mm(Family family) {
   return room >= 1 ? kUsualTagMm : 10 * std::floor(room * kUsualTagMm / 10);
 }
 
-std::vector<Artwork> tags_from_flags() {
-  allow_only_board_flags({"family", "tag_size"}, "single tags");
-  const Family family = family_flag(Family::kTag36h11);
-  const std::vector<int> ids = ids_from_flag();
+std::vector<Artwork> tag_artworks(const SettingValues& flags) {
+  allow_only_board_flags(flags, {"family", "tag_size"}, "single tags");
+  const Family family = flags.find(kBoard.family).value_or(Family::kTag36h11);
+  const std::vector<int>& ids = flags[kPrint.ids];
   if (ids.empty()) throw UsageError("nothing to print; give --ids for tags, or --board");
   if (ids.size() > kMaxPages) throw UsageError("--ids: a file takes at most 1000 tags");
-  const double size_m = number_flag("tag_size", usual_size_mm(family) / kMmPerM);
+  const double size_m = flags.find(kBoard.tag_size).value_or(usual_size_mm(family) / kMmPerM);
   check_range("the tag size in metres", size_m, 0.001, 2);
   std::vector<Artwork> tags;
   for (const int id : ids) tags.push_back(tag_artwork(family, id, size_m * kMmPerM));
@@ -63,29 +70,32 @@ Artwork board_artwork(const Board& board) {
   return artwork;
 }
 
-Sheet sheet_of(const Artwork& artwork) try {
-  return lay_out(artwork, paper_from_flag());
+Sheet sheet_of(const Artwork& artwork, const std::optional<Paper>& paper) try {
+  return lay_out(artwork, paper);
 } catch (const InputError& error) {
   throw UsageError(std::string(error.what()) + "; make it smaller, or give a larger --paper");
 }
 
-std::vector<Artwork> artworks_from_flags() try {
-  if (!is_flag_set("board")) return tags_from_flags();
-  if (is_flag_set("ids")) throw UsageError("--ids does not apply to a board; see --first_id");
-  return {board_artwork(board_from_flags())};
+std::vector<Artwork> artworks_of(const SettingValues& flags) try {
+  if (!flags.has(kBoard.board)) return tag_artworks(flags);
+  if (flags.has(kPrint.ids)) throw UsageError("--ids does not apply to a board; see --first_id");
+  return {board_artwork(board_of(flags))};
 } catch (const InputError& error) {
   throw UsageError(error.what());
 }
 
-int print(std::span<const std::string> operands) {
-  if (!operands.empty()) {
-    throw UsageError("unexpected argument '" + operands[0] + "'; see --ids and --output");
+int print(const Arguments& arguments) {
+  if (!arguments.operands.empty()) {
+    throw UsageError("unexpected argument '" + arguments.operands[0] + "'; see --ids and --output");
   }
-  const std::vector<Artwork> artworks = artworks_from_flags();
-  std::vector<Sheet> sheets(artworks.size());
-  std::ranges::transform(artworks, sheets.begin(), sheet_of);
+  const SettingValues flags = arguments.values_of(joined({kBoard.rows, kPrint.rows}));
+  const std::vector<Artwork> artworks = artworks_of(flags);
+  std::vector<Sheet> sheets;
+  for (const Artwork& artwork : artworks)
+    sheets.push_back(sheet_of(artwork, kPapers.at(flags[kPrint.paper])));
 
-  const OutputFile file = OutputFile::from_flags(is_flag_set("board") ? "board.pdf" : "tags.pdf");
+  const char* usual_name = flags.has(kBoard.board) ? "board.pdf" : "tags.pdf";
+  const OutputFile file(flags.find(kPrint.output).value_or(usual_name), flags[kPrint.overwrite]);
   const bool is_svg = file.path().extension() == ".svg";
   if (!is_svg && file.path().extension() != ".pdf") {
     throw UsageError("--output: the name must end in .pdf or .svg");
@@ -100,20 +110,12 @@ int print(std::span<const std::string> operands) {
 }  // namespace
 
 Command print_command() {
-  return with_board_flags(
-      {.name = "print",
-       .operands = "",
-       .summary = "Make tags or a calibration board to print, as PDF or SVG.",
-       .details = "Give --ids for tags, one to a page, or --board for a board.",
-       .flags = {"ids", "paper"},
-       .run = print,
-       .flag_help = {
-           {"ids", "The tags to print, such as 1,2,10-22."},
-           {"family", "One family. Default: tag36h11; in an aprilgrid, Kalibr's tag36h11Border2."},
-           {"tag_size",
-            "Metres along a tag's side, between its corners. Default: 0.1651, or less if that does "
-            "not fit on A4; in an aprilgrid, 0.022."},
-           {"output", "A .pdf or .svg file. Default: tags.pdf or board.pdf."}}});
+  return {.name = "print",
+          .operands = "",
+          .summary = "Make tags or a calibration board to print, as PDF or SVG.",
+          .details = "Give --ids for tags, one to a page, or --board for a board.",
+          .rows = joined({kBoard.rows, kPrint.rows, {&kService.log_level}}),
+          .run = print};
 }
 
 }  // namespace tagd

@@ -1,10 +1,11 @@
 #include <unistd.h>
 
+#include "base/log.h"
 #include "base/signals.h"
 #include "cli/command.h"
-#include "cli/flags.h"
-#include "cli/log.h"
-#include "cli/settings_flags.h"
+#include "cli/config_flag.h"
+#include "outputs/jsonl/jsonl_output.h"
+#include "pipeline/settings/service_table.h"
 #include "service/daemon/service.h"
 
 namespace tagd {
@@ -12,24 +13,25 @@ namespace {
 
 /// Lines that nobody asked for, without end, would bury the dashboard's address and every warning.
 void spare_the_terminal(Settings& settings) {
-  const bool is_endless = settings.cameras.front().is_endless();
-  if (is_flag_set("config") || is_flag_set("jsonl") || !is_endless || !settings.listen ||
-      isatty(STDOUT_FILENO) == 0) {
+  const bool is_endless = settings.cameras.front().files.empty();
+  if (!settings.file.empty() || settings.flags.contains(kJsonl.file.flag) || !is_endless ||
+      !settings.values[kService.listen] || isatty(STDOUT_FILENO) == 0) {
     return;
   }
-  settings.jsonl.clear();
+  settings.values.set(kJsonl.file, {});
   log_info("to see the results as JSON lines, give --jsonl=- or pipe them");
 }
 
-int run(std::span<const std::string> operands) {
+int run(const Arguments& arguments) {
   catch_signals();
   drop_what_the_log_cannot_take();
-  if (!operands.empty()) {
-    throw UsageError("unexpected argument '" + operands[0] + "'; give the source as --source=...");
+  if (!arguments.operands.empty()) {
+    throw UsageError("unexpected argument '" + arguments.operands[0] +
+                     "'; give the source as --source=...");
   }
   bool is_live = false;
   Daemon daemon([&] {
-    Settings settings = settings_from_flags();
+    Settings settings = daemon_settings(arguments);
     spare_the_terminal(settings);
     is_live = is_live || settings.has_live_camera();
     return settings;
@@ -57,7 +59,7 @@ Command run_command() {
           .details =
               "Each frame gives a JSON line. It ends with its sources, or on SIGTERM or SIGINT. "
               "SIGHUP reloads the settings.",
-          .flags = settings_flags(),
+          .rows = daemon_flags(),
           .run = run};
 }
 

@@ -1,25 +1,22 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(Decompressors REQUIRED IMPORTED_TARGET liblz4 libzstd)
 
-tagd_library(capture
-  camera.cc camera_list.cc camera_source.cc decode.cc file_format.cc file_source.cc frame_pool.cc
-  gray16.cc input_file.cc jpeg.cc looped_source.cc path_source.cc pgm.cc png.cc png_encoder.cc
-  recording_source.cc replace_file.cc sim_source.cc v4l2_camera.cc v4l2_controls.cc v4l2_modes.cc
-  video_device.cc y4m.cc)
-target_link_libraries(tagd_capture
-  PUBLIC tagd::detector tagd::record tagd::draw tagd::status PRIVATE JPEG::JPEG PNG::PNG)
-
-if(TAGD_GSTREAMER)
-  pkg_check_modules(GStreamer REQUIRED IMPORTED_TARGET gstreamer-app-1.0 gstreamer-video-1.0)
-  target_sources(tagd_capture PRIVATE gst_camera.cc)
-  target_link_libraries(tagd_capture PRIVATE PkgConfig::GStreamer)
-else()
-  target_sources(tagd_capture PRIVATE without_gstreamer.cc)
-endif()
+# The folders calibration and layout are part of tagd::pose.
+tagd_library(formats
+  file_format.cc pixels.cc
+  image/decode.cc image/gray16.cc image/image_file.cc image/jpeg.cc image/pgm.cc image/png.cc
+  image/png_encoder.cc
+  mcap/decompress.cc mcap/mcap_reader.cc mcap/mcap_writer.cc
+  recording/pose_inputs.cc result/json_report.cc result/report_parser.cc ros/ros_messages.cc
+  video/y4m.cc wpilib/wpilib.cc)
+target_link_libraries(tagd_formats
+  PUBLIC tagd::base tagd::families PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG ZLIB::ZLIB)
 
 if(TAGD_OPENCV_IO)
-  target_sources(tagd_capture PRIVATE opencv_image.cc opencv_video.cc)
-  target_link_libraries(tagd_capture PRIVATE tagd::opencv_io)
+  target_sources(tagd_formats PRIVATE image/opencv_image.cc video/opencv_video.cc)
+  target_link_libraries(tagd_formats PRIVATE tagd::opencv_io)
 else()
-  target_sources(tagd_capture PRIVATE without_opencv.cc)
+  target_sources(tagd_formats PRIVATE image/without_opencv.cc video/without_opencv.cc)
 endif()

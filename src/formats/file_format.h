@@ -19,6 +19,9 @@ enum class FileFormat : std::uint8_t {
   kMatroska,  ///< WebM too.
 };
 
+inline constexpr const char* kNeedsOpenCv =
+    "this tagd was built with TAGD_OPENCV_IO=OFF, and reads only PGM, JPEG, PNG, Y4M and MCAP";
+
 /// By the first bytes, not the name. Throws InputError for anything else, since FFmpeg would make a
 /// video even of a text file, and follow the addresses in a playlist.
 FileFormat detect_format(const InputFile& file);

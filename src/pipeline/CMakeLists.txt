@@ -1,4 +1,8 @@
-find_package(nlohmann_json 3.9 REQUIRED)
-
-tagd_library(status camera_monitor.cc prometheus.cc status.cc status_json.cc)
-target_link_libraries(tagd_status PRIVATE nlohmann_json::nlohmann_json)
+tagd_library(pipeline
+  frame.cc frame_processor.cc fusion.cc live_camera.cc playlist.cc replay.cc robot_inputs.cc
+  run_counter.cc settings.cc source.cc
+  settings/camera_table.cc settings/detector_table.cc settings/pose_table.cc
+  settings/service_table.cc
+  status/camera_monitor.cc status/prometheus.cc status/status.cc status/status_json.cc)
+target_include_directories(tagd_pipeline PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tagd_pipeline PUBLIC tagd::detector tagd::formats tagd::pose)

@@ -1,45 +1,69 @@
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
+#include <functional>
 
-#include "draw/annotate.h"
-#include "formats/result/frame_report.h"
-#include "pipeline/settings/pose_settings.h"
+#include "pipeline/frame.h"
+#include "pipeline/fusion.h"
+#include "pipeline/settings.h"
 
 namespace tagd {
 
-/// Adds the poses of tags and of the camera to one camera's reports. With no calibration, it does
-/// nothing.
-class CameraPoser {
+/// Nothing without a calibration. Throws InputError for settings that cannot give the poses that
+/// they ask for.
+std::optional<PoseSolver> pose_solver_for(const CameraSettings& camera);
+
+/// Turns one camera's frames into results, for every command. It has no thread, and reads the clock
+/// only to report how long the search took. So the same frames, settings and inputs, in the same
+/// order, always give the same results.
+class FrameProcessor {
  public:
-  /// Throws InputError for settings that cannot give what they ask for.
-  CameraPoser(const PoseSettings& settings, CameraGeometry geometry);
+  struct Options {
+    int repeat = 1;  ///< How often to search the frame. The report has the median time.
 
-  /// Throws InputError if the calibration does not suit a frame of this size.
-  void note_frame_size(int width, int height);
+    /// Called between the work on this frame alone and its fusion, for a replay to keep its order.
+    std::function<void()> wait_for_turn = {};
+  };
 
-  /// What the user has not yet been told of the calibration, and of how it suits the frames.
-  std::vector<std::string> take_warnings();
+  struct Result {
+    FrameReport report;
+    std::optional<PoseInputs> inputs;  ///< What a replay needs to give the same poses, if any.
+  };
 
-  /// For a frame of the size that was noted.
-  void add_poses(FrameReport& report, std::span<const int> excluded_ids);
+  /// The fusion must outlive it. Throws InputError or GpuError.
+  FrameProcessor(const CameraSettings& camera, Fusion& fusion);
+  FrameProcessor(const FrameProcessor&) = delete;
+  FrameProcessor& operator=(const FrameProcessor&) = delete;
 
-  void draw_axes(RgbImage& picture, const FrameReport& report) const;
+  /// For settings that can replace the present ones.
+  void apply(const CameraSettings& camera);
 
-  [[nodiscard]] const CameraGeometry& geometry() const { return geometry_; }
+  /// Throws InputError if the frame cannot be decoded or does not suit the lens, and GpuError.
+  Result process(const Frame& frame, PoseInputs inputs, const Options& options);
 
-  [[nodiscard]] bool has_lens(const std::optional<Lens>& lens) const {
-    return geometry_.calibration && geometry_.calibration->lens == lens;
-  }
+  /// Its pixels are read in place. Any thread may take from it.
+  PixelPool& pool() { return pool_; }
+
+  Detector& detector() { return detector_; }
+  [[nodiscard]] const std::optional<PoseSolver>& pose_solver() const { return solver_; }
+
+  /// Such as "using the cpu back end: there is no GPU".
+  [[nodiscard]] std::string describe_backend() const;
 
  private:
-  CameraGeometry geometry_;
+  FrameReport search(const Frame& frame, int repeat);
+  Lens lens_for(const FrameView& view, const std::string& origin);
+  void add_poses(FrameReport& report, std::span<const int> excluded_ids);
+
+  Fusion& fusion_;
+  const std::string name_;
+  const std::optional<Calibration> calibration_;
+  Detector detector_;
+  PixelPool pool_;
+
   std::optional<PoseSolver> solver_;
-  std::vector<std::string> warnings_;
-  std::pair<int, int> noted_size_;
+  std::optional<Pose> mount_;
+  std::vector<int> excluded_ids_;
+  std::pair<int, int> last_size_;
 };
 
 }  // namespace tagd

@@ -1,58 +1,122 @@
 #include "pipeline/live_camera.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/clock.h"
-#include "formats/image/decode.h"
+#include "pipeline/settings/camera_table.h"
 
 namespace tagd {
-namespace {
 
-using namespace std::chrono_literals;
+using std::chrono::milliseconds;
+using std::chrono::nanoseconds;
 
-constexpr auto kGrabTimeout = 50ms;  ///< Bounds how long a stop takes.
-constexpr auto kPatience = 5000ms;
-
-class CameraSource : public FrameSource {
- public:
-  CameraSource(std::unique_ptr<Camera> camera, FramePool& pool, std::function<bool()> should_stop)
-      : camera_(std::move(camera)), pool_(pool), should_stop_(std::move(should_stop)) {}
-
-  std::optional<Frame> next() override {
-    const auto deadline = monotonic_now() + std::max(camera_->start_time(), kPatience);
-    while (!should_stop_()) {
-      const bool is_last_try = monotonic_now() > deadline;
-      if (std::optional<Frame> frame = try_grab()) return frame;
-      if (is_last_try) throw CameraError("the camera is open, but sends no usable frames");
-    }
+std::optional<Frame> LiveCamera::grab(const std::shared_ptr<const CameraSettings>& camera) {
+  follow(camera);
+  // All goes by the time of asking, so that a pause of tagd itself is not blamed on the camera.
+  const nanoseconds asked = monotonic_now();
+  std::optional<Frame> frame = next_counted();
+  if (!frame) {
+    check_is_not_hung(asked);
     return std::nullopt;
   }
-
- private:
-  std::optional<Frame> try_grab() try {
-    const Grab grab = camera_->grab(kGrabTimeout);
-    if (!grab.image) return std::nullopt;
-    Frame frame = decode(*grab.image, pool_);
-    frame.origin = "camera";
-    frame.index = frames_++;
-    frame.time = grab.time;
-    return frame;
-  } catch (const InputError&) {
-    return std::nullopt;  // A corrupt frame now and then is everyday life for a camera.
+  last_frame_ = monotonic_now();
+  if (repeats_last(*frame)) {
+    monitor_.count_drops({.frozen = 1});
+    first_repeat_ = first_repeat_.value_or(asked);
+    if (asked - *first_repeat_ < milliseconds(camera->values[kLiveCamera.frozen_after_ms]))
+      return {};
+    throw CameraError("it is frozen, or sees nothing: the same picture comes again and again");
   }
+  first_repeat_.reset();
+  check_lens_suits(*frame);
+  report_streaming();
+  frame->origin = camera->name;
+  frame->time += from_ms(camera->values[kLiveCamera.time_offset_ms]);
+  return frame;
+}
 
-  std::unique_ptr<Camera> camera_;
-  FramePool& pool_;
-  std::function<bool()> should_stop_;
-  std::int64_t frames_ = 0;
-};
+void LiveCamera::give_up(const CameraError& error) {
+  if (monitor_.set_state(CameraState::kDown, error.what())) {
+    log_.write(LogLevel::kError, std::string("down: ") + error.what());
+  }
+  source_.reset();  // After the report, since closing can be slow.
+}
 
-}  // namespace
+void LiveCamera::follow(const std::shared_ptr<const CameraSettings>& camera) {
+  if (!camera_) camera_ = camera;
+  if (!source_) {
+    source_ = camera_->kind->open({*camera_, camera_->values[kCamera.source], pool_});
+    opened_ = monotonic_now();
+    last_frame_ = first_repeat_ = std::nullopt;
+    saw_corrupt_ = false;
+  }
+  if (camera_ != camera) source_->adjust(*(camera_ = camera));
+}
 
-std::unique_ptr<FrameSource> frames_of(std::unique_ptr<Camera> camera, FramePool& pool,
-                                       std::function<bool()> should_stop) {
-  return std::make_unique<CameraSource>(std::move(camera), pool, std::move(should_stop));
+/// With its number, and decoded, since only that shows whether it is whole.
+std::optional<Frame> LiveCamera::next_counted() {
+  std::optional<Frame> frame;
+  Drops drops;
+  try {
+    frame = source_->next();
+    if (frame && !frame->buffer->on_device()) frame->buffer->on_host(pool_);
+  } catch (const InputError& error) {
+    frame.reset();
+    ++drops.corrupt;
+    corruption_log_.write(LogLevel::kDebug, error.what());
+  }
+  drops += source_->take_drops();
+  const std::int64_t index = monitor_.count_frames_in(drops.total() + (frame ? 1 : 0));
+  monitor_.count_drops(drops);
+  saw_corrupt_ = !frame && (saw_corrupt_ || drops.corrupt > 0);
+  if (frame) frame->index = index;
+  return frame;
+}
+
+/// A sensor's noise makes real frames differ within a few bytes, so this costs next to nothing.
+bool LiveCamera::repeats_last(const Frame& frame) {
+  if (camera_->values[kLiveCamera.frozen_after_ms] == 0 || frame.buffer->on_device()) return false;
+  const Pixels last = std::exchange(last_pixels_, frame.buffer->on_host(pool_));
+  return std::ranges::equal(last.bytes(), last_pixels_.bytes());
+}
+
+void LiveCamera::check_lens_suits(const Frame& frame) try {
+  if (!camera_->calibration) return;
+  const std::optional<FrameView>& device = frame.buffer->on_device();
+  const FrameView& view = device ? *device : frame.buffer->on_host(pool_).view;
+  lens_for_frame(camera_->calibration->lens, view.width, view.height);
+} catch (const InputError& error) {
+  last_pixels_ = {};  // Or a still scene would next be blamed as frozen.
+  monitor_.count_drops({.corrupt = 1});
+  throw CameraError(error.what());
+}
+
+void LiveCamera::check_is_not_hung(nanoseconds asked) const {
+  const milliseconds patience = hung_after(*camera_);
+  const nanoseconds deadline = last_frame_
+                                   ? *last_frame_ + patience
+                                   : opened_ + std::max(camera_->kind->start_time, patience);
+  if (asked <= deadline) return;
+  throw CameraError(saw_corrupt_ ? "it sends only corrupt frames; check its cable"
+                                 : "it is open, but sends no frames");
+}
+
+void LiveCamera::report_streaming() {
+  const CameraFacts& facts = source_->facts();
+  if (facts != reported_facts_) {
+    for (const std::string& warning : facts.warnings) {
+      if (std::ranges::count(reported_facts_.warnings, warning) > 0) continue;
+      log_.write(LogLevel::kWarning, warning);
+    }
+    monitor_.set_facts(reported_facts_ = facts);
+  }
+  if (monitor_.set_state(CameraState::kStreaming)) {
+    log_.write(LogLevel::kInfo, "streaming " + facts.mode);
+  }
+}
+
+milliseconds hung_after(const CameraSettings& camera) {
+  return milliseconds(camera.values.find(kLiveCamera.hung_after_ms).value_or(kUsualHungAfterMs));
 }
 
 }  // namespace tagd

@@ -1,16 +1,52 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-
-#include "pipeline/frame.h"
+#include "base/log.h"
 #include "pipeline/source.h"
+#include "pipeline/status/camera_monitor.h"
 
 namespace tagd {
 
-/// A camera's newest frames, one by one, until `should_stop` says so. It is not opened again:
-/// `next` throws CameraError if the camera fails, or sends nothing usable for some seconds.
-std::unique_ptr<FrameSource> frames_of(std::unique_ptr<Camera> camera, FramePool& pool,
-                                       std::function<bool()> should_stop);
+/// How long a live camera may be silent.
+std::chrono::milliseconds hung_after(const CameraSettings& camera);
+
+/// Takes frames from a live source, counts them, and notices when it hangs or freezes.
+class LiveCamera {
+ public:
+  /// The pool and the monitor must outlive it.
+  LiveCamera(const std::string& name, PixelPool& pool, CameraMonitor& monitor)
+      : pool_(pool), monitor_(monitor), log_(name), corruption_log_(name) {}
+
+  /// Opens the camera if it is closed, gives it these settings if they are new, and waits a moment
+  /// for a frame that is fit to search. Throws CameraError.
+  std::optional<Frame> grab(const std::shared_ptr<const CameraSettings>& camera);
+
+  /// After a CameraError: reports the camera as down, and closes it.
+  void give_up(const CameraError& error);
+
+ private:
+  void follow(const std::shared_ptr<const CameraSettings>& camera);
+  std::optional<Frame> next_counted();
+  bool repeats_last(const Frame& frame);
+  void check_lens_suits(const Frame& frame);
+  void check_is_not_hung(std::chrono::nanoseconds asked) const;
+  void report_streaming();
+
+  PixelPool& pool_;
+  CameraMonitor& monitor_;
+  LimitedLog log_;
+  LimitedLog corruption_log_;
+  CameraFacts reported_facts_;
+
+  // These two outlast a reopening: only a change from what the device last got can hand a control
+  // back, and a camera that is still frozen must stay down.
+  std::shared_ptr<const CameraSettings> camera_;
+  Pixels last_pixels_;
+
+  std::unique_ptr<Source> source_;
+  std::chrono::nanoseconds opened_ = {};
+  std::optional<std::chrono::nanoseconds> last_frame_;
+  std::optional<std::chrono::nanoseconds> first_repeat_;
+  bool saw_corrupt_ = false;
+};
 
 }  // namespace tagd

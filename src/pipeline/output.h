@@ -1,15 +1,17 @@
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <span>
 #include <stop_token>
-#include <string>
+#include <variant>
 
-#include "formats/pixels.h"
+#include "base/http/http_message.h"
 #include "formats/result/json_report.h"
+#include "pipeline/frame.h"
 #include "pipeline/robot_inputs.h"
 #include "pipeline/settings.h"
 #include "pipeline/status/status.h"
+
+// What an output promises. docs/internals/extending.md shows how to add one.
 
 namespace tagd {
 
@@ -19,9 +21,11 @@ struct Publication {
   const FrameReport& report;
   bool may_wait = false;      ///< It comes from a replay, which would rather wait than lose it.
   std::stop_token stop = {};  ///< Ends that wait.
-  std::string_view pose_inputs = {};  ///< For a recording; see PoseInputs.
+  std::optional<PoseInputs> pose_inputs = {};
+
   /// On the monotonic clock. A recorded frame, which keeps its `capture_ns`, counts from its entry.
   std::chrono::nanoseconds captured = {};
+
   mutable std::string made_json = {};
 
   /// Made once for all outputs.
@@ -31,9 +35,33 @@ struct Publication {
   }
 };
 
+/// Comes before the first publication, and after each reload or change from the dashboard. An
+/// output that the change has just closed hears of it too.
+struct SettingsApplied {
+  const Settings& settings;
+  Rows changed;  ///< Of the outputs' rows. A value that the dashboard asked for anew counts too.
+};
+
+/// A camera began to stream, went down, or finished.
+struct CameraChanged {
+  const CameraStatus& camera;
+};
+
+/// Comes several times a second.
+struct StatusTick {
+  const std::vector<CameraStatus>& cameras;
+};
+
+/// The HTTP server is about to close, or to change who may use it.
+struct ServerClosing {};
+
+using Event = std::variant<SettingsApplied, CameraChanged, StatusTick, ServerClosing, HeadingSample,
+                           ExcludedTags, RecordingAsked, MatchBegan>;
+
 inline constexpr std::chrono::milliseconds kOutputClosingTime{500};
 
-/// Somewhere that results go. Any thread may call any member but `close`.
+/// Somewhere that results go. Any thread may call any member but `close`. No member waits for a
+/// peer or a disk: a failure shows in the status, and never reaches the pipeline.
 class Output {
  public:
   Output() = default;
@@ -41,38 +69,38 @@ class Output {
   Output& operator=(const Output&) = delete;
   virtual ~Output() = default;
 
-  /// Never waits for a peer or a disk. A failure shows in the status, and never reaches the
-  /// pipeline.
   virtual void publish(const Publication& publication) = 0;
+  virtual void notify(const Event& /*event*/) {}
 
-  /// Called before the first publication, and after each reload.
-  virtual void note_settings(const Settings& /*settings*/) {}
-
-  /// Called a few times a second.
-  virtual void note_cameras(const std::vector<CameraStatus>& /*cameras*/) {}
-
-  virtual void switch_recording(bool /*is_on*/) {}
+  /// What it adds to the HTTP server.
+  virtual std::vector<Route> routes() { return {}; }
 
   /// Writes what is queued, for up to kOutputClosingTime. Later publications are lost.
   virtual void close() = 0;
 
-  [[nodiscard]] virtual OutputStatus status() const = 0;
+  /// Nothing while it only stands by.
+  [[nodiscard]] virtual std::optional<OutputStatus> status() const = 0;
 };
 
-inline constexpr const char* kJsonlOutputName = "jsonl";
-inline constexpr std::size_t kMaxQueuedReports = 256;
+using Outputs = std::vector<std::shared_ptr<Output>>;
 
-/// With `must_open`, it throws Error if the file cannot be made; otherwise it goes on trying.
-std::unique_ptr<Output> make_jsonl_output(const std::string& path, bool must_open);
+struct OutputKind {
+  Rows rows;
 
-inline constexpr std::size_t kMaxQueuedRecordings = 1024;
-inline constexpr std::size_t kMaxQueuedRecordingBytes = 64 << 20;
+  /// As many as the settings ask for. It is called again whenever a row that restarts the output
+  /// has changed. What a robot sends back goes to the log, which outlives them. Throws Error.
+  std::function<Outputs(const Settings&, RobotInputLog&)> open;
 
-/// `write` runs on the output's own thread, and throws Error for a frame that it loses.
-std::unique_ptr<Output> make_recording_output(std::function<void(const RecordedFrame&)> write);
+  /// Once all keys are read: checks them, and implies what was left out. Throws SettingsError.
+  std::function<void(Settings&)> complete = [](Settings&) {};
 
-std::unique_ptr<Output> make_networktables_output(const NetworkTablesOptions& options,
-                                                  const RobotInputs& inputs);
-std::unique_ptr<Output> make_udp_output(const HostPort& receiver, const RobotInputs& inputs);
+  bool feeds_a_robot = false;
+
+  /// All that it does for a frame is wake a thread, which may as well wake while the others write.
+  bool goes_first = false;
+};
+
+/// In the order of outputs/CMakeLists.txt, from which the build writes this function.
+std::span<const OutputKind> output_kinds();
 
 }  // namespace tagd

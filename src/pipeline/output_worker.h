@@ -107,9 +107,9 @@ class OutputWorker {
 
   Write write_;
   WriteAtOnce write_at_once_;
-  std::mutex push_mutex_;
+  std::mutex push_mutex_;  ///< Keeps an item that was begun at once ahead of all later ones.
   BoundedQueue<Item> queue_;
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Guards the next two.
   OutputStatus status_;
   std::chrono::nanoseconds problem_time_ = {};
   std::atomic<std::chrono::nanoseconds> give_up_time_ = std::chrono::nanoseconds::max();

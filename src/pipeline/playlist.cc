@@ -1,78 +1,93 @@
 #include "pipeline/playlist.h"
 
-#include <algorithm>
-#include <utility>
-
-#include "formats/file_format.h"
-#include "sources/files/file_source.h"
-#include "tagd/error.h"
+#include "pipeline/settings/camera_table.h"
 
 namespace tagd {
-namespace {
 
-namespace fs = std::filesystem;
-
-/// What cannot be examined counts as a file, and opening it then tells the cause.
-bool is_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
+Playlist::Playlist(CameraSettings camera, PixelPool& pool)
+    : camera_(std::move(camera)), pool_(pool), is_last_lap_(!camera_.values[kReplay.loop]) {
+  start_lap();
+  if (waiting_.size() == 1) open_next();
 }
 
-std::vector<fs::path> list_media(const fs::path& folder) {
-  std::vector<fs::path> files;
+std::optional<Frame> Playlist::next() try {
+  while (file_ || !waiting_.empty()) {
+    if (!file_) {
+      open_next();
+    } else if (std::optional<Frame> frame = next_of_file()) {
+      has_frames_ = true;
+      return frame;
+    }
+    if (!file_ && waiting_.empty() && has_frames_ && !is_last_lap_) start_lap();
+  }
+  if (has_frames_ || missing_topic_.empty()) return std::nullopt;
+  throw InputError(std::exchange(missing_topic_, {}));
+} catch (const InputError&) {
+  is_last_lap_ = true;
+  throw;
+}
+
+double Playlist::progress() const {
+  return share_before_file_ + current_.share * (file_ ? file_->progress() : 1);
+}
+
+void Playlist::start_lap() {
+  runs_.end_run();
+  has_frames_ = false;
+  share_before_file_ = current_.share = 0;
+  for (const std::filesystem::path& path : camera_.files) {
+    waiting_.push_back({path, 1 / static_cast<double>(camera_.files.size())});
+  }
+}
+
+/// Opens a file, or puts a folder's files in its place.
+void Playlist::open_next() {
+  share_before_file_ += std::exchange(current_, waiting_.front()).share;
+  waiting_.pop_front();
+  const std::vector<std::filesystem::path> files = media_files_at(current_.path);
+  if (files.front() != current_.path) {
+    const double share = std::exchange(current_.share, 0) / static_cast<double>(files.size());
+    for (auto file = files.rbegin(); file != files.rend(); ++file)
+      waiting_.push_front({*file, share});
+    return;
+  }
+  frames_of_file_ = 0;
+  runs_.start_file();
   try {
-    for (const fs::path& path : fs::directory_iterator(folder)) {
-      const bool is_hidden = path.filename().string().starts_with('.');
-      if (!is_hidden && has_media_extension(path) && !is_folder(path)) files.push_back(path);
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(folder.string() + ": " + error.code().message());
+    file_ = kind_of_path(current_.path).open({camera_, current_.path, pool_, &runs_});
+  } catch (const InputError& error) {
+    fail(error.what());
   }
-  if (files.empty()) throw InputError(folder.string() + ": the folder has no images or videos");
-  std::ranges::sort(files);
-  return files;
 }
 
-class Playlist : public FrameSource {
- public:
-  Playlist(std::vector<fs::path> paths, FramePool& pool, const std::string& topic)
-      : paths_(std::move(paths)), pool_(pool), topic_(topic) {}
-
-  std::optional<Frame> next() override {
-    while (true) {
-      if (current_) {
-        if (std::optional<Frame> frame = current_->next()) return frame;
-        current_.reset();
-      }
-      if (opened_ == paths_.size()) return std::nullopt;
-      current_ = open_path(paths_[opened_++], pool_, topic_);
-    }
+std::optional<Frame> Playlist::next_of_file() try {
+  std::optional<Frame> frame = file_->next();
+  if (!frame) {
+    file_.reset();
+    return std::nullopt;
   }
-
-  [[nodiscard]] double progress() const override {
-    if (paths_.empty()) return 1;
-    const double unread = current_ ? 1 - current_->progress() : 0;
-    return (static_cast<double>(opened_) - unread) / static_cast<double>(paths_.size());
+  frame->origin = current_.path;
+  if (frame->topic.empty()) {
+    if (frames_of_file_ == 0) runs_.end_run();
+    frame->index = frames_of_file_;
+    frame->run = runs_.count({}, frame->time, std::nullopt);
   }
-
- private:
-  std::vector<fs::path> paths_;
-  FramePool& pool_;
-  std::string topic_;
-  std::size_t opened_ = 0;
-  std::unique_ptr<FrameSource> current_;
-};
-
-}  // namespace
-
-std::unique_ptr<FrameSource> open_path(const fs::path& path, FramePool& pool,
-                                       const std::string& topic) {
-  return is_folder(path) ? open_paths(list_media(path), pool, topic) : open_file(path, pool, topic);
+  ++frames_of_file_;
+  return frame;
+} catch (const BadFrame& error) {
+  ++frames_of_file_;
+  throw InputError(current_.path.string() + ": " + error.what());
+} catch (const MissingTopic& error) {
+  if (missing_topic_.empty()) missing_topic_ = current_.path.string() + ": " + error.what();
+  file_.reset();
+  return std::nullopt;
+} catch (const InputError& error) {
+  fail(error.what() + (" at frame " + std::to_string(frames_of_file_)));
 }
 
-std::unique_ptr<FrameSource> open_paths(std::vector<fs::path> paths, FramePool& pool,
-                                        const std::string& topic) {
-  return std::make_unique<Playlist>(std::move(paths), pool, topic);
+void Playlist::fail(const std::string& cause) {
+  file_.reset();
+  throw InputError(current_.path.string() + ": " + cause);
 }
 
 }  // namespace tagd

@@ -1,45 +1,51 @@
 #pragma once
 
-#include <algorithm>
-#include <condition_variable>
-#include <cstdint>
-#include <map>
-#include <mutex>
-#include <stop_token>
+#include <functional>
+#include <vector>
+
+#include "pipeline/source.h"
 
 namespace tagd {
 
-/// Lets the threads that replay a robot's cameras take their turns as they were recorded. A camera
-/// goes on once no other can still bring an earlier turn, so frames that are missing stop nobody.
-class ReplayOrder {
+/// Hands out the frames of cameras that are not live in one order, which depends on the frames
+/// alone: run by run, by their recorded turns, or without those by their times.
+class Replay {
  public:
-  /// Before any camera starts. A camera is any address that no other has.
-  void join(const void* camera) {
-    const std::lock_guard lock(mutex_);
-    turns_[camera] = -1;
+  struct Item {
+    std::size_t camera;  ///< Counted in the order of `add`.
+    Frame frame;
+  };
+
+  using OnBadInput = std::function<void(std::size_t camera, const InputError& error)>;
+
+  /// The pool must outlive the replay. Throws InputError if the source cannot be opened.
+  void add(const CameraSettings& camera, PixelPool& pool);
+
+  /// The next frame that can be read, or nothing at the end. What cannot be read on the way to it
+  /// is reported, and passed over.
+  std::optional<Item> next(const OnBadInput& on_bad_input);
+
+  void adjust(std::size_t camera, const CameraSettings& settings) {
+    tracks_.at(camera).source->adjust(settings);
   }
 
-  /// At its end, or when it turns out to have no recorded turns.
-  void leave(const void* camera) {
-    const std::lock_guard lock(mutex_);
-    if (turns_.erase(camera) > 0) changed_.notify_all();
-  }
+  /// Whether `next` has found that this camera has no more.
+  [[nodiscard]] bool has_ended(std::size_t camera) const { return tracks_.at(camera).has_ended; }
 
-  /// The turn lasts until the camera waits again or leaves. One that has not joined never waits.
-  void wait_for_turn(const void* camera, std::int64_t turn, const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    if (!turns_.contains(camera)) return;
-    turns_[camera] = turn;
-    changed_.notify_all();
-    changed_.wait(lock, stop, [&] {
-      return std::ranges::none_of(turns_, [&](const auto& other) { return other.second < turn; });
-    });
-  }
+  /// From 0 to 1.
+  [[nodiscard]] double progress() const;
 
  private:
-  std::mutex mutex_;
-  std::condition_variable_any changed_;
-  std::map<const void*, std::int64_t> turns_;
+  struct Track {
+    std::unique_ptr<Source> source;
+    std::optional<Frame> next = {};
+    bool has_ended = false;
+  };
+
+  Track* earliest();
+
+  std::vector<Track> tracks_;
+  std::optional<std::int64_t> run_;
 };
 
 }  // namespace tagd

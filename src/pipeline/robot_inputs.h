@@ -2,16 +2,64 @@
 
 #include <chrono>
 #include <functional>
+#include <variant>
 #include <vector>
+
+#include "base/guarded.h"
+#include "pipeline/frame.h"
+#include "tagd/robot_solver.h"
+
+// What a robot says, whichever protocol brings it. The times are on the monotonic clock.
 
 namespace tagd {
 
-/// Where the things that a robot says go. Any thread may call them.
-struct RobotInputs {
-  /// At a time on the monotonic clock. Throws InputError for an impossible sample.
-  std::function<void(std::chrono::nanoseconds time, double yaw_rad)> add_heading;
-  std::function<void(std::vector<int> ids)> exclude_tags;
-  std::function<void(bool is_on)> switch_recording;
+struct HeadingSample {
+  std::chrono::nanoseconds time;
+  double yaw_rad;
 };
+
+/// They replace those that the robot named before, and add to those of the settings.
+struct ExcludedTags {
+  std::chrono::nanoseconds time;
+  std::vector<int> ids;
+};
+
+struct RecordingAsked {
+  std::chrono::nanoseconds time;
+  bool is_on;
+};
+
+struct MatchBegan {
+  std::chrono::nanoseconds time;
+};
+
+using RobotInput = std::variant<HeadingSample, ExcludedTags, RecordingAsked, MatchBegan>;
+
+/// Keeps of the robot's inputs what poses depend on. Any thread may call any member.
+class RobotInputLog {
+ public:
+  /// Hears of each input, on the thread that added it.
+  using Listener = std::function<void(const RobotInput&)>;
+
+  explicit RobotInputLog(Listener listener = [](const RobotInput&) {})
+      : listener_(std::move(listener)) {}
+
+  /// Throws InputError for an impossible heading.
+  void add(const RobotInput& input);
+
+  /// Those that were recorded with the frame, or else those at its time. Tags that are excluded
+  /// now are excluded in either case.
+  [[nodiscard]] PoseInputs inputs_for(const Frame& frame) const;
+
+  [[nodiscard]] std::vector<int> excluded_ids() const { return excluded_ids_.copy(); }
+
+ private:
+  const Listener listener_;
+  HeadingHistory headings_;
+  Guarded<std::vector<int>> excluded_ids_;
+};
+
+/// Rising, and each once.
+std::vector<int> united(std::vector<int> ids, const std::vector<int>& more);
 
 }  // namespace tagd

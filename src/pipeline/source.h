@@ -1,22 +1,17 @@
 #pragma once
 
-#include <chrono>
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+#include <span>
 
-#include "formats/camera_image.h"
+#include "pipeline/frame.h"
+#include "pipeline/run_counter.h"
+#include "pipeline/settings.h"
 #include "pipeline/status/status.h"
-#include "tagd/error.h"
+
+// What a source promises. docs/internals/extending.md shows how to add one.
 
 namespace tagd {
-
-inline constexpr std::string_view kGstPrefix = "gst:";
 
 /// A camera cannot be opened, or has stopped working. Opening it again may help.
 class CameraError : public Error {
@@ -24,68 +19,98 @@ class CameraError : public Error {
   using Error::Error;
 };
 
-/// What is wanted of a camera. Whatever is left out, the camera chooses.
-struct CameraRequest {
-  std::string source;       ///< /dev/... or gst:PIPELINE. The rest is for the first kind alone.
-  std::string format = {};  ///< A name from kVideoFormats.
-  int width = 0;
-  int height = 0;
-  double fps = 0;
-  std::optional<double> exposure_ms = {};
-  std::optional<std::int64_t> gain = {};
-  std::vector<std::pair<std::string, std::int64_t>> controls = {};  ///< Set in this order.
-};
-
-/// What came of one wait for a frame.
-struct Grab {
-  std::optional<CameraImage> image;  ///< The newest. It lasts until the next grab.
-  /// The middle of its exposure on the monotonic clock, as nearly as the camera tells.
-  std::chrono::nanoseconds time = {};
-  Drops drops;  ///< The other frames since the last grab.
-};
-
-/// What a control is set to, and what it can be.
-struct Dial {
-  double value = 0;
-  double least = 0;
-  double most = 0;
-};
-
-/// Those that a camera has.
-struct Dials {
-  std::optional<Dial> exposure_ms;
-  std::optional<Dial> gain;
-};
-
-/// A live camera that streams for as long as it exists.
-class Camera {
+/// One frame is bad, and the source goes on after it.
+class BadFrame : public InputError {
  public:
-  Camera() = default;
-  Camera(const Camera&) = delete;
-  Camera& operator=(const Camera&) = delete;
-  virtual ~Camera() = default;
-
-  /// Waits up to `timeout` for a frame. Throws CameraError, after which the camera is of no use.
-  virtual Grab grab(std::chrono::milliseconds timeout) = 0;
-
-  /// A grab may add to them.
-  [[nodiscard]] virtual const CameraFacts& facts() const = 0;
-
-  /// How long the first frame may take.
-  [[nodiscard]] virtual std::chrono::milliseconds start_time() const = 0;
-
-  /// Takes the request's exposure, gain and controls without a break in the stream. An exposure or
-  /// a gain that is no longer requested goes back to the driver's default.
-  virtual void adjust(const CameraRequest& /*request*/) {}
-
-  virtual Dials read_dials() { return {}; }
+  using InputError::InputError;
 };
 
-/// Whether the source names a camera, and not a file or the simulator.
-bool is_live_source(std::string_view source);
+/// A file has frames, but none of the topic. That is an error only if no other file has any.
+class MissingTopic : public InputError {
+ public:
+  using InputError::InputError;
+};
 
-/// Throws CameraError.
-std::unique_ptr<Camera> open_camera(const CameraRequest& request);
-using CameraOpener = std::function<std::unique_ptr<Camera>(const CameraRequest&)>;
+/// Gives frames to one thread. A camera streams for as long as its source exists.
+class Source {
+ public:
+  /// How long a live source waits for a frame, which bounds how long a stop takes.
+  static constexpr std::chrono::milliseconds kMaxWait{50};
+
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  /// A frame with its buffer and its time, or nothing at the end. A live source gives its newest,
+  /// stamped with the middle of its exposure on the monotonic clock, or nothing after kMaxWait.
+  /// Throws InputError for what it cannot read, and CameraError.
+  virtual std::optional<Frame> next() = 0;
+
+  /// About how much has been read, from 0 to 1. An endless source stays at 0.
+  [[nodiscard]] virtual double progress() const { return 0; }
+
+  /// The frames that a live source has passed over since the last call.
+  Drops take_drops() { return std::exchange(drops_, {}); }
+
+  /// What a live source has turned out to be.
+  [[nodiscard]] const CameraFacts& facts() const { return facts_; }
+
+  /// Takes, without a break in the stream, those of its settings that restart nothing.
+  virtual void adjust(const CameraSettings& /*camera*/) {}
+
+ protected:
+  Drops drops_;
+  CameraFacts facts_;
+};
+
+enum class SourceNature : std::uint8_t {
+  kLive,       ///< It does not wait for tagd, and is opened again whenever it fails.
+  kGenerated,  ///< It makes each frame when it is asked.
+  kFile,
+  kRecording,  ///< A file whose frames keep their numbers and times.
+};
+
+/// What a source is opened with. The pool and the counter outlive the source.
+struct SourceRequest {
+  const CameraSettings& camera;
+  std::string place;  ///< The camera's source, or one of its files.
+  PixelPool& pool;
+  RunCounter* runs = nullptr;  ///< For a file.
+};
+
+struct SourceKind {
+  std::string_view description;  ///< Such as "a camera under /dev".
+  SourceNature nature;
+
+  /// Whether this is one of its sources. A kind of file is given the path.
+  std::function<bool(const std::string& place)> claims;
+
+  /// Throws CameraError or InputError.
+  std::function<std::unique_ptr<Source>(const SourceRequest&)> open;
+
+  Rows rows = {};  ///< Further keys of its cameras.
+
+  /// Once all keys are read: checks them, and implies what was left out. Throws SettingsError.
+  std::function<void(Settings&)> complete = [](Settings&) {};
+
+  std::chrono::milliseconds start_time{3000};  ///< How long a live source's first frame may take.
+
+  [[nodiscard]] bool reads_files() const { return nature >= SourceNature::kFile; }
+};
+
+/// In the order of sources/CMakeLists.txt, from which the build writes this function.
+std::span<const SourceKind> source_kinds();
+
+/// The first kind that claims such a name as /dev/video0 or sim. Null for a path.
+const SourceKind* kind_of_name(const std::string& source);
+
+/// The first kind of file that claims it. A folder is of the kind of its first file.
+const SourceKind& kind_of_path(const std::filesystem::path& path);
+
+/// A folder's images, videos and recordings in the byte order of their names, or else the path
+/// itself. Subfolders, hidden files and other extensions are passed over. Throws InputError for a
+/// folder that cannot be listed or has nothing to read.
+std::vector<std::filesystem::path> media_files_at(const std::filesystem::path& path);
 
 }  // namespace tagd

@@ -4,14 +4,12 @@
 
 namespace tagd {
 
-Pose compose(const Pose& parent, const Pose& child) {
-  return to_pose(to_rigid(parent) * to_rigid(child));
-}
+Pose Pose::compose(const Pose& child) const { return to_pose(to_rigid(*this) * to_rigid(child)); }
 
-Pose inverse(const Pose& pose) { return to_pose(to_rigid(pose).inverse()); }
+Pose Pose::inverse() const { return to_pose(to_rigid(*this).inverse()); }
 
-std::array<double, 3> transform_point(const Pose& pose, const std::array<double, 3>& point_m) {
-  const Vec3 moved = to_rigid(pose) * Vec3(point_m.data());
+std::array<double, 3> Pose::transform(const std::array<double, 3>& point_m) const {
+  const Vec3 moved = to_rigid(*this) * Vec3(point_m.data());
   return {moved.x(), moved.y(), moved.z()};
 }
 

@@ -1,6 +1,7 @@
 #include "pose/tag_fit.h"
 
 #include <Eigen/Cholesky>
+
 #include <algorithm>
 
 #include "pose/descent.h"

@@ -1,14 +1,10 @@
-find_package(Boost 1.74 REQUIRED)
 find_package(JPEG REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
-find_package(PNG REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(System REQUIRED IMPORTED_TARGET
-  gstreamer-app-1.0 gstreamer-video-1.0 liblz4 libsystemd libzstd)
+pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 
-file(GLOB page_files CONFIGURE_DEPENDS dashboard/page/*)
+# The page's files become string literals for page.cc, which is rebuilt only if one has changed.
+file(GLOB page_files CONFIGURE_DEPENDS
+  dashboard/page/*.css dashboard/page/*.html dashboard/page/*.js dashboard/page/*.svg)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
 set(literals "")
 foreach(path IN LISTS page_files)
   cmake_path(GET path FILENAME name)
@@ -17,17 +13,16 @@ foreach(path IN LISTS page_files)
 endforeach()
 file(CONFIGURE OUTPUT page_files.inc CONTENT "@literals@" @ONLY)
 
-# These folders still include one another, so they are one library.
-file(GLOB_RECURSE sources ../base/*.cc ../formats/*.cc ../outputs/*.cc ../pipeline/*.cc
-     ../sources/*.cc *.cc)
-list(FILTER sources EXCLUDE REGEX "/document/|/calibration/|/layout/|/without_")
-tagd_library(daemon ${sources})
-foreach(name capture publish record)
-  add_library(tagd::${name} ALIAS tagd_daemon)
-endforeach()
-target_include_directories(tagd_daemon PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(tagd_daemon PRIVATE TAGD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tagd_daemon
-  PUBLIC tagd::detector tagd::draw tagd::pose
-  PRIVATE Boost::boost JPEG::JPEG nlohmann_json::nlohmann_json PkgConfig::System PNG::PNG
-          spdlog::spdlog tagd::opencv_io yaml-cpp ZLIB::ZLIB)
+tagd_library(service
+  daemon/camera_worker.cc daemon/daemon.cc daemon/output_set.cc daemon/pipeline.cc
+  daemon/self_test.cc daemon/service.cc
+  dashboard/dashboard.cc dashboard/page.cc dashboard/picture.cc dashboard/picture_quality.cc
+  dashboard/preview_message.cc dashboard/previewer.cc
+  http/access.cc http/routes.cc
+  settings/all_rows.cc settings/load_cameras.cc settings/load_settings.cc
+  settings/override_store.cc settings/overrides.cc)
+target_include_directories(tagd_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(daemon/daemon.cc PROPERTIES
+  COMPILE_DEFINITIONS TAGD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tagd_service
+  PUBLIC tagd::draw tagd::pipeline PRIVATE tagd::recording_output JPEG::JPEG PkgConfig::Systemd)

@@ -12,6 +12,17 @@ struct Pose {
   std::array<double, 3> translation_m = {};
   std::array<double, 4> rotation = {1, 0, 0, 0};  ///< A unit quaternion: w, x, y, z.
 
+  /// `child` is given in this pose's frame. The result is the same place, in this pose's parent. As
+  /// in every pose that tagd computes, its rotation's w is not negative.
+  [[nodiscard]] TAGD_API Pose compose(const Pose& child) const;
+
+  /// Where the parent is in this pose's own frame.
+  [[nodiscard]] TAGD_API Pose inverse() const;
+
+  /// Takes a point from this pose's own frame into its parent.
+  [[nodiscard]] TAGD_API std::array<double, 3> transform(
+      const std::array<double, 3>& point_m) const;
+
   bool operator==(const Pose&) const = default;
 };
 
@@ -19,17 +30,6 @@ struct Pose {
 /// forward and z up, a camera that looks upwards has a negative pitch.
 TAGD_API Pose pose_from_angles(const std::array<double, 3>& translation_m, double roll_deg,
                                double pitch_deg, double yaw_deg);
-
-/// `child` is given in `parent`'s frame. The result is the same place, in the frame that `parent`
-/// is given in. As in every pose that tagd computes, its rotation's w is not negative.
-TAGD_API Pose compose(const Pose& parent, const Pose& child);
-
-/// Where the parent is in the pose's own frame.
-TAGD_API Pose inverse(const Pose& pose);
-
-/// Takes a point from the pose's own frame into its parent.
-TAGD_API std::array<double, 3> transform_point(const Pose& pose,
-                                               const std::array<double, 3>& point_m);
 
 /// A pose, and how far to trust it.
 struct PoseEstimate {

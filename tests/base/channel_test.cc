@@ -16,7 +16,7 @@ class WebSocket : public testing::Test {
  protected:
   std::uint16_t serve(const ChannelOptions& options) {
     channel_.emplace(options);
-    server_.emplace(ListenAddress{.port = 0}, [this](const HttpRequest&) { return &*channel_; });
+    server_.emplace(HostPort{"127.0.0.1", 0}, [this](const HttpRequest&) { return &*channel_; });
     return server_->address().port;
   }
 
@@ -43,8 +43,8 @@ TEST_F(WebSocket, ComposesEachMessageOnceForAllClients) {
     EXPECT_EQ(other.receive(), std::to_string(i));
   }
   EXPECT_TRUE(one.last_was_text());
-  EXPECT_TRUE(eventually([&] { return channel_->status().written == 200; }));
-  EXPECT_EQ(channel_->status().state, "2 clients");
+  EXPECT_TRUE(eventually([&] { return channel_->counts().written == 200; }));
+  EXPECT_EQ(channel_->counts().clients, 2);
 }
 
 TEST_F(WebSocket, ASlowClientLosesTheOldestAndDelaysNoOther) {
@@ -59,7 +59,7 @@ TEST_F(WebSocket, ASlowClientLosesTheOldestAndDelaysNoOther) {
   int received = 1;
   while (std::stoi(slow.receive().value()) != kCount - 1) ++received;
   EXPECT_LT(received, kCount / 2);
-  EXPECT_EQ(channel_->status().dropped, kCount - received);
+  EXPECT_EQ(channel_->counts().dropped, kCount - received);
 }
 
 TEST_F(WebSocket, AClientThatNeverReadsCostsBoundedMemoryAndIsDropped) {
@@ -68,12 +68,12 @@ TEST_F(WebSocket, AClientThatNeverReadsCostsBoundedMemoryAndIsDropped) {
   std::int64_t most_queued = 0;
   EXPECT_TRUE(eventually([&] {
     send(bulky(0));
-    most_queued = std::max(most_queued, channel_->status().queued);
+    most_queued = std::max(most_queued, channel_->counts().queued);
     return !channel_->has_clients();
   }));
   EXPECT_LE(most_queued, 4);  // Three fit, and one more is there for an instant.
-  EXPECT_GT(channel_->status().dropped, 0);
-  EXPECT_EQ(channel_->status().queued, 0);
+  EXPECT_GT(channel_->counts().dropped, 0);
+  EXPECT_EQ(channel_->counts().queued, 0);
 }
 
 TEST_F(WebSocket, IgnoresAShortMessageAndEndsAtALongOrMalformedOne) {
@@ -86,7 +86,7 @@ TEST_F(WebSocket, IgnoresAShortMessageAndEndsAtALongOrMalformedOne) {
   garbled.connection().send(std::string(20, '\xff'));
   EXPECT_EQ(wordy.receive(), std::nullopt);
   EXPECT_EQ(garbled.receive(), std::nullopt);
-  EXPECT_TRUE(eventually([&] { return channel_->status().malformed == 2; }));
+  EXPECT_TRUE(eventually([&] { return channel_->counts().malformed == 2; }));
   send("still here");
   EXPECT_EQ(chatty.receive(), "still here");
 }

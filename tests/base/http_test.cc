@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <latch>
 #include <list>
 #include <sstream>
 
@@ -23,12 +24,14 @@ class Http : public testing::Test {
     ServiceStatus status;
     status.cameras.emplace_back().name = "front";
     status.cameras[0].state = state;
-    return serve(router(status_routes([=] { return status; }), Access({}, "", {})), limits);
+    return serve(std::bind_front(dispatch, status_routes([=] { return status; }),
+                                 Access({"127.0.0.1"}, "", {})),
+                 limits);
   }
 
   std::uint16_t serve(const HttpHandler& handler,
                       const HttpLimits& limits = {.exchange_time = 1h}) {
-    server_.emplace(ListenAddress{.port = 0}, handler, limits);
+    server_.emplace(HostPort{"127.0.0.1", 0}, handler, limits);
     return server_->address().port;
   }
 
@@ -102,6 +105,44 @@ TEST_F(Http, AnswersOthersWhileAResponseIsDue) {
   EXPECT_THAT(patient.receive(), EndsWith("at last"));
 }
 
+/// A file on a disk that does not answer.
+class StalledFile : public std::streambuf {
+ public:
+  explicit StalledFile(std::latch& release) : release_(release) {}
+
+ private:
+  int_type underflow() override {
+    release_.wait();
+    return traits_type::eof();
+  }
+
+  std::latch& release_;
+};
+
+TEST_F(Http, AStalledDiskDelaysOnlyWhatNeedsItAndOnlySoMuchWaits) {
+  std::latch release(1);
+  StalledFile file(release);
+  const std::uint16_t port = serve(
+      [&](const HttpRequest& request) -> HttpAnswer {
+        if (request.path == "/list") return DiskWork([] { return HttpResponse{.body = "listed"}; });
+        if (request.path != "/file") return HttpResponse{.body = "ok"};
+        return HttpResponse{.file = std::make_shared<std::istream>(&file), .file_bytes = 1};
+      },
+      {.disk_requests = 2, .exchange_time = 1h});
+  LoopbackClient download(port);
+  std::string head;
+  EXPECT_TRUE(download.send("GET /file HTTP/1.0\r\n\r\n").receive_some(head));
+  EXPECT_EQ(body_of(http_get(port, "/healthz")), "ok");
+  LoopbackClient lister(port);
+  lister.send("GET /list HTTP/1.0\r\n\r\n");
+  EXPECT_EQ(body_of(http_get(port, "/healthz")), "ok");
+  EXPECT_THAT(http_get(port, "/list"), StartsWith("HTTP/1.1 503"));
+
+  release.count_down();
+  EXPECT_THAT(lister.receive(), EndsWith("listed"));
+  server_.reset();
+}
+
 TEST_F(Http, AFileMayOutlastTheExchangeTimeAndOtherConnections) {
   std::string bytes;  // More than the kernel's buffers hold.
   for (int i = 0; i < 20'000'000; ++i) bytes += static_cast<char>(i % 251);
@@ -116,14 +157,6 @@ TEST_F(Http, AFileMayOutlastTheExchangeTimeAndOtherConnections) {
   for (int i = 0; i < 5; ++i) idlers.emplace_back(port);
   EXPECT_EQ(idlers.back().receive(), "");  // That took the exchange time.
   EXPECT_TRUE(body_of(response + client.receive()) == bytes);
-}
-
-TEST(ListenAddress, IsNumericWithAPort) {
-  EXPECT_EQ(parse_listen_address("localhost:80"), (ListenAddress{"127.0.0.1", 80}));
-  EXPECT_EQ(to_string(*parse_listen_address("[::1]:0")), "[::1]:0");
-  for (const char* text : {"", ":80", "127.0.0.1", "127.0.0.1:", "127.0.0.1:-1", "robot:80"}) {
-    EXPECT_THROW(parse_listen_address(text), InputError) << text;
-  }
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 
 #include "tagd/calibration.h"
 #include "tests/calibrate/board_scenes.h"
-#include "tests/cli/program.h"
 #include "tests/support/corpus.h"
 #include "tests/support/encoders.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {

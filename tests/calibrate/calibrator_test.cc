@@ -231,21 +231,31 @@ TEST(LiveCamera, IsReadUntilTheViewsSuffice) {
   for (const GrayImage& picture : board_pictures(kGrid, kWebcam, {.views = 37})) {
     camera.pictures.push_back(encode_jpeg(picture));
   }
-  FramePool pool;
-  const auto source =
-      frames_of(opener_of({{"/dev/video0", &camera}})({"/dev/video0"}), pool, [] { return false; });
+  PixelPool pool;
+  const FakeCameras fakes({{"/dev/video0", &camera}});
+  const auto settings = std::make_shared<CameraSettings>(
+      fakes.plugged_into(load_settings({}, {{"source", "/dev/video0"}, {"hung_after_ms", "60000"}}))
+          .cameras.at(0));
+  CameraMonitor monitor("camera", "");
+  LiveCamera live("camera", pool, monitor);
+  const auto next = [&] {
+    while (true) {
+      if (const std::optional<Frame> frame = live.grab(settings))
+        return frame->buffer->on_host(pool);
+    }
+  };
   Calibrator calibrator(kGrid, FitModel::kStandard);
   EXPECT_EQ(calibrator.advice(), "no board in sight");
-  calibrator.add(source->next().value().view, "");
+  calibrator.add(next().view, "");
   EXPECT_THAT(calibrator.advice(), HasSubstr("move it to the frame's"));
   ASSERT_TRUE(eventually([&] {
-    calibrator.add(source->next().value().view, "");
+    calibrator.add(next().view, "");
     return calibrator.has_enough();
   }));
   expect_true(calibrator.fit(), kWebcam);
 
   camera.fault = Fault::kUnplugged;
-  EXPECT_THROW(source->next(), CameraError);
+  EXPECT_THROW(next(), CameraError);
 }
 
 }  // namespace

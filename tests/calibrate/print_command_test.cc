@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "calibrate/board/board_finder.h"
-#include "pipeline/playlist.h"
-#include "tests/cli/program.h"
+#include "tests/support/playlists.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {
@@ -33,7 +33,7 @@ class Printing : public testing::Test {
 
   [[nodiscard]] std::string said() const { return read_file(folder_.path("said")); }
 
-  std::vector<Frame> print(std::vector<std::string> flags, const std::string& file = "sheet.pdf") {
+  std::vector<Pixels> print(std::vector<std::string> flags, const std::string& file = "sheet.pdf") {
     flags.insert(flags.begin(), {"print", "--overwrite", "--output=" + folder_.path(file)});
     const Outcome outcome = run_tagd(flags);
     EXPECT_EQ(outcome.status, 0) << outcome.log;
@@ -42,19 +42,17 @@ class Printing : public testing::Test {
                                       ? "pdftoppm -gray -r 127 sheet.pdf pages/page"
                                       : "rsvg-convert -d 127 -p 127 -o pages/page.png sheet.svg")));
     EXPECT_THAT(said(), testing::Not(HasSubstr("Syntax")));
-    std::vector<Frame> pages;
-    const auto source = open_path(folder_.path("pages"), pool_);
-    while (std::optional<Frame> page = source->next()) pages.push_back(*page);
-    return pages;
+    const Reading pages = read_all(folder_.path("pages"), pool_);
+    return {pages.frames.begin(), pages.frames.end()};
   }
 
   TempFolder folder_;
-  FramePool pool_;
+  PixelPool pool_;
 };
 
 double distance_mm(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y) / kPxPerMm; }
 
-void expect_tag(const Frame& page, Family family, int id, double size_mm) {
+void expect_tag(const Pixels& page, Family family, int id, double size_mm) {
   Detector detector({.backend = Backend::kCpu, .decimate = 2, .families = {family}});
   const std::vector<Detection> tags = detector.detect(page.view).detections;
   ASSERT_THAT(ids_in(tags), ElementsAre(id)) << family_name(family);
@@ -67,14 +65,14 @@ void expect_tag(const Frame& page, Family family, int id, double size_mm) {
   }
 }
 
-void expect_paper(const Frame& page, double width_mm, double height_mm) {
+void expect_paper(const Pixels& page, double width_mm, double height_mm) {
   EXPECT_NEAR(page.view.width / kPxPerMm, width_mm, 0.3);
   EXPECT_NEAR(page.view.height / kPxPerMm, height_mm, 0.3);
 }
 
 TEST_F(Printing, EachFamilyIsFoundAtItsSize) {
   for (const Family family : all_families()) {
-    const std::vector<Frame> pages =
+    const std::vector<Pixels> pages =
         print({"--family=" + std::string(family_name(family)), "--ids=23", "--tag_size=0.0853"});
     ASSERT_EQ(pages.size(), 1);
     expect_paper(pages[0], 210, 297);
@@ -83,14 +81,14 @@ TEST_F(Printing, EachFamilyIsFoundAtItsSize) {
 }
 
 TEST_F(Printing, AnSvgHasTheSameSize) {
-  const Frame page =
+  const Pixels page =
       print({"--family=tagStandard41h12", "--ids=5", "--tag_size=0.0853"}, "sheet.svg").at(0);
   expect_paper(page, 210, 297);
   expect_tag(page, Family::kTagStandard41h12, 5, 85.3);
 }
 
 TEST_F(Printing, FrcTagsFitOnLetterOneToAPageAndSayWhatTheyAre) {
-  const std::vector<Frame> pages = print({"--ids=7,585-586", "--paper=letter"});
+  const std::vector<Pixels> pages = print({"--ids=7,585-586", "--paper=letter"});
   ASSERT_EQ(pages.size(), 3);
   expect_paper(pages[0], 215.9, 279.4);
   expect_tag(pages[0], Family::kTag36h11, 7, 165.1);
@@ -105,7 +103,7 @@ TEST_F(Printing, APageCanGrowToFit) {
 }
 
 TEST_F(Printing, TheRulerIsTrue) {
-  const Frame page = print({"--ids=0"}).at(0);
+  const Pixels page = print({"--ids=0"}).at(0);
   const auto row = page.bytes().subspan(std::lround((297 - 14.6) * kPxPerMm) * page.view.width);
   std::vector<double> ticks_mm;  // At this height there are only those of whole centimetres.
   for (int x = 1; x < 114 * kPxPerMm; ++x) {
@@ -116,7 +114,7 @@ TEST_F(Printing, TheRulerIsTrue) {
 }
 
 #if TAGD_OPENCV_IO
-void expect_board(const Frame& page, const Board& board, std::size_t corners) {
+void expect_board(const Pixels& page, const Board& board, std::size_t corners) {
   const std::optional<BoardView> view = BoardFinder(board).find(page.view).view;
   ASSERT_TRUE(view);
   EXPECT_EQ(view->corners.size(), corners);
@@ -157,7 +155,7 @@ TEST(PrintCommand, NamesEachMistakeAndWritesNothing) {
       {{"--ids=0-1000", "--family=tag36h10"}, "at most 1000"},
       {{"--ids=1", "--tag_size=0.2"}, "room for 84%"},
       {{"--ids=1", "--tag_size=165.1"}, "in metres is 165.1"},
-      {{"--ids=1", "--tag_size=0,1"}, "'0,1' is not a plain number"},
+      {{"--ids=1", "--tag_size=0,1"}, "'0,1' is not a number"},
       {{"--ids=1", "--paper=a5"}, "--paper: 'a5'"},
       {{"--ids=1", "--rows=3"}, "--rows does not apply"},
       {{"--ids=1", "--output=" + mine}, "exists"},

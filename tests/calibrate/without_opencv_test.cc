@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/cli/program.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/cli/program.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {

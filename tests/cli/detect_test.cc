@@ -6,9 +6,9 @@
 #include <cstdlib>
 
 #include "draw/random_scene.h"
-#include "sources/files/file_source.h"
-#include "tests/cli/program.h"
+#include "formats/image/image_file.h"
 #include "tests/support/encoders.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {
@@ -124,7 +124,7 @@ TEST_F(Detect, AnnotatesEachInputUnderANameOfItsOwn) {
   EXPECT_EQ(run_tagd({"detect", "--annotate=" + folder_.path("a/b"), image_, namesake}).status, 0);
   EXPECT_THAT(files_in("a/b"),
               testing::UnorderedElementsAre("tags.000000.tags.png", "tags-2.000000.tags.png"));
-  const Frame picture = read_image(folder_.path("a/b/tags.000000.tags.png"));
+  const Pixels picture = read_image(folder_.path("a/b/tags.000000.tags.png"));
   EXPECT_EQ(picture.view.width, 640);
   EXPECT_FALSE(std::ranges::equal(picture.bytes(), frame_.image.pixels));
 }

@@ -4,9 +4,9 @@
 
 #include "base/document/document.h"
 #include "draw/sim_world.h"
-#include "formats/calibration/calibration_writer.h"
-#include "tests/cli/program.h"
+#include "tagd/calibration.h"
 #include "tests/support/encoders.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {

@@ -8,10 +8,9 @@
 
 #include "draw/random_scene.h"
 #include "draw/sim_world.h"
-#include "sources/sim/sim_source.h"
-#include "tests/cli/program.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {
@@ -86,7 +85,7 @@ TEST_F(Daemon, FindsTheSimulatedTagsByDefault) {
   const std::array families = {Family::kTag36h11};
   const SimWorld world(families);
   for (const FrameReport& report : program.stop(SIGTERM).reports()) {
-    const double time_s = static_cast<double>(report.frame) / kSimFramesPerSecond;
+    const double time_s = static_cast<double>(report.frame) / 30;
     const std::vector<int> ids = ids_in(report.result.detections);
     EXPECT_EQ(report.source, "sim");
     EXPECT_GE(ids.size(), 2);

@@ -8,10 +8,10 @@
 #include "base/bytes.h"
 #include "draw/random_scene.h"
 #include "formats/mcap/mcap_reader.h"
-#include "tests/cli/program.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
 #include "tests/support/http_client.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {

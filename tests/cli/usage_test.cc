@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/cli/program.h"
+#include "tests/support/program.h"
 
 namespace tagd {
 namespace {
@@ -38,7 +38,7 @@ TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {
       {{"detect", "a", "--colour"}, "unknown flag --colour"},
       {{"detect", "a", "--loop"}, "unknown flag --loop"},
       {{"detect", "a", "--flagfile=a"}, "unknown flag --flagfile"},
-      {{"detect", "a", "--family=tag36h11,tag99"}, "--family: unknown family 'tag99'"},
+      {{"detect", "a", "--family=tag36h11,tag99"}, "--family: 'tag99' is not one of"},
       {{"detect", "a", "--family="}, "--family needs a value"},
       {{"detect", "a", "--annotate", "--mode=fast"}, "--annotate needs a value"},
       {{"detect", "a", "--mode=quick"}, "--mode: 'quick' is not one of best, fast"},
@@ -52,7 +52,7 @@ TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {
       {{"detect", "a", "--ids=1x"}, "'1x'"},
       {{"detect", "a", "--ids=580-590"}, "ids is 587"},
       {{"detect", "a", "--threads=0"}, "threads"},
-      {{"detect", "a", "--repeat=0"}, "--repeat: 0"},
+      {{"detect", "a", "--repeat=0"}, "--repeat: '0'"},
       {{"run", "a.mp4"}, "--source="},
       {{"run", "--pace=slow"}, "--pace: 'slow'"},
       {{"run", "--loop=maybe"}, "--loop: 'maybe'"},

@@ -8,5 +8,5 @@ tagd_test(detector
 tagd_test(allocation SOURCES allocation_test.cc LIBRARIES tagd::detector tagd::draw)
 if(TAGD_PROGRAM)
   tagd_test(families SOURCES families_test.cc LIBRARIES tagd::libapriltag)
-  tagd_test(photos SOURCES photos_test.cc LIBRARIES tagd::capture tagd::libapriltag)
+  tagd_test(photos SOURCES photos_test.cc LIBRARIES tagd::detector tagd::formats tagd::libapriltag)
 endif()

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "kernels/cuda_resources.cuh"
-#include "kernels/host_copy.h"
+#include "kernels/cuda_search.h"
 #include "tests/detect/backends.h"
 #include "tests/detect/frames.h"
 

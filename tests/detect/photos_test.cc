@@ -4,7 +4,7 @@
 #include <map>
 #include <sstream>
 
-#include "sources/files/file_source.h"
+#include "formats/image/image_file.h"
 #include "tagd/detector.h"
 #include "tests/support/corpus.h"
 #include "tools/benchmark/libapriltag.h"
@@ -55,7 +55,7 @@ TEST_F(Photos, GiveTheTagsThatLibapriltagFinds) {
   int expected = 0;
   std::map<Mode, int> found;
   for (const auto& [path, family] : listed("photos/")) {
-    const Frame frame = read_image(path);
+    const Pixels frame = read_image(path);
     const std::vector<Detection> theirs = peer_tags(frame.view, family);
     expected += static_cast<int>(theirs.size());
     for (const Mode mode : {Mode::kBest, Mode::kFast}) {

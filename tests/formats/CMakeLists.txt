@@ -1,2 +1,10 @@
-tagd_test(pose_files SOURCES calibration_test.cc layout_test.cc LIBRARIES tagd::pose tagd::test_files)
-target_compile_definitions(pose_files_test PRIVATE TAGD_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+find_package(PNG REQUIRED)
+
+tagd_test(formats
+  SOURCES calibration_test.cc images_test.cc layout_test.cc real_files_test.cc result_test.cc
+  LIBRARIES tagd::kinds tagd::service tagd::synthetic_poses tagd::test_files PNG::PNG)
+target_compile_definitions(formats_test PRIVATE TAGD_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+if(TAGD_OPENCV_IO)
+  target_sources(formats_test PRIVATE opencv_test.cc)
+  target_link_libraries(formats_test PRIVATE tagd::opencv_io)
+endif()

@@ -1,15 +1,15 @@
 #include <png.h>
 
 #include "draw/random.h"
-#include "sources/files/file_source.h"
-#include "tests/sources/capture_test.h"
+#include "formats/image/image_file.h"
 #include "tests/support/encoders.h"
+#include "tests/support/reading_test.h"
 
 namespace tagd {
 namespace {
 
 using namespace std::string_literals;
-using Images = CaptureTest;
+using Images = ReadingTest;
 
 std::string repeated(const std::string& bytes, int count) {
   std::string all;
@@ -27,17 +27,17 @@ std::string gray_png(const GrayImage& image) {
   return encode_png(image.width, image.height, PNG_FORMAT_GRAY, image.pixels.data());
 }
 
-int first_word(const Frame& frame) { return frame.bytes()[0] | frame.bytes()[1] << 8; }
+int first_word(const Pixels& frame) { return frame.bytes()[0] | frame.bytes()[1] << 8; }
 
 TEST_F(Images, LosslessFormatsGiveThePixelsBack) {
   EXPECT_EQ(largest_difference(decode(encode_pgm(picture())), picture()), 0);
   EXPECT_EQ(largest_difference(decode(gray_png(picture())), picture()), 0);
-  const Frame on_heap = read_image(folder_.write("a.pgm", encode_pgm(picture())));
+  const Pixels on_heap = read_image(folder_.write("a.pgm", encode_pgm(picture())));
   EXPECT_EQ(largest_difference(on_heap, picture()), 0);
 }
 
 TEST_F(Images, PgmMayHaveCommentsAndStartWithAPixelThatLooksLikeSpace) {
-  const Frame frame = decode("P5 # by hand\r\n8\t# wide\n 9\n255\n" + std::string(72, '\n'));
+  const Pixels frame = decode("P5 # by hand\r\n8\t# wide\n 9\n255\n" + std::string(72, '\n'));
   EXPECT_EQ(largest_difference(frame, GrayImage::filled(8, 9, '\n')), 0);
 }
 
@@ -46,7 +46,7 @@ TEST_F(Images, ShallowPgmIsStretched) {
 }
 
 TEST_F(Images, DeepPgmTakesItsDepthFromItsPixels) {
-  const Frame frame = decode("P5 8 8 65535\n" + repeated("\x0a\xbc", 64));
+  const Pixels frame = decode("P5 8 8 65535\n" + repeated("\x0a\xbc", 64));
   EXPECT_EQ(frame.view.format, PixelFormat::kGray16);
   EXPECT_EQ(frame.view.bit_depth, 12);
   EXPECT_EQ(first_word(frame), 0xabc);
@@ -99,10 +99,10 @@ TEST_F(Images, TransparentPngLiesOverWhite) {
 }
 
 TEST_F(Images, DeepPngKeepsItsBits) {
-  const Frame gray = decode(flat_png(PNG_FORMAT_LINEAR_Y, "\x34\x02"));
+  const Pixels gray = decode(flat_png(PNG_FORMAT_LINEAR_Y, "\x34\x02"));
   EXPECT_EQ(first_word(gray), 0x234);
   EXPECT_EQ(gray.view.bit_depth, 10);
-  const Frame color = decode(flat_png(PNG_FORMAT_LINEAR_RGB, repeated("\x34\x92", 3)));
+  const Pixels color = decode(flat_png(PNG_FORMAT_LINEAR_RGB, repeated("\x34\x92", 3)));
   EXPECT_EQ(first_word(color), 0x9234);
 }
 

@@ -1,7 +1,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/videoio.hpp>
 
-#include "tests/sources/capture_test.h"
+#include "tests/support/reading_test.h"
 
 namespace tagd {
 namespace {
@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class OpenCvFormats : public CaptureTest {
+class OpenCvFormats : public ReadingTest {
  protected:
   static constexpr int kFrameCount = 20;
 
@@ -48,7 +48,7 @@ TEST_F(OpenCvFormats, ColorImagesBecomeGrayAndHalvesAreRefused) {
 }
 
 TEST_F(OpenCvFormats, DeepTiffKeepsItsBitsAndFloatTiffIsRefused) {
-  const Frame frame = decode(encode(".tiff", cv::Mat(8, 8, CV_16UC1, cv::Scalar(0xabc))));
+  const Pixels frame = decode(encode(".tiff", cv::Mat(8, 8, CV_16UC1, cv::Scalar(0xabc))));
   EXPECT_EQ(frame.view.bit_depth, 12);
   EXPECT_EQ(frame.bytes()[0], 0xbc);
   expect_refusal(encode(".tiff", cv::Mat(8, 8, CV_32FC1, cv::Scalar(1))), "not unsigned integers");

@@ -2,7 +2,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "sources/files/file_source.h"
+#include "formats/image/image_file.h"
 #include "tagd/calibration.h"
 #include "tagd/detector.h"
 #include "tagd/pose_solver.h"
@@ -98,7 +98,7 @@ TEST_F(RealFilesOfPoses, TheCamerasHeightIsWithinThreeDeviations) {
   int honest = 0;
   for (const fs::path& path : fs::directory_iterator(corpus() / "photos")) {
     if (!path.filename().string().starts_with("frc2024")) continue;
-    const Frame frame = read_image(path);
+    const Pixels frame = read_image(path);
     const auto pose = solver.solve(detector.detect(frame.view).detections, 1280, 720).camera;
     if (!pose || pose->tags.size() < 2) continue;
     const double sigma_m = std::sqrt(pose->covariance[14]);

@@ -8,18 +8,8 @@ function(tagd_fuzzer name source)
   add_dependencies(fuzzers ${name}_fuzzer)
 endfunction()
 
-# The readers alone: all of tagd::capture would bring the simulator, the poses and the detector.
-set(readers decode file_format file_source frame_pool gray16 input_file jpeg path_source pgm png
-    recording_source without_opencv y4m)
-list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/capture/\\0.cc")
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-tagd_library(file_readers ${readers})
-set_target_properties(tagd_file_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(tagd_file_readers PRIVATE tagd::record JPEG::JPEG PNG::PNG)
-
 foreach(format pgm recording y4m)
-  tagd_fuzzer(${format} file_fuzzer.cc tagd::file_readers)
+  tagd_fuzzer(${format} file_fuzzer.cc tagd::kinds)
 endforeach()
 target_compile_definitions(pgm_fuzzer PRIVATE TAGD_MAGIC="P5" TAGD_IS_COMPRESSED=false)
 target_compile_definitions(y4m_fuzzer PRIVATE TAGD_MAGIC="YUV4MPEG2" TAGD_IS_COMPRESSED=false)
@@ -29,12 +19,13 @@ pkg_check_modules(Compressors REQUIRED IMPORTED_TARGET liblz4 libzstd)
 add_executable(fuzz_seeds seeds.cc)
 tagd_configure(fuzz_seeds)
 target_include_directories(fuzz_seeds PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzz_seeds PRIVATE tagd::publish tagd::record tagd::test_files PkgConfig::Compressors)
+target_link_libraries(fuzz_seeds PRIVATE
+  tagd::kinds tagd::test_files PkgConfig::Compressors)
 add_dependencies(fuzzers fuzz_seeds)
 
 tagd_fuzzer(pose_files pose_files_fuzzer.cc tagd::pose)
-file(COPY ../pose/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_files)
+file(COPY ../formats/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_files)
 
 foreach(messages nt_values peer_json)
-  tagd_fuzzer(${messages} ${messages}_fuzzer.cc tagd::publish)
+  tagd_fuzzer(${messages} ${messages}_fuzzer.cc tagd::kinds)
 endforeach()

@@ -24,14 +24,22 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const int file = memfd_create("input", 0);
   if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) std::abort();
 
-  tagd::FramePool pool([size](std::size_t frame_bytes) {
+  tagd::PixelPool pool([size](std::size_t frame_bytes) {
     if (!TAGD_IS_COMPRESSED && frame_bytes > size) std::abort();
     if (frame_bytes > kMaxFrameBytes) throw tagd::InputError("too large");
     return tagd::allocate_on_heap(frame_bytes);
   });
-  const auto source = tagd::open_paths({"/proc/self/fd/" + std::to_string(file)}, pool);
-  while (const auto frame = tagd::next_readable(*source, [](const tagd::InputError&) {})) {
-    pixel_sum = std::accumulate(frame->bytes().begin(), frame->bytes().end(), 0U);
+  // Twice, so that a file that cannot be opened is an error of `next`, and the runs are counted.
+  const std::string path = "/proc/self/fd/" + std::to_string(file);
+  tagd::Playlist playlist({.name = "", .files = {path, path}}, pool);
+  while (true) {
+    try {
+      const std::optional<tagd::Frame> frame = playlist.next();
+      if (!frame) return 0;
+      const std::span<std::uint8_t> bytes = frame->buffer->on_host(pool).bytes();
+      pixel_sum = std::accumulate(bytes.begin(), bytes.end(), 0U);
+    } catch (const tagd::InputError&) {
+      // As most should be.
+    }
   }
-  return 0;
 }

@@ -8,16 +8,16 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tagd;
-  const RobotInputs inputs = {[](std::chrono::nanoseconds, double) {},
-                              [](const std::vector<int>& ids) {
-                                if (ids.size() > kMaxNtListItems) std::abort();
-                              },
-                              [](bool) {}};
+  const auto inputs = [](const RobotInput& input) {
+    const auto* tags = std::get_if<ExcludedTags>(&input);
+    if (tags != nullptr && tags->ids.size() > kMaxNtListItems) std::abort();
+  };
   NtSession session;
   subscribe_to_robot(session, "", inputs);
   session.take_text(R"([{"method":"announce","params":{"name":"/inputs/heading","id":1}},
       {"method":"announce","params":{"name":"/inputs/excluded_tags","id":2}},
-      {"method":"announce","params":{"name":"/inputs/recording","id":3}}])");
+      {"method":"announce","params":{"name":"/inputs/recording","id":3}},
+      {"method":"announce","params":{"name":"/FMSInfo/FMSControlData","id":4}}])");
   const std::chrono::hours now(1000);
   session.take_binary({reinterpret_cast<const char*>(data), size}, now);
   if (session.to_server_us(now) < 2) std::abort();

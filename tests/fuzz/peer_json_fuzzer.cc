@@ -3,16 +3,17 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "outputs/networktables/nt_control.h"
 #include "outputs/networktables/tagd_topics.h"
+#include "outputs/udp/udp_request.h"
 #include "tagd/error.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tagd;
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  const RobotInputs inputs = {[](std::chrono::nanoseconds, double) { std::abort(); },
-                              [](const std::vector<int>&) {}, [](bool) { std::abort(); }};
+  const auto inputs = [](const RobotInput& input) {
+    if (!std::holds_alternative<ExcludedTags>(input)) std::abort();
+  };
   NtSession session;
   subscribe_to_robot(session, "", inputs);
   session.take_text(text);

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "formats/calibration/calibration_writer.h"
 #include "tagd/calibration.h"
+#include "tagd/layout.h"
 
 namespace {
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -13,41 +14,33 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::set<std::string>;
 
-/// What each folder may include besides itself, core and tagd.
-const std::map<std::string, Names> kLayers = {
-    {"cli",
-     {"daemon", "web", "publish", "capture", "record", "render", "status", "pose", "detector",
-      "families", "calibrate"}},
-    {"daemon",
-     {"web", "publish", "capture", "record", "render", "status", "pose", "detector", "families"}},
-    {"web", {"status"}},
-    {"calibrate", {"pose", "detector", "families"}},
-    {"publish", {"status"}},
-    {"capture", {"record", "render", "status"}},
-    {"record", {"status"}},
-    {"status", {}},
-    {"pose", {}},
-    {"render", {"families"}},
-    {"detector", {"cpu", "kernels", "backend", "families"}},
-    {"kernels", {"backend", "families"}},
-    {"cpu", {"backend", "families"}},
-    {"backend", {"families"}},
-    {"families", {}},
-    {"core", {}},
-    {"tagd", {}},
-};
+/// A folder under src includes only itself, and those on the lines before its own.
+const std::vector<Names> kLayers = {
+    {"tagd"},      {"base"},     {"detect", "kernels"},  {"pose"},    {"formats"}, {"draw"},
+    {"calibrate"}, {"pipeline"}, {"sources", "outputs"}, {"service"}, {"cli"}};
+
+/// Their subfolders do not include one another.
+const Names kFoldersOfStrangers = {"formats", "outputs", "sources"};
+
+constexpr std::ptrdiff_t kMaxFilesInAFolder = 30;
 
 /// The libraries that only some paths may include, both by how they start.
 const std::map<std::string, Names> kConfinedLibraries = {
     {"cub/", {"kernels/"}},
     {"thrust/", {"kernels/"}},
     {"cuda", {"kernels/"}},
-    {"gflags/", {"cli/"}},
-    {"spdlog/", {"daemon/log"}},
-    {"boost/", {"web/", "publish/"}},
-    {"gst/", {"capture/gst_"}},
-    {"systemd/", {"daemon/"}},
-    {"opencv2/", {"capture/opencv_", "calibrate/opencv_"}},
+    {"spdlog/", {"base/log"}},
+    {"boost/", {"base/host_", "base/http/", "base/udp_socket", "outputs/networktables/"}},
+    {"sys/socket", {}},
+    {"netdb", {}},
+    {"nlohmann/", {"base/"}},
+    {"yaml-cpp/", {"base/"}},
+    {"gst/", {"sources/gstreamer/"}},
+    {"linux/videodev2", {"sources/v4l2/"}},
+    {"systemd/", {"base/log", "service/daemon/"}},
+    {"opencv2/",
+     {"formats/image/opencv_", "formats/video/opencv_", "calibrate/board/opencv_",
+      "calibrate/lens/opencv_"}},
     {"apriltag", {}},
     {"Eigen/", {"pose/"}},
 };
@@ -58,7 +51,14 @@ struct Include {
   bool is_quoted;
 };
 
-std::string folder_of(const std::string& path) { return path.substr(0, path.find('/')); }
+std::string top_of(const std::string& path) { return path.substr(0, path.find('/')); }
+std::string folder_of(const std::string& path) { return fs::path(path).parent_path(); }
+
+std::size_t layer_of(const std::string& path) {
+  return std::ranges::find_if(kLayers,
+                              [&](const Names& names) { return names.contains(top_of(path)); }) -
+         kLayers.begin();
+}
 
 void add_includes(const fs::path& folder, const fs::path& base, std::vector<Include>& includes) {
   for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
@@ -81,22 +81,58 @@ std::vector<Include> all_includes() {
   return includes;
 }
 
-bool may_include(const std::string& folder, const std::string& header) {
-  const std::string target = folder_of(header);
+/// Those of the project's own files, but for what the build writes.
+std::vector<Include> own_includes() {
+  std::vector<Include> includes = all_includes();
+  std::erase_if(includes, [](const Include& include) {
+    return include.is_quoted ? include.header == "page_files.inc"
+                             : layer_of(include.header) == kLayers.size();
+  });
+  return includes;
+}
+
+bool may_include(const std::string& file, const std::string& header) {
   if (header.find("..") != std::string::npos) return false;
-  if (target == folder || target == "tagd") return true;
-  if (header.ends_with(".cuh")) return false;
-  return target == "core" ? folder != "tagd" : kLayers.at(folder).contains(target);
+  if (header.ends_with(".cuh")) return top_of(file) == "kernels";
+  if (top_of(file) != top_of(header)) {
+    return layer_of(header) < layer_of(file) ||
+           (layer_of(header) == layer_of(file) && layer_of(file) == layer_of("detect"));
+  }
+  return !kFoldersOfStrangers.contains(top_of(file)) || folder_of(header) == folder_of(file) ||
+         folder_of(header) == top_of(file);
 }
 
 TEST(Layering, IncludesPointDown) {
-  const std::vector<Include> includes = all_includes();
+  const std::vector<Include> includes = own_includes();
   ASSERT_FALSE(includes.empty());
   for (const auto& [file, header, is_quoted] : includes) {
-    ASSERT_TRUE(kLayers.contains(folder_of(file))) << file << " is in no layer";
-    if (!is_quoted && !kLayers.contains(folder_of(header))) continue;
-    EXPECT_TRUE(may_include(folder_of(file), header)) << file << " includes " << header;
+    ASSERT_LT(layer_of(file), kLayers.size()) << file << " is in no layer";
+    EXPECT_TRUE(may_include(file, header)) << file << " includes " << header;
   }
+}
+
+TEST(Layering, NoFolderIncludesOneThatIncludesIt) {
+  std::map<std::string, Names> reached;
+  for (const auto& [file, header, is_quoted] : own_includes()) {
+    if (folder_of(file) != folder_of(header)) reached[folder_of(file)].insert(folder_of(header));
+  }
+  for (const auto& [between, beyond] : reached) {
+    for (auto& [folder, others] : reached) {
+      if (folder != between && others.contains(between))
+        others.insert(beyond.begin(), beyond.end());
+    }
+  }
+  for (const auto& [folder, others] : reached) EXPECT_FALSE(others.contains(folder)) << folder;
+}
+
+TEST(Layering, NoFolderIsCrowded) {
+  std::map<fs::path, std::ptrdiff_t> counts;
+  for (const char* top : {"docs", "kernels", "src", "tests", "tools"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(fs::path(TAGD_SOURCE_DIR) / top)) {
+      if (entry.is_regular_file()) ++counts[entry.path().parent_path()];
+    }
+  }
+  for (const auto& [folder, count] : counts) EXPECT_LE(count, kMaxFilesInAFolder) << folder;
 }
 
 TEST(Layering, LibrariesStayWhereTheyBelong) {
@@ -111,10 +147,11 @@ TEST(Layering, LibrariesStayWhereTheyBelong) {
 
 TEST(Layering, PublicHeadersNeedOnlyTheStandardLibrary) {
   for (const auto& [file, header, is_quoted] : all_includes()) {
-    if (folder_of(file) != "tagd" || is_quoted) continue;
+    if (top_of(file) != "tagd" || is_quoted) continue;
     EXPECT_EQ(header.find_first_of("./"), std::string::npos) << file << " includes " << header;
   }
 }
 
 }  // namespace
+
 }  // namespace tagd

@@ -1,2 +1,3 @@
-tagd_test(publish SOURCES json_lines_test.cc networktables_test.cc protocol_test.cc
-          LIBRARIES tagd::fake_robot tagd::publish tagd::test_files)
+tagd_test(outputs
+  SOURCES line_writer_test.cc networktables_test.cc outputs_test.cc protocol_test.cc udp_test.cc
+  LIBRARIES tagd::fake_robot tagd::kinds tagd::service tagd::test_files)

@@ -22,10 +22,14 @@ class NetworkTablesTest : public testing::Test {
     NetworkTablesOptions options;
     options.photon.version = PhotonVersion::kOff;  // Its pings would go to a port that is not ours.
     for (const std::uint16_t port : ports) options.servers.push_back({"127.0.0.1", port});
-    tables_.emplace(
-        options, RobotInputs{[&](std::chrono::nanoseconds time, double) { heading_time_ = time; },
-                             [&](const std::vector<int>& ids) { excluded_count_ = ids.size(); },
-                             [&](bool is_on) { is_recording_ = is_on; }});
+    tables_.emplace(options, inputs_);
+  }
+
+  void hear(const RobotInput& input) {
+    if (const auto* heading = std::get_if<HeadingSample>(&input)) heading_time_ = heading->time;
+    if (const auto* tags = std::get_if<ExcludedTags>(&input)) excluded_count_ = tags->ids.size();
+    if (const auto* asked = std::get_if<RecordingAsked>(&input)) is_recording_ = asked->is_on;
+    if (std::holds_alternative<MatchBegan>(input)) ++matches_;
   }
 
   [[nodiscard]] bool results_flow() {
@@ -38,13 +42,17 @@ class NetworkTablesTest : public testing::Test {
 
   void publish() {
     ++published_;
-    tables_->publish(report_, monotonic_now());
+    tables_->publish({.frame = {}, .report = report_, .captured = monotonic_now()});
   }
 
   void send_input(const std::string& name, std::int64_t time_us, const NtValue& value) {
+    send_value("/tagd/inputs/" + name, time_us, value);
+  }
+
+  void send_value(const std::string& name, std::int64_t time_us, const NtValue& value) {
     const std::int64_t id = std::ssize(name);
-    robot_.send_text(R"([{"method":"announce","params":{"name":"/tagd/inputs/)" + name +
-                     R"(","id":)" + std::to_string(id) + "}}]");
+    robot_.send_text(R"([{"method":"announce","params":{"name":")" + name + R"(","id":)" +
+                     std::to_string(id) + "}}]");
     std::string message;
     append_nt_value(message, id, time_us, value);
     robot_.send_binary(message);
@@ -56,6 +64,8 @@ class NetworkTablesTest : public testing::Test {
   std::atomic<std::chrono::nanoseconds> heading_time_ = {};
   std::atomic<std::size_t> excluded_count_ = 0;
   std::atomic<bool> is_recording_ = false;
+  std::atomic<int> matches_ = 0;
+  RobotInputLog inputs_{std::bind_front(&NetworkTablesTest::hear, this)};
   std::optional<NetworkTables> tables_;
 };
 
@@ -71,20 +81,20 @@ TEST_F(NetworkTablesTest, TakesTheServerThatAnswersAndCountsEachResultOfManyThre
       });
     }
   }
-  tables_->close(1min);
-  const OutputStatus status = tables_->status();
+  tables_->close();
+  const OutputStatus status = tables_->status().value();
   EXPECT_EQ(status.written + status.dropped, published_);
   EXPECT_EQ(status.queued, 0);
   EXPECT_THAT(status.state, HasSubstr(std::to_string(robot_.port())));
   publish();
-  EXPECT_EQ(tables_->status().dropped, status.dropped + 1);
+  EXPECT_EQ(tables_->status()->dropped, status.dropped + 1);
 }
 
 TEST_F(NetworkTablesTest, SaysWhatIsWrongWithAServerAndSpeaksTheOlderVersion) {
   const FakeRobot stranger("chat");
   connect({stranger.port()});
   EXPECT_TRUE(
-      eventually([&] { return tables_->status().problem.ends_with("speak NetworkTables 4"); }));
+      eventually([&] { return tables_->status()->problem.ends_with("speak NetworkTables 4"); }));
 
   const FakeRobot old("networktables.first.wpi.edu");
   connect({old.port()});
@@ -98,10 +108,10 @@ TEST_F(NetworkTablesTest, AServerThatStopsReadingCostsABoundedQueueAndIsLeft) {
   report_.result.detections.resize(2 * kMaxPublishedTags);
   EXPECT_TRUE(eventually([&] {
     publish();
-    EXPECT_LE(tables_->status().queued, NetworkTables::kMaxQueuedResults + 1);
-    return !tables_->status().problem.empty();
+    EXPECT_LE(tables_->status()->queued, NetworkTables::kMaxQueuedResults + 1);
+    return !tables_->status()->problem.empty();
   }));
-  EXPECT_GT(tables_->status().dropped, 0);
+  EXPECT_GT(tables_->status()->dropped, 0);
   robot_.is_paused = false;
   EXPECT_TRUE(results_flow());
   EXPECT_GT(robot_.connections, 1);
@@ -116,11 +126,11 @@ TEST_F(NetworkTablesTest, MalformedMessagesAreCountedAndOnlyAHugeOneCostsTheConn
   send_input("heading", 5, true);
   send_input("heading", INT64_MAX, 1.0);
   send_input("excluded_tags", 5, std::span<const std::int64_t>(std::array{INT64_MAX}));
-  EXPECT_TRUE(eventually([&] { return tables_->status().malformed == 6; }));
+  EXPECT_TRUE(eventually([&] { return tables_->status()->malformed == 6; }));
   EXPECT_EQ(robot_.connections, 1);
 
   robot_.send_text(std::string(NtLink::kMaxMessageBytes + 1, ' '));
-  EXPECT_TRUE(eventually([&] { return tables_->status().malformed == 7; }));
+  EXPECT_TRUE(eventually([&] { return tables_->status()->malformed == 7; }));
   EXPECT_TRUE(results_flow());
 }
 
@@ -136,10 +146,22 @@ TEST_F(NetworkTablesTest, ExcludedTagsLapseWithARobotThatNoLongerNamesThem) {
   EXPECT_EQ(excluded_count_, 2);
 
   robot_.is_paused = true;
-  EXPECT_TRUE(eventually([&] { return !tables_->status().problem.empty(); }));
+  EXPECT_TRUE(eventually([&] { return !tables_->status()->problem.empty(); }));
   EXPECT_EQ(excluded_count_, 2);
   robot_.is_paused = false;
   EXPECT_TRUE(eventually([&] { return excluded_count_ == 0; }));
+}
+
+TEST_F(NetworkTablesTest, AMatchBeginsWithEachAutonomousPeriodOnAField) {
+  connect({robot_.port()});
+  ASSERT_TRUE(results_flow());
+  // Autonomous in the pits; then on a field: disabled, autonomous twice, teleop, and a next match.
+  for (const std::int64_t word : {0x23, 0x32, 0x33, 0x33, 0x31, 0x32, 0x33}) {
+    send_value("/FMSInfo/FMSControlData", 5, word);
+  }
+  send_input("recording", 5, true);
+  ASSERT_TRUE(eventually([&] { return is_recording_.load(); }));
+  EXPECT_EQ(matches_, 2);
 }
 
 TEST_F(NetworkTablesTest, TheTopicsOfACameraEndWithIt) {
@@ -149,7 +171,7 @@ TEST_F(NetworkTablesTest, TheTopicsOfACameraEndWithIt) {
   rear.name = "re\"ar";
   rear.problem = "not UTF-8: \xFF";
   EXPECT_TRUE(eventually([&] {
-    tables_->note_cameras({rear});
+    tables_->notify(StatusTick{{rear}});
     return !robot_.values_of("/tagd/cameras/re\"ar/problem").empty() && !robot_.has_topic(kTagIds);
   }));
 }

@@ -1,9 +1,11 @@
-// What needs no socket: the codecs, the clock, the hosts, and PhotonLib's conventions.
+// What needs no socket: the codecs, the clock, the robots, and PhotonLib's conventions.
 
 #include <gmock/gmock.h>
 
 #include "base/host_port.h"
+#include "base/json_message.h"
 #include "formats/wpilib/wpilib.h"
+#include "outputs/networktables/networktables_table.h"
 #include "outputs/networktables/nt_control.h"
 #include "outputs/networktables/photon_targets.h"
 #include "outputs/networktables/photon_time_sync.h"
@@ -57,8 +59,8 @@ TEST(PeerMessages, SkipUnknownMethodsAndCountBadEntries) {
   EXPECT_FALSE(control.announcements[0].exists);
 
   const auto nested = [](int depth) { return std::string(depth, '[') + std::string(depth, ']'); };
-  EXPECT_NO_THROW(parse_nt_control(nested(kMaxPeerJsonDepth)));
-  EXPECT_THROW(parse_nt_control(nested(kMaxPeerJsonDepth + 1)), InputError);
+  EXPECT_NO_THROW(parse_nt_control(nested(kMaxJsonMessageDepth)));
+  EXPECT_THROW(parse_nt_control(nested(kMaxJsonMessageDepth + 1)), InputError);
 }
 
 RoundTrip trip(std::chrono::nanoseconds sent, std::chrono::nanoseconds there,
@@ -94,25 +96,19 @@ TEST(ServerClock, TakesAPongInEitherUnitButNotFromAnotherClock) {
   }
 }
 
+std::vector<HostPort> robot_hosts(const std::string& text) {
+  return some_robots().parse({Origin::kFlag, "--networktables", text});
+}
+
 TEST(Hosts, ATeamsNumberGivesItsRobotsAddresses) {
   EXPECT_EQ(to_string(robot_hosts("766").at(0)), "10.7.66.2:5810");
   EXPECT_EQ(to_string(robot_hosts("10252").at(0)), "10.102.52.2:5810");
   EXPECT_THAT(robot_hosts("0008"), testing::Contains(HostPort{"roboRIO-8-FRC.local", 5810}));
   EXPECT_THAT(robot_hosts("robot.local"), ElementsAre(HostPort{"robot.local", 5810}));
   EXPECT_THAT(robot_hosts("[::1]:99"), ElementsAre(HostPort{"::1", 99}));
-}
-
-TEST(Hosts, AMistakeIsNamed) {
-  for (const auto& [text, cause] : {std::pair{"0", "from 1 to 25599"},
-                                    {"99999999999", "from 1 to 25599"},
-                                    {"10.12.034.2", "leading zeros"},
-                                    {"10.12.34", "in full"},
-                                    {"::1", "brackets"},
-                                    {"[robot]", "no valid address"},
-                                    {"ws://robot:1", "name or address"},
-                                    {"robot:65536", "needs a port"},
-                                    {"", "name or address"}}) {
-    EXPECT_THAT(message_of<InputError>([text = text] { robot_hosts(text); }), HasSubstr(cause));
+  for (const char* team : {"0", "25600", "99999999999"}) {
+    EXPECT_THAT(message_of<SettingsError>([&] { robot_hosts(team); }),
+                HasSubstr("from 1 to 25599"));
   }
 }
 
@@ -149,7 +145,7 @@ TEST(PhotonView, GivesPhotonLibsAnglesAxesAndPixels) {
   EXPECT_NEAR(std::hypot(box[0].x - box[2].x, box[0].y - box[2].y), 128, 2);
 
   const Pose camera = {{10.24771, 7.19658, 0.5}, {0.97638, 0.02267, -0.12854, 0.17216}};
-  EXPECT_THAT(placed_in(camera, target.best).translation_m,
+  EXPECT_THAT(camera.compose(target.best).translation_m,
               Pointwise(DoubleNear(1e-3), {11.87798, 7.42478, 0.889}));
   EXPECT_NEAR(yaw_rad(camera), 0.34907, 1e-4);
 }

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "base/clock.h"
-#include "service/daemon/output_set.h"
 #include "tests/support/expectations.h"
+#include "tests/support/outputs_fixture.h"
 #include "tests/support/udp_peer.h"
 
 namespace tagd {
@@ -13,23 +13,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Udp : public testing::Test {
+class Udp : public OutputsTest {
  protected:
   Udp() { send_to("127.0.0.1"); }
 
   void send_to(const std::string& host) {
-    Settings settings;
-    settings.udp = {{host, peer_.port()}};
-    outputs_.apply(settings);
+    apply("udp: " + host + ':' + std::to_string(peer_.port()));
   }
 
-  void publish() { outputs_.publish({frame_, report_}); }
+  [[nodiscard]] std::optional<Heading> heading_at(std::chrono::nanoseconds time) const {
+    return inputs_.inputs_for({nullptr, time}).heading;
+  }
 
   UdpPeer peer_;
-  PoseHub poses_;
-  OutputSet outputs_{poses_};
-  Frame frame_;
-  FrameReport report_ = {.source = "front", .frame = 7, .result = {}};
 };
 
 TEST_F(Udp, AResultIsOneDatagramAlsoToAHostByName) {
@@ -86,8 +82,8 @@ TEST_F(Udp, HeadingsAndPingsComeBackAndTheRestIsCounted) {
   const std::chrono::nanoseconds heard(pong.at("time_ns").get<std::int64_t>());
   EXPECT_EQ(pong.at("pong"), 42);
   EXPECT_GE(heard, before);
-  EXPECT_EQ(poses_.headings().at(1000), (Heading{0.5, 0}));
-  EXPECT_EQ(poses_.headings().at((heard - 2s).count()), (Heading{-1, 0}));
+  EXPECT_EQ(heading_at(1000ns), (Heading{0.5, 0}));
+  EXPECT_EQ(heading_at(heard - 2s), (Heading{-1, 0}));
   EXPECT_EQ(outputs_.status().at(0).malformed, bad.size());
 }
 

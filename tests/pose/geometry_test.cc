@@ -27,23 +27,24 @@ Lens lens_with(LensModel model, const std::array<double, 12>& coefficients) {
 }
 
 TEST(Pose, TakesAPointIntoItsParent) {
-  EXPECT_THAT(transform_point(pose_from_angles({1, 2, 3}, 0, 0, 90), {1, 0.5, 0.25}),
+  EXPECT_THAT(pose_from_angles({1, 2, 3}, 0, 0, 90).transform({1, 0.5, 0.25}),
               is_near(Triple{0.5, 3, 3.25}));
 }
 
 TEST(Pose, ComposesTheChildFirst) {
   const Pose robot = pose_from_angles({10, 7, 0}, 0, 0, 90);
   const Pose mount = pose_from_angles({0.3, 0.1, 0.5}, 90, 0, 0);
-  expect_same(compose(robot, mount), {{9.9, 7.3, 0.5}, {0.5, 0.5, 0.5, 0.5}});
+  expect_same(robot.compose(mount), {{9.9, 7.3, 0.5}, {0.5, 0.5, 0.5, 0.5}});
 
   const Pose third = pose_from_angles({}, 0, 0, 120);
-  expect_same(compose(third, third), {{}, {0.5, 0, 0, -std::sqrt(0.75)}});
+  expect_same(third.compose(third), {{}, {0.5, 0, 0, -std::sqrt(0.75)}});
 }
 
 TEST(Pose, IsUndoneByItsInverse) {
-  expect_same(inverse({{1, 2, 3}, {0.5, 0.5, 0.5, 0.5}}), {{-2, -3, -1}, {0.5, -0.5, -0.5, -0.5}});
+  expect_same(Pose{{1, 2, 3}, {0.5, 0.5, 0.5, 0.5}}.inverse(),
+              {{-2, -3, -1}, {0.5, -0.5, -0.5, -0.5}});
   const Pose pose = pose_from_angles({1, -2, 3}, 20, -50, 170);
-  expect_same(compose(pose, inverse(pose)), {});
+  expect_same(pose.compose(pose.inverse()), {});
 }
 
 TEST(Projector, FollowsEachModelBothWays) {

@@ -18,13 +18,13 @@ constexpr double kRadPerDeg = std::numbers::pi / 180;
 constexpr std::int64_t kMs = 1'000'000;
 
 Pose corner_mount(int camera) {
-  return compose(pose_from_angles({}, 0, 0, 45 + 90 * camera),
-                 pose_from_angles({0.35, 0, 0.6}, 0, -8, 0));
+  return pose_from_angles({}, 0, 0, 45 + 90 * camera)
+      .compose(pose_from_angles({0.35, 0, 0.6}, 0, -8, 0));
 }
 
 /// At 4 m/s around a circle of 1.33 m, and so turning at 3 rad/s.
 Pose circling(double time_s) {
-  return compose(pose_from_angles({}, 0, 0, 3 * time_s / kRadPerDeg), {{0, -4.0 / 3, 0}});
+  return pose_from_angles({}, 0, 0, 3 * time_s / kRadPerDeg).compose({{0, -4.0 / 3, 0}});
 }
 
 /// At 4 m/s through the origin, spinning at 3 rad/s.
@@ -87,7 +87,7 @@ TEST(RobotPose, FollowsAFastRobotAndNamesAMovedTag) {
     Layout built = room_layout();
     built.tags[5].pose.translation_m[axis] += 0.2;
     const See see = [&](const Pose& robot, const Pose& mount) {
-      std::vector<Detection> tags = see_layout(wide_lens(), built, compose(robot, mount));
+      std::vector<Detection> tags = see_layout(wide_lens(), built, robot.compose(mount));
       for (Detection& tag : tags) add_noise(tag, 0.05, random);
       return tags;
     };
@@ -112,7 +112,7 @@ TEST(RobotPose, DoesSoFromRenderedFrames) {
 class Robot : public testing::Test {
  protected:
   FramePoses see(int camera, const Pose& mount, std::size_t max_tags = 16) {
-    std::vector<Detection> tags = see_layout(wide_lens(), room_layout(), compose(truth_, mount));
+    std::vector<Detection> tags = see_layout(wide_lens(), room_layout(), truth_.compose(mount));
     tags.resize(std::min(tags.size(), max_tags));
     for (Detection& tag : tags) add_noise(tag, 0.05, random_);
     frame_ = {std::to_string(camera), corner_mount(camera), 0, frame_.heading};

@@ -14,8 +14,8 @@ int status_of(const HttpRequest& request, const char* address, const std::string
   std::vector<Route> routes = status_routes([] { return ServiceStatus(); });
   routes.push_back({"GET", "/thing", accept});
   routes.push_back({"PATCH", "/thing", accept});
-  const HttpHandler handle = router(routes, Access({.host = address}, token, {"Vision.Example"}));
-  return std::get<HttpResponse>(handle(request)).status;
+  const Access access({.host = address}, token, {"Vision.Example"});
+  return std::get<HttpResponse>(dispatch(routes, access, request)).status;
 }
 
 TEST(Access, KnowsItselfByAddressesAndLocalNames) {

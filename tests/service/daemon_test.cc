@@ -2,11 +2,14 @@
 
 #include <gmock/gmock.h>
 
-#include "pipeline/playlist.h"
+#include <sstream>
+
+#include "base/bytes.h"
 #include "service/daemon/self_test.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
+#include "tests/support/playlists.h"
 #include "tests/support/websocket_client.h"
 
 namespace tagd {
@@ -27,11 +30,11 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 
 class DaemonTest : public testing::Test {
  protected:
-  Settings load() { return load_settings(folder_.path("tagd.yaml")); }
+  Settings load() { return fakes_.plugged_into(load_settings(folder_.path("tagd.yaml"))); }
 
   void start(const std::string& yaml) {
     folder_.write("tagd.yaml", yaml);
-    daemon_.emplace([this] { return load(); }, opener_);
+    daemon_.emplace([this] { return load(); });
   }
 
   void reload(const std::string& yaml) {
@@ -45,7 +48,7 @@ class DaemonTest : public testing::Test {
   [[nodiscard]] bool streams(int index) {
     const std::int64_t before = camera(index).results;
     return eventually([&] {
-      daemon_->tend();
+      daemon_->poll();
       return camera(index).results > before + 5;
     });
   }
@@ -53,7 +56,7 @@ class DaemonTest : public testing::Test {
   TempFolder folder_;
   FakeCamera front_;
   FakeCamera rear_;
-  CameraOpener opener_ = opener_of({{"/dev/front", &front_}, {"/dev/rear", &rear_}});
+  FakeCameras fakes_{{{"/dev/front", &front_}, {"/dev/rear", &rear_}}};
   std::optional<Daemon> daemon_;
 };
 
@@ -74,15 +77,46 @@ TEST_F(DaemonTest, ACameraThatIsMissingOrStuckDelaysNoOther) {
 TEST_F(DaemonTest, AReloadRestartsOnlyTheCameraThatChanged) {
   start(kTwoCameras);
   ASSERT_TRUE(streams(0) && streams(1));
-  reload("# A comment changes nothing.\n" + replaced(kTwoCameras, "gain: 5", "gain: 9"));
+  reload("# A comment changes nothing.\n" + replaced(kTwoCameras, "gain: 5", "format: mjpeg"));
   ASSERT_TRUE(streams(1));
-  EXPECT_EQ(camera(1).facts.controls.at("gain"), 9);
+  EXPECT_GE(rear_.opens, 2);
   EXPECT_EQ(front_.opens, 1);
 
   reload(replaced(kTwoCameras, "  - {name: rear", "#"));
   EXPECT_EQ(daemon_->status().cameras.size(), 1);
   EXPECT_FALSE(rear_.is_open);
   EXPECT_EQ(front_.opens, 1);
+}
+
+TEST_F(DaemonTest, AControlOrAMountChangesWithoutReopeningAndTheRobotsExclusionsStay) {
+  folder_.write("lens.yaml", to_yaml(Lens{160, 120, LensModel::kStandard, 100, 100, 80, 60}));
+  folder_.write("layout.json", to_json(Layout{{{.id = front_.ids[0], .pose = {}, .size_m = 0.1}}}));
+  const std::string yaml =
+      replaced(kTwoCameras, "hung_after_ms",
+               "gain: 1, calibration: lens.yaml, mount: {x_m: 1}, hung_after_ms") +
+      "poses: {layout: layout.json}\njsonl: out.jsonl\n";
+  // How far the camera is from the robot in the last result that has both, or 0.
+  const auto mount_m = [&] {
+    double distance_m = 0;
+    std::istringstream lines(read_file(folder_.path("out.jsonl")));
+    for (std::string line; std::getline(lines, line) && !lines.eof();) {
+      const FrameReport report = parse_report(line);
+      if (!report.robot_pose) continue;
+      distance_m =
+          report.robot_pose->pose.inverse().compose(report.poses.camera->pose).translation_m[0];
+    }
+    return distance_m;
+  };
+  folder_.write("out.jsonl", "");
+  start(yaml);
+  daemon_->robot_inputs().add(ExcludedTags{monotonic_now(), {500}});
+  EXPECT_TRUE(eventually([&] { return std::abs(mount_m() - 1) < 0.1; }));
+
+  reload(replaced(replaced(yaml, "x_m: 1", "x_m: 3"), "gain: 1", "gain: 9"));
+  EXPECT_TRUE(eventually([&] { return std::abs(mount_m() - 3) < 0.1; }));
+  EXPECT_TRUE(eventually([&] { return camera(0).facts.controls.at("gain") == 9; }));
+  EXPECT_EQ(front_.opens, 1);
+  EXPECT_THAT(daemon_->status().excluded_tags, testing::ElementsAre(500));
 }
 
 TEST_F(DaemonTest, BadSettingsLeaveTheOldOnesInForce) {
@@ -106,13 +140,13 @@ TEST_F(DaemonTest, DetectsNormallyWhenNothingCanBeWritten) {
 }
 
 TEST_F(DaemonTest, ATakenPortStopsNothingAndIsTriedAgain) {
-  std::optional<HttpServer> other(std::in_place, ListenAddress{.port = 0}, HttpHandler());
-  const ListenAddress address = other->address();
+  std::optional<HttpServer> other(std::in_place, HostPort{"127.0.0.1", 0}, HttpHandler());
+  const HostPort address = other->address();
   start(replaced(kTwoCameras, "off", to_string(address)));
   EXPECT_TRUE(streams(0));
   EXPECT_EQ(daemon_->http_address(), std::nullopt);
   other.reset();
-  daemon_->tend();
+  daemon_->poll();
   EXPECT_EQ(daemon_->http_address(), address);
 }
 
@@ -143,19 +177,19 @@ TEST_F(DaemonTest, RecordsTheCamerasOwnBytesAndEachVersionOfTheSettings) {
   const std::string bytes = read_file(folder_.path("out/tagd-00000001.mcap"));
   ASSERT_NE(bytes.find("# second"), std::string::npos);
   EXPECT_LT(bytes.find("# first"), bytes.find("# second"));
-  FramePool pool;
-  const auto source = open_path(folder_.path("out"), pool, "rear");
-  while (const std::optional<Frame> frame = source->next()) {
-    EXPECT_EQ(frame->topic, "/rear/image/compressed");
-    EXPECT_EQ(
-        std::ranges::count(rear_.pictures, std::string(frame->jpeg.begin(), frame->jpeg.end())), 1);
+  PixelPool pool;
+  const Reading reading = read_all(folder_.path("out"), pool, {{"topic", "rear"}});
+  ASSERT_FALSE(reading.frames.empty());
+  for (const Frame& frame : reading.frames) {
+    EXPECT_EQ(frame.topic, "/rear/image/compressed");
+    EXPECT_EQ(std::ranges::count(rear_.pictures, as_text(frame.buffer->jpeg())), 1);
   }
 }
 
 TEST_F(DaemonTest, TheTrialOfCheckTellsWorkingFromBrokenCameras) {
   rear_.fault = Fault::kNoBandwidth;
   folder_.write("tagd.yaml", kTwoCameras);
-  const std::vector<CameraStatus> statuses = try_cameras(load().cameras, opener_);
+  const std::vector<CameraStatus> statuses = try_cameras(load().cameras);
   EXPECT_EQ(statuses.at(0).state, CameraState::kStreaming);
   EXPECT_THAT(statuses.at(1).problem, HasSubstr("out of bandwidth; try format mjpeg"));
 }

@@ -34,8 +34,7 @@ class DashboardTest : public testing::Test {
   void start(const std::string& more_yaml = "", const Flags& flags = {}) {
     daemon_.reset();
     const std::string path = folder_.write("tagd.yaml", kSettings + more_yaml);
-    daemon_.emplace([=] { return load_settings(path, flags); },
-                    opener_of({{"/dev/front", &front_}, {"/dev/rear", &rear_}}));
+    daemon_.emplace([=, this] { return fakes_.plugged_into(load_settings(path, flags)); });
     ASSERT_TRUE(eventually([&] { return is_healthy(daemon_->status()); }));
   }
 
@@ -44,7 +43,7 @@ class DashboardTest : public testing::Test {
 
   std::string patch(const std::string& json, const std::string& headers = "") {
     auto response = std::async(http_request, port(), "PATCH", "/api/overrides", json, headers);
-    while (response.wait_for(5ms) != std::future_status::ready) daemon_->tend();
+    while (response.wait_for(5ms) != std::future_status::ready) daemon_->poll();
     return response.get();
   }
 
@@ -63,6 +62,7 @@ class DashboardTest : public testing::Test {
   TempFolder folder_;
   FakeCamera front_;
   FakeCamera rear_;
+  FakeCameras fakes_{{{"/dev/front", &front_}, {"/dev/rear", &rear_}}};
   std::optional<Daemon> daemon_;
 };
 
@@ -87,7 +87,7 @@ TEST_F(DashboardTest, APreviewCarriesTheResultOfItsOwnFrameAtACappedRate) {
   WebSocketClient viewer(port(), "/api/previews");
   constexpr int kCount = 12;
   Detector detector({.backend = Backend::kCpu, .threads = 1});
-  FramePool pool;
+  PixelPool pool;
   for (int i = 0; i < kCount; ++i) {
     const std::string message = viewer.receive().value();
     const std::string line = message.substr(0, message.find('\n'));
@@ -109,7 +109,7 @@ TEST_F(DashboardTest, GivesASnapshotOfACameraThatStreams) {
 
 TEST(Snapshots, OnlySoManyWaitAndNoneForEver) {
   Previewer previewer;
-  std::vector<std::future<HttpResponse>> waiting(Previewer::kMaxOrders);
+  std::vector<std::future<HttpResponse>> waiting(Previewer::kMaxWaitingSnapshots);
   for (auto& response : waiting)
     response = std::get<std::future<HttpResponse>>(previewer.snapshot("silent"));
   EXPECT_EQ(std::get<HttpResponse>(previewer.snapshot("silent")).status, 503);
@@ -158,7 +158,8 @@ TEST_F(DashboardTest, RefusesABadChangeWholeAndSaysWhy) {
   start();
   const std::map<std::string, std::string> causes = {
       {"", "not valid JSON"},
-      {std::string(4000, '[') + std::string(4000, ']'), "must be a JSON object"},
+      {std::string(4000, '[') + std::string(4000, ']'), "nested too deeply"},
+      {"[]", "must be a JSON object"},
       {R"({"listen": "off"})", "but not listen"},
       {R"({"cameras": {"side": {"gain": 1}}})", "is named 'side'"},
       {R"({"cameras": {"rear": {"gain": 1.5}}})", "a whole number"},

@@ -33,8 +33,8 @@ std::span<const std::uint8_t> bytes_of(const std::string& text) {
 
 TEST(Picture, APreviewIsTheMeanOfEachSquare) {
   const GrayImage image = room(2);
-  FramePool pool;
-  const Frame small = decode_jpeg(bytes_of(shrunk_jpeg(gray_view(image), 3)), pool);
+  PixelPool pool;
+  const Pixels small = decode_jpeg(bytes_of(shrunk_jpeg(gray_view(image), 3)), pool);
   ASSERT_EQ(small.view.width, 426);
   ASSERT_EQ(small.view.height, 266);
   double error = 0;
@@ -62,8 +62,8 @@ TEST(Picture, ASnapshotHasTheDetectorsGreyLevels) {
   for (std::size_t i = 0; i < words.size(); ++i) words[i] = 4 * i;
   std::vector<std::uint8_t> storage;
   const GrayView gray = gray_of({words.data(), 16, 8, 40, PixelFormat::kGray16, 10}, storage);
-  FramePool pool;
-  const Frame frame = decode_png(bytes_of(encode_png(gray)), pool);
+  PixelPool pool;
+  const Pixels frame = decode_png(bytes_of(encode_png(gray)), pool);
   for (int i = 0; i < 16 * 8; ++i) EXPECT_EQ(frame.bytes()[i], i / 16 * 20 + i % 16);
 }
 

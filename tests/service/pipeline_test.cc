@@ -19,26 +19,23 @@ using namespace std::chrono_literals;
 
 class PipelineTest : public testing::Test {
  protected:
-  PipelineTest() {
-    settings_.name = "front";
-    settings_.request.source = "/dev/fake";
-    settings_.detector.backend = Backend::kCpu;
-  }
-
   void start() {
-    pipeline_.emplace(settings_, opener_, [this](const Publication& publication) {
-      reports_.push_back(publication.report);
-      after_publishing_();
-    });
+    settings_ = fakes_.plugged_into(load_settings({}, flags_)).cameras;
+    if (kind_) settings_[0].kind = &*kind_;
+    pipeline_.emplace(settings_,
+                      PipelineLinks{fusion_, inputs_, [this](const Publication& publication) {
+                                      reports_.push_back(publication.report);
+                                      after_publishing_();
+                                    }});
     pipeline_->start();
   }
 
   void use_video(int frame_count, const std::string& rate) {
     const std::vector frames(frame_count, GrayImage::filled(16, 16, 0));
-    settings_.request.source = folder_.write("video", encode_y4m(frames, rate));
+    flags_["source"] = folder_.write("video", encode_y4m(frames, rate));
   }
 
-  [[nodiscard]] CameraStatus status() const { return pipeline_->status(); }
+  [[nodiscard]] CameraStatus status() const { return pipeline_->status().at(0); }
 
   [[nodiscard]] bool gives_more_results() const {
     const std::int64_t before = status().results;
@@ -61,8 +58,12 @@ class PipelineTest : public testing::Test {
 
   TempFolder folder_;
   FakeCamera camera_;
-  CameraOpener opener_ = opener_of({{"/dev/fake", &camera_}});
-  CameraSettings settings_;
+  FakeCameras fakes_{{{"/dev/fake", &camera_}}};
+  Flags flags_ = {{"name", "front"}, {"source", "/dev/fake"}, {"backend", "cpu"}};
+  std::optional<SourceKind> kind_;  ///< In place of the fake's.
+  std::vector<CameraSettings> settings_;
+  Fusion fusion_;
+  RobotInputLog inputs_;
   std::function<void()> after_publishing_ = [] {};
   std::vector<FrameReport> reports_;  ///< Read them only after the stop.
   std::optional<Pipeline> pipeline_;
@@ -108,7 +109,7 @@ INSTANTIATE_TEST_SUITE_P(Faults, OutageTest,
                          testing::PrintToStringParamName());
 
 TEST_F(PipelineTest, ACameraThatComesLateGetsItsControlsAfterEveryOpen) {
-  settings_.request.exposure_ms = 2.5;
+  flags_["exposure_ms"] = "2.5";
   for (const Fault fault : {Fault::kUnplugged, Fault::kNoBandwidth}) {
     camera_.fault = fault;
     start();
@@ -121,7 +122,7 @@ TEST_F(PipelineTest, ACameraThatComesLateGetsItsControlsAfterEveryOpen) {
 }
 
 TEST_F(PipelineTest, RepeatedPicturesPassIfTheSettingsSaySo) {
-  settings_.frozen_after = 0ms;
+  flags_["frozen_after_ms"] = "0";
   camera_.fault = Fault::kFrozen;
   start();
   EXPECT_TRUE(gives_more_results());
@@ -162,8 +163,8 @@ TEST_F(PipelineTest, OneThreadDoesAllWhileThereIsTimeAndTwoWhenThereIsNot) {
 }
 
 TEST_F(PipelineTest, TheOffsetIsAddedToTheCaptureTime) {
-  settings_.request.exposure_ms = 4;
-  settings_.time_offset = -7ms;
+  flags_["exposure_ms"] = "4";
+  flags_["time_offset_ms"] = "-7";
   start();
   ASSERT_TRUE(gives_more_results());
   pipeline_->stop();
@@ -171,7 +172,8 @@ TEST_F(PipelineTest, TheOffsetIsAddedToTheCaptureTime) {
 }
 
 TEST_F(PipelineTest, AGpuErrorEndsThePipelineAndIsThrown) {
-  opener_ = [](const CameraRequest&) -> std::unique_ptr<Camera> { throw GpuError("broken"); };
+  kind_ = *kind_of_name("/dev/fake");
+  kind_->open = [](const SourceRequest&) -> std::unique_ptr<Source> { throw GpuError("broken"); };
   start();
   ASSERT_TRUE(eventually([&] { return pipeline_->is_finished(); }));
   EXPECT_THROW(pipeline_->check(), GpuError);
@@ -187,7 +189,7 @@ TEST_F(PipelineTest, AFailureAfterDetectionEndsBothThreads) {
 
 TEST_F(PipelineTest, AReplayWaitsForASlowOutputAndLosesNothing) {
   use_video(50, "1:3600");
-  settings_.pace = Pace::kFast;
+  flags_["pace"] = "fast";
   after_publishing_ = [&] {
     std::this_thread::sleep_for(1ms);
     EXPECT_LE(status().frames_in, std::ssize(reports_) + 2);
@@ -215,45 +217,27 @@ TEST_F(PipelineTest, AStopEndsTheWaitForTheNextFrame) {
   EXPECT_LE(reports_.size(), 2);
 }
 
-TEST(BoundedQueue, DropsTheOldestAndOnceClosedGivesWhatItHolds) {
-  BoundedQueue<int> queue(2);
-  EXPECT_TRUE(queue.push_when_free(1));
-  EXPECT_TRUE(queue.push_over_oldest(2));
-  EXPECT_FALSE(queue.push_over_oldest(3));
-  queue.close();
-  EXPECT_FALSE(queue.push_over_oldest(4));
-  EXPECT_EQ(queue.pop(), 2);
-  EXPECT_EQ(queue.pop(), 3);
-  EXPECT_EQ(queue.pop(), std::nullopt);
-}
-
-TEST(RateLimit, AdmitsABurstAndThenOneInEachInterval) {
-  RateLimit limit;
-  int admitted = 0;
-  for (auto time = 1000000ms; time < 1095s; time += 10ms) admitted += limit.admits(time) ? 1 : 0;
-  EXPECT_EQ(admitted, RateLimit::kBurst + 9);
-}
-
 TEST(ReplaySchedule, SkipsAGapThatIsTooLong) {
   ReplaySchedule schedule;
-  schedule.advance(0ms, 10s);
-  EXPECT_EQ(schedule.advance(10ms, 10s), 10ms);
-  EXPECT_EQ(schedule.advance(1h, 10s), 20ms);
+  schedule.advance(0ms, true, 10s);
+  EXPECT_EQ(schedule.advance(10ms, false, 10s), 10ms);
+  EXPECT_EQ(schedule.advance(1h, false, 10s), 20ms);
 }
 
-TEST(ReplaySchedule, KeepsUnevenStepsAndBridgesALoop) {
+TEST(ReplaySchedule, KeepsUnevenStepsAndBridgesRunsAndLosesNoTimeToALateFrame) {
   ReplaySchedule schedule;
-  EXPECT_EQ(schedule.advance(0ms), 0ms);
-  EXPECT_EQ(schedule.advance(10ms), 10ms);
-  EXPECT_EQ(schedule.advance(50ms), 50ms);
-  EXPECT_EQ(schedule.advance(0ms), 90ms);
-  EXPECT_EQ(schedule.advance(10ms), 100ms);
+  EXPECT_EQ(schedule.advance(0ms, true), 0ms);
+  EXPECT_EQ(schedule.advance(10ms, false), 10ms);
+  EXPECT_EQ(schedule.advance(8ms, false), 10ms);
+  EXPECT_EQ(schedule.advance(50ms, false), 50ms);
+  EXPECT_EQ(schedule.advance(0ms, true), 90ms);
+  EXPECT_EQ(schedule.advance(10ms, false), 100ms);
 }
 
 TEST(ReplaySchedule, ShowsThirtyImagesASecond) {
   ReplaySchedule schedule;
-  EXPECT_EQ(schedule.advance(0ms), 0ms);
-  EXPECT_EQ(schedule.advance(0ms), 33'333'333ns);
+  EXPECT_EQ(schedule.advance(0ms, true), 0ms);
+  EXPECT_EQ(schedule.advance(0ms, true), 33'333'333ns);
 }
 
 }  // namespace

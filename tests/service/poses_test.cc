@@ -6,8 +6,10 @@
 
 #include "base/document/document.h"
 #include "draw/sim_world.h"
-#include "formats/calibration/calibration_writer.h"
+#include "pipeline/settings/camera_table.h"
+#include "pipeline/settings/pose_table.h"
 #include "service/daemon/daemon.h"
+#include "tagd/calibration.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
@@ -36,8 +38,7 @@ class DaemonPoses : public testing::Test {
 
   void start(const std::string& yaml, const Flags& flags = {}) {
     yaml_ = "listen: off\ndetector: {backend: cpu, mode: fast}\n" + yaml;
-    daemon_.emplace([this, flags] { return load(yaml_, flags); },
-                    opener_of({{"/dev/a", &camera_}}));
+    daemon_.emplace([this, flags] { return fakes_.plugged_into(load(yaml_, flags)); });
   }
 
   /// Two cameras that look in different directions.
@@ -55,7 +56,7 @@ cameras:
     };
     const std::int64_t goal = least() + more_results;
     return eventually([&] {
-      daemon_->tend();
+      daemon_->poll();
       return least() >= goal;
     });
   }
@@ -75,6 +76,7 @@ cameras:
   static constexpr int kMovedId = 1;
   TempFolder folder_;
   FakeCamera camera_;
+  FakeCameras fakes_{{{"/dev/a", &camera_}}};
   std::string yaml_;
   std::optional<Daemon> daemon_;
 };
@@ -104,7 +106,7 @@ TEST_F(DaemonPoses, TheStatusNamesAMovedTagWhichCanBeExcludedWhileRunning) {
   const std::int64_t results_before = daemon_->status().cameras[0].results;
   yaml_.insert(yaml_.find("room.json") + 9, ", exclude_tags: [1]");
   daemon_->reload();
-  daemon_->poses().exclude_tags({9, 8});
+  daemon_->robot_inputs().add(ExcludedTags{monotonic_now(), {9, 8}});
   EXPECT_GE(daemon_->status().cameras[0].results, results_before) << "the camera restarted";
   EXPECT_THAT(daemon_->status().excluded_tags, ElementsAre(1, 8, 9));
   ASSERT_TRUE(yields(2));
@@ -117,10 +119,10 @@ TEST_F(DaemonPoses, AReplayGivesTheSamePoses) {
   const std::string settings = robot(", heading_sigma_deg: 5, max_frame_gap_ms: 200");
   start(settings, {{"jsonl", folder_.path("live.jsonl")}, {"record", folder_.path("tape")}});
   for (auto ahead = 0ms; ahead < 40s; ahead += 50ms) {
-    daemon_->poses().headings().add((monotonic_now() + ahead).count(), -0.01);
+    daemon_->robot_inputs().add(HeadingSample{monotonic_now() + ahead, -0.01});
   }
   ASSERT_TRUE(yields(3));
-  daemon_->poses().exclude_tags({0});
+  daemon_->robot_inputs().add(ExcludedTags{monotonic_now(), {0}});
   ASSERT_TRUE(yields(3));
   daemon_->stop();
   const std::vector<std::string> live = results_in("live.jsonl");
@@ -140,7 +142,7 @@ TEST_F(DaemonPoses, ACameraOfAnotherShapeIsDownAndSaysWhy) {
   folder_.write("square.yaml", to_yaml(square));
   start("cameras: [{source: /dev/a, calibration: square.yaml}]");
   EXPECT_TRUE(eventually([&] {
-    daemon_->tend();
+    daemon_->poll();
     return daemon_->status().cameras[0].problem.find("another shape") != std::string::npos;
   }));
 }
@@ -148,18 +150,18 @@ TEST_F(DaemonPoses, ACameraOfAnotherShapeIsDownAndSaysWhy) {
 TEST_F(DaemonPoses, FlagsOverrideTheKeys) {
   const Settings settings = load(robot(", tag_size: [0.1, 7=0.2], on_floor: true"),
                                  {{"exclude_tags", "4, 5"}, {"mount", "1,2,3,0,-15,90"}});
-  EXPECT_THAT(settings.poses.tag_sizes, ElementsAre(TagSize{0.1}, TagSize{0.2, {}, 7}));
-  EXPECT_THAT(settings.poses.excluded_ids, ElementsAre(4, 5));
-  EXPECT_TRUE(settings.poses.robot.on_floor);
-  EXPECT_EQ(settings.cameras[1].geometry.mount, pose_from_angles({1, 2, 3}, 0, -15, 90));
-  EXPECT_EQ(settings.cameras[1].detector.lens, SimWorld::lens());
+  EXPECT_THAT(settings.poses[kPoses.tag_size], ElementsAre(TagSize{0.1}, TagSize{0.2, {}, 7}));
+  EXPECT_THAT(settings.poses[kPoses.exclude_tags], ElementsAre(4, 5));
+  EXPECT_TRUE(settings.poses[kPoses.on_floor]);
+  EXPECT_EQ(settings.cameras[1].values[kCamera.mount], pose_from_angles({1, 2, 3}, 0, -15, 90));
+  EXPECT_EQ(settings.cameras[1].calibration->lens, SimWorld::lens());
   EXPECT_THAT(settings.documents, Contains(Field(&Attachment::name, "layout.json")));
 }
 
 TEST_F(DaemonPoses, MistakesInTheSettingsAreNamed) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {robot(", tag_size: 165"), "a tag size in metres is 165"},
-      {robot(", layout_sigma_m: 15"), "layout_sigma_m is 15"},
+      {robot(", layout_sigma_m: 15"), "layout_sigma_m: '15' is not a number from 0 to 1"},
       {"cameras: [{source: /dev/a, calibration: none.yaml}]", "none.yaml: No such file"},
       {"cameras: [{source: /dev/a, mount: {x_m: 1}}]", "a mount needs a calibration"},
       {"cameras: [{source: sim, mount: {yaw: 1}}]", "yaw_deg"},

@@ -14,11 +14,12 @@ namespace {
 void run(const std::filesystem::path& settings) {
   FakeCamera front(480, 300, 3);
   front.fps = 10;
-  Daemon daemon([&] { return load_settings(settings); }, opener_of({{"/dev/front", &front}}));
+  const FakeCameras fakes({{"/dev/front", &front}});
+  Daemon daemon([&] { return fakes.plugged_into(load_settings(settings)); });
   while (!is_stop_asked()) {
     const bool is_unplugged = std::filesystem::exists(settings.parent_path() / "unplugged");
     front.fault = is_unplugged ? Fault::kUnplugged : Fault::kNone;
-    daemon.tend();
+    daemon.poll();
     pause_for(std::chrono::milliseconds(20));
   }
 }

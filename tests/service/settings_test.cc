@@ -1,14 +1,25 @@
-#include "pipeline/settings.h"
 
 #include <gmock/gmock.h>
 
+#include <set>
+
+#include "outputs/jsonl/jsonl_output.h"
+#include "outputs/networktables/networktables_table.h"
+#include "outputs/recording/record_table.h"
+#include "outputs/udp/udp_output.h"
+#include "pipeline/settings/camera_table.h"
+#include "pipeline/settings/detector_table.h"
+#include "pipeline/settings/pose_table.h"
+#include "pipeline/settings/service_table.h"
+#include "service/settings/all_rows.h"
+#include "service/settings/load_settings.h"
+#include "sources/v4l2/v4l2_table.h"
 #include "tests/support/expectations.h"
 #include "tests/support/files.h"
 
 namespace tagd {
 namespace {
 
-using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -65,15 +76,16 @@ TEST_F(SettingsTest, ReadsTheOutputsToRobots) {
                            "networktables: {server: [a, b:1], table: /left, photonlib: 2027}\n"
                            "udp: [c:2, '[::1]:3']\n";
   const Settings settings = load(yaml);
-  EXPECT_THAT(settings.networktables->servers, ElementsAre(HostPort{"a", 5810}, HostPort{"b", 1}));
-  EXPECT_EQ(settings.networktables->photon.version, PhotonVersion::k2027);
-  EXPECT_THAT(settings.udp, ElementsAre(HostPort{"c", 2}, HostPort{"::1", 3}));
+  EXPECT_THAT(settings.values[kNetworkTables.server],
+              ElementsAre(HostPort{"a", 5810}, HostPort{"b", 1}));
+  EXPECT_EQ(settings.values[kNetworkTables.photonlib], PhotonVersion::k2027);
+  EXPECT_THAT(settings.values[kUdp.receivers], ElementsAre(HostPort{"c", 2}, HostPort{"::1", 3}));
 
   const Settings by_flags = load(yaml, {{"networktables", "254"}, {"udp", "off"}});
-  EXPECT_EQ(by_flags.networktables->servers.at(0).host, "10.2.54.2");
-  EXPECT_EQ(by_flags.networktables->table, "/left");
-  EXPECT_TRUE(by_flags.udp.empty());
-  EXPECT_FALSE(load(yaml, {{"networktables", "off"}}).networktables);
+  EXPECT_EQ(by_flags.values[kNetworkTables.server].at(0).host, "10.2.54.2");
+  EXPECT_EQ(by_flags.values[kNetworkTables.table], "/left");
+  EXPECT_TRUE(by_flags.values[kUdp.receivers].empty());
+  EXPECT_TRUE(load(yaml, {{"networktables", "off"}}).values[kNetworkTables.server].empty());
 
   EXPECT_THAT(refusal(sim + "networktables: {photonlib: 2026}"), HasSubstr("needs a server"));
   EXPECT_THAT(refusal(sim + "networktables: {server: a, table: b}"), HasSubstr("such as /tagd"));
@@ -86,30 +98,32 @@ TEST_F(SettingsTest, ReadsEachKindOfValueWithPathsFromTheFile) {
   const Settings settings = load(kRobot);
   const CameraSettings& front = settings.cameras.at(0);
   EXPECT_EQ(front.name, "vorn ü");
-  EXPECT_EQ(front.request.height, 800);
-  EXPECT_EQ(front.request.exposure_ms, 2.5);
-  EXPECT_THAT(front.request.controls, ElementsAre(testing::Pair("power_line_frequency", 0),
-                                                  testing::Pair("brightness", -5)));
-  EXPECT_EQ(front.time_offset, -3ms);
-  EXPECT_EQ(front.detector.mode, Mode::kFast);
+  EXPECT_EQ(front.values[kV4l2.height], 800);
+  EXPECT_EQ(front.values[kV4l2.exposure_ms], 2.5);
+  EXPECT_THAT(front.values[kV4l2.controls], ElementsAre(testing::Pair("power_line_frequency", 0),
+                                                        testing::Pair("brightness", -5)));
+  EXPECT_EQ(front.values[kLiveCamera.time_offset_ms], -3);
+  EXPECT_EQ(front.values[kDetector.mode], Mode::kFast);
 
   const CameraSettings& rear = settings.cameras.at(1);
-  EXPECT_EQ(rear.request.source, folder_.path("etc/videos/rear.y4m"));
-  EXPECT_TRUE(rear.loop);
-  EXPECT_EQ(rear.detector.mode, Mode::kBest);
-  EXPECT_THAT(rear.detector.families, ElementsAre(Family::kTag36h11, Family::kTag16h5));
+  EXPECT_EQ(rear.files.at(0), folder_.path("etc/videos/rear.y4m"));
+  EXPECT_TRUE(rear.values[kReplay.loop]);
+  EXPECT_EQ(rear.values[kDetector.mode], Mode::kBest);
+  EXPECT_THAT(rear.values[kDetector.family], ElementsAre(Family::kTag36h11, Family::kTag16h5));
 
-  EXPECT_EQ(settings.jsonl, folder_.path("etc/out.jsonl"));
-  EXPECT_EQ(settings.listen, (ListenAddress{"::1", 80}));
-  EXPECT_EQ(settings.record->folder, folder_.path("etc/recordings"));
-  EXPECT_EQ(settings.record->max_file_bytes, 25'000'000);
+  EXPECT_EQ(settings.values[kJsonl.file], folder_.path("etc/out.jsonl"));
+  EXPECT_EQ(settings.values[kService.listen], (HostPort{"::1", 80}));
+  EXPECT_EQ(record_options(settings.values).folder, folder_.path("etc/recordings"));
+  EXPECT_EQ(record_options(settings.values).max_file_bytes, 25'000'000);
 }
 
 TEST_F(SettingsTest, AFileFromWindowsMeansTheSame) {
   std::string windows = "\xef\xbb\xbf";
   for (const char c : std::string(kRobot)) windows += c == '\n' ? "\r\n" : std::string(1, c);
-  EXPECT_EQ(load(windows).cameras.at(0).definition, load(kRobot).cameras.at(0).definition);
-  EXPECT_EQ(load(windows).jsonl, folder_.path("etc/out.jsonl"));
+  const SettingValues values = load(windows).cameras.at(0).values;
+  const SettingValues clean = load(kRobot).cameras.at(0).values;
+  for (const SettingRow* row : all_rows()) EXPECT_FALSE(values.differs(clean, *row)) << row->key;
+  EXPECT_EQ(load(windows).values[kJsonl.file], folder_.path("etc/out.jsonl"));
   EXPECT_THAT(refusal(windows + "lisen: off\r\n"), HasSubstr("tagd.yaml:26: lisen"));
 }
 
@@ -117,18 +131,18 @@ TEST_F(SettingsTest, FlagsOverrideTheFileWithPathsFromTheWorkingDirectory) {
   const Settings settings =
       load(kRobot, {{"name", "vorn ü"}, {"fps", "60"}, {"record", "here"}, {"listen", "off"}});
   ASSERT_EQ(settings.cameras.size(), 1);
-  EXPECT_EQ(settings.cameras[0].request.fps, 60);
-  EXPECT_EQ(settings.record->folder, "here");
-  EXPECT_EQ(settings.record->max_total_bytes, 100'000'000);
-  EXPECT_EQ(settings.listen, std::nullopt);
-  EXPECT_EQ(load(kRobot, {{"record", "off"}}).record, std::nullopt);
+  EXPECT_EQ(settings.cameras[0].values[kV4l2.fps], 60);
+  EXPECT_EQ(record_options(settings.values).folder, "here");
+  EXPECT_EQ(record_options(settings.values).max_total_bytes, 100'000'000);
+  EXPECT_EQ(settings.values[kService.listen], std::nullopt);
+  EXPECT_FALSE(load(kRobot, {{"record", "off"}}).values[kRecord.enabled]);
   EXPECT_THAT(refusal(kRobot, {{"name", "raer"}}), HasSubstr("the nearest is 'rear'"));
 }
 
 TEST_F(SettingsTest, OneRecordingStandsInForEveryCamera) {
   for (const CameraSettings& camera : load(kRobot, {{"source", "match.mcap"}}).cameras) {
-    EXPECT_EQ(camera.request.source, "match.mcap");
-    EXPECT_EQ(camera.topic, camera.name);
+    EXPECT_EQ(camera.files.at(0), "match.mcap");
+    EXPECT_EQ(camera.values[kReplay.topic], camera.name);
   }
 }
 
@@ -157,13 +171,15 @@ TEST_F(SettingsTest, AMistakeGetsItsLineItsCauseAndTheNearestName) {
       {camera + "  - {name: b, source: /dev/video0}", "yaml:3: .*share one device"},
       {camera + "  - {name: /dev/video0, source: sim}", "yaml:3: .*two cameras are named"},
       {camera + "detector:\n  family:\n    - tag36H11", "yaml:5: family: .*nearest is 'tag36h11'"},
-      {camera + "detector: {ids: [1, 600]}", "yaml:3: detector: .*ids is 600"},
-      {camera + "detector: {family: tag16h5, max_hamming: 3}", "yaml:3: detector: .*max_hamming"},
+      {camera + "detector: {ids: [1, 600]}", "yaml:3: ids: .*600"},
+      {camera + "detector: {family: tag16h5, max_hamming: 3}", "yaml:3: max_hamming: "},
       {camera + "detector: fast", "yaml:3: detector: expected lines of"},
       {camera + "listen: 5800", "yaml:3: listen: '5800' is not an address and a port"},
       {camera + "listen: 127.0.0.1:99999", "yaml:3: listen: .* not an address and a port"},
+      {camera + "listen: robot:80", "yaml:3: listen: .* not an address and a port"},
+      {camera + "poses: {exclude_tags: 0-99999}", "yaml:3: exclude_tags: it takes at most 65536"},
       {camera + "jsonl: tagd.yaml", "yaml:3: jsonl: .*another input"},
-      {camera + "record: {max_total_mb: 5}", "yaml:3: record: it needs a folder"},
+      {camera + "record: {max_total_mb: 5}", "yaml:3: max_total_mb: record needs a folder"},
       {camera + "record: {folder: a, max_file_mb: 9000}", "yaml:3: max_file_mb: .*at most half"},
       {camera + "future: 1\nversion: 2", "yaml:4: version: the file is for a newer tagd"},
       {camera + "    name: [a", "not valid YAML"},
@@ -177,6 +193,59 @@ TEST_F(SettingsTest, AMistakeGetsItsLineItsCauseAndTheNearestName) {
   for (const auto& [yaml, message] : mistakes) {
     EXPECT_THAT(refusal(yaml), testing::ContainsRegex(message));
   }
+}
+
+TEST_F(SettingsTest, IdsTakeRangesInTheFileAsInAFlag) {
+  const std::string sim = "cameras: [{source: sim}]\n";
+  for (const char* ids : {"[7, 1-3, 2]", "7,1-3", "'1-3, 7'"}) {
+    const Settings settings =
+        load(sim + "detector:\n  ids: " + ids + "\nposes:\n  exclude_tags: " + ids);
+    EXPECT_THAT(settings.cameras[0].values[kDetector.ids], ElementsAre(1, 2, 3, 7));
+    EXPECT_THAT(settings.poses[kPoses.exclude_tags], ElementsAre(1, 2, 3, 7));
+  }
+  EXPECT_THAT(load(sim, {{"ids", "1-3,7"}}).cameras[0].values[kDetector.ids],
+              ElementsAre(1, 2, 3, 7));
+}
+
+TEST_F(SettingsTest, AReplayReadsNoOutputAndRefusesALiveCamera) {
+  const std::string file =
+      folder_.write("tagd.yaml", std::string(kRobot) + "token_file: missing\n");
+  const Settings settings =
+      load_replay_settings(file, {}, std::array<std::string, 2>{"a.mcap", "b.mcap"});
+  EXPECT_THAT(settings.cameras[1].files, ElementsAre("a.mcap", "b.mcap"));
+  EXPECT_EQ(settings.cameras[1].values[kReplay.topic], "rear");
+  EXPECT_FALSE(settings.cameras[1].values[kReplay.loop]);
+  EXPECT_FALSE(settings.values.has(kJsonl.file));
+  EXPECT_THAT(message_of<SettingsError>([&] { load_replay_settings(file, {}, {}); }),
+              HasSubstr("tagd.yaml:7: source: it is a live camera"));
+  EXPECT_THAT(message_of<SettingsError>([&] {
+                load_replay_settings(file, {}, {&file, 1});
+              }),
+              HasSubstr("is not a recording"));
+}
+
+TEST(SettingRows, HaveTheLibrarysDefaults) {
+  EXPECT_EQ(robot_options({}), RobotOptions());
+  EXPECT_EQ(pose_options({}, {}), PoseOptions());
+  const auto fields = [](const DetectorOptions& o) {
+    return std::tie(o.backend, o.mode, o.decimate, o.families, o.max_hamming, o.threads, o.gpu_wait,
+                    o.ids);
+  };
+  EXPECT_TRUE(fields(detector_options({})) == fields(DetectorOptions()));
+}
+
+TEST(SettingRows, ShareNoKeyAndNoFlag) {
+  std::set<std::pair<std::string_view, std::string_view>> keys;
+  std::set<std::string_view> flags;
+  for (const SettingRow* row : all_rows()) {
+    EXPECT_TRUE(keys.emplace(row->section, row->key).second) << row->key;
+    EXPECT_TRUE(row->flag.empty() || flags.insert(row->flag).second) << row->flag;
+  }
+}
+
+TEST(SettingRows, AreInTheDocs) {
+  EXPECT_TRUE(read_file(TAGD_SOURCE_DIR "/docs/reference/settings.md").ends_with(settings_tables()))
+      << "replace the tables at the end of that page with the output of 'tagd help settings'";
 }
 
 TEST_F(SettingsTest, TheShippedExamplesAreValid) {

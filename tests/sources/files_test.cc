@@ -1,7 +1,6 @@
-#include "pipeline/looped_source.h"
-#include "sources/sim/sim_source.h"
-#include "tests/sources/capture_test.h"
+#include "pipeline/replay.h"
 #include "tests/support/encoders.h"
+#include "tests/support/reading_test.h"
 
 namespace tagd {
 namespace {
@@ -10,10 +9,10 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::IsEmpty;
-using Sources = CaptureTest;
+using Sources = ReadingTest;
 
 TEST_F(Sources, ThePoolReusesTheMemoryOfDeadFramesOnly) {
-  const Frame kept = pool_.take(64, 64);
+  const Pixels kept = pool_.take(64, 64);
   for (int i = 0; i < 10; ++i) EXPECT_NE(pool_.take(64, 64 - i).memory, kept.memory);
   EXPECT_EQ(allocations_, 2);
   EXPECT_EQ(pool_.take(64, 64, PixelFormat::kGray16).bytes().size(), 8192);
@@ -83,34 +82,37 @@ TEST_F(Sources, AFolderWithoutMediaIsRefused) {
 
 TEST_F(Sources, ProgressSpansAllInputs) {
   const std::string path = folder_.write("a.y4m", encode_y4m(std::vector(2, picture())));
-  const std::unique_ptr<FrameSource> source = open_paths({path, path}, pool_);
+  Playlist source = playlist_of({path, path}, pool_);
   for (const double expected : {0.25, 0.5, 0.75, 1.0}) {
-    ASSERT_TRUE(source->next());
-    EXPECT_NEAR(source->progress(), expected, 0.01);
+    ASSERT_TRUE(source.next());
+    EXPECT_NEAR(source.progress(), expected, 0.01);
   }
 }
 
 TEST_F(Sources, ALoopStartsAgainInTheSameMemory) {
-  const auto source = open_looped(folder_.write("a", encode_y4m(std::vector(2, picture()))), pool_);
-  for (int i = 0; i < 7; ++i) EXPECT_EQ(source->next().value().index, i % 2);
+  Playlist source = playlist_of({folder_.write("a", encode_y4m(std::vector(2, picture())))}, pool_,
+                                {{"loop", "true"}});
+  for (int i = 0; i < 7; ++i) EXPECT_EQ(source.next().value().index, i % 2);
   EXPECT_EQ(allocations_, 1);
 }
 
 TEST_F(Sources, ALoopEndsWhenItsFileGoes) {
   const std::string path = folder_.write("a", encode_pgm(picture()));
-  const auto source = open_looped(path, pool_);
-  EXPECT_TRUE(source->next());
+  Playlist source = playlist_of({path}, pool_, {{"loop", "true"}});
+  EXPECT_TRUE(source.next());
   std::filesystem::remove(path);
-  EXPECT_THROW(source->next(), InputError);
-  EXPECT_FALSE(source->next());
+  EXPECT_THROW(source.next(), InputError);
+  EXPECT_FALSE(source.next());
 }
 
 TEST_F(Sources, TheSimulatedCameraMoves) {
-  const auto source = open_sim(std::array{Family::kTag36h11}, pool_);
-  const Frame first = source->next().value();
-  const Frame second = source->next().value();
+  Replay replay;
+  replay.add(load_settings({}).cameras.at(0), pool_);
+  const Frame first = replay.next({}).value().frame;
+  const Frame second = replay.next({}).value().frame;
   EXPECT_EQ(second.time - first.time, 33'333'333ns);
-  EXPECT_FALSE(std::ranges::equal(first.bytes(), second.bytes()));
+  EXPECT_FALSE(std::ranges::equal(first.buffer->on_host(pool_).bytes(),
+                                  second.buffer->on_host(pool_).bytes()));
 }
 
 }  // namespace

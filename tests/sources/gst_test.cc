@@ -3,8 +3,7 @@
 #include <thread>
 
 #include "base/clock.h"
-#include "formats/image/decode.h"
-#include "pipeline/source.h"
+#include "sources/gstreamer/gst_camera.h"
 #include "tests/support/expectations.h"
 
 namespace tagd {
@@ -13,41 +12,37 @@ namespace {
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
-Grab grab_image(Camera& camera) {
-  Grab grab;
-  EXPECT_TRUE(eventually([&] { return (grab = camera.grab(50ms)).image.has_value(); }));
-  return grab;
-}
-
 std::string failure_of(const std::string& pipeline) {
   return message_of<CameraError>([&] {
-    const std::unique_ptr<Camera> camera = open_camera({"gst:" + pipeline});
-    for (int i = 0; i < 1000; ++i) camera->grab(50ms);
+    PixelPool pool;
+    const auto camera = open_gst_camera(pipeline, pool);
+    for (int i = 0; i < 1000; ++i) camera->next();
   });
 }
 
-TEST(Gst, GivesPaddedRowsWithMonotonicTimes) {
+TEST(Gst, TakesPaddedRowsWithMonotonicTimes) {
   for (const std::string ending : {"GRAY8", "NV12", "I420", "RGB", "GRAY8 ! appsink"}) {
     const std::chrono::nanoseconds before = monotonic_now();
-    const auto camera =
-        open_camera({"gst:videotestsrc is-live=true pattern=white ! "
-                     "video/x-raw,width=66,height=40,format=" +
-                     ending});
-    const Grab grab = grab_image(*camera);
-    EXPECT_TRUE(grab.time > before && grab.time < monotonic_now());
-    FramePool pool;
-    const Frame frame = decode(grab.image.value(), pool);
-    EXPECT_GT(grab.image->stride_bytes, frame.view.stride_bytes);
-    EXPECT_EQ(frame.view.width, 66);
-    EXPECT_GE(std::ranges::min(frame.bytes()), 235) << ending;
+    PixelPool pool;
+    // GStreamer pads rows of this width, with black.
+    const auto camera = open_gst_camera(
+        "videotestsrc is-live=true pattern=white ! video/x-raw,width=66,height=40,format=" + ending,
+        pool);
+    std::optional<Frame> frame;
+    ASSERT_TRUE(eventually([&] { return (frame = camera->next()).has_value(); }));
+    EXPECT_TRUE(frame->time > before && frame->time < monotonic_now());
+    EXPECT_EQ(frame->buffer->on_host(pool).view.width, 66);
+    EXPECT_GE(std::ranges::min(frame->buffer->on_host(pool).bytes()), 235) << ending;
   }
 }
 
 TEST(Gst, CountsTheFramesThatANewerOneReplaced) {
-  const auto camera = open_camera({"gst:videotestsrc is-live=true ! video/x-raw,framerate=100/1"});
+  PixelPool pool;
+  const auto camera =
+      open_gst_camera("videotestsrc is-live=true ! video/x-raw,framerate=100/1", pool);
   EXPECT_TRUE(eventually([&] {
     std::this_thread::sleep_for(100ms);
-    return camera->grab(50ms).drops.stale > 0;
+    return camera->next() && camera->take_drops().stale > 0;
   }));
 }
 

@@ -3,10 +3,13 @@
 #include <csignal>
 
 #include "base/bytes.h"
+#include "formats/recording/recording_names.h"
+#include "formats/result/json_report.h"
 #include "outputs/recording/recorder.h"
-#include "tests/sources/capture_test.h"
+#include "sources/recording/recording_reader.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
+#include "tests/support/reading_test.h"
 
 namespace tagd {
 namespace {
@@ -16,7 +19,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 namespace fs = std::filesystem;
 
-class Recordings : public CaptureTest {
+class Recordings : public ReadingTest {
  protected:
   static CameraImage raw(std::string_view bytes, PixelFormat format = PixelFormat::kGray8) {
     return {.bytes = as_bytes(bytes),
@@ -27,16 +30,16 @@ class Recordings : public CaptureTest {
             .bit_depth = 10};
   }
 
-  static RecordedFrame frame(int number, const CameraImage& image, const char* camera = "front") {
+  static FrameRecord frame(int number, const CameraImage& image, const char* camera = "front") {
     return {number, number * 10ms, {image_message(camera, image, 1s + number * 10ms)}, nullptr};
   }
 
   /// The bytes of a file with these frames.
-  std::string record(const std::vector<RecordedFrame>& frames) {
+  std::string record(const std::vector<FrameRecord>& frames) {
     const TempFolder folder;
     {
       Recorder recorder({folder.path()});
-      for (const RecordedFrame& one : frames) recorder.write(one);
+      for (const FrameRecord& one : frames) recorder.write(one);
     }
     return read_file(folder.path("tagd-00000001.mcap"));
   }
@@ -55,7 +58,7 @@ class Recordings : public CaptureTest {
 TEST_F(Recordings, KeepPixelsNumbersAndTimesInEveryFormat) {
   using enum PixelFormat;
   for (const PixelFormat format : {kGray8, kGray16, kYuyv, kUyvy, kBgr, kRgb}) {
-    const Frame read = decode(record({frame(7, raw(pixels_, format))}));
+    const ReadFrame read = decode(record({frame(7, raw(pixels_, format))}));
     EXPECT_EQ(read.view.format, format);
     EXPECT_EQ(as_text(read.bytes()), pixels_.substr(0, 64UL * bytes_per_pixel(format)));
     EXPECT_EQ(read.view.bit_depth, format == kGray16 ? 10 : 16);
@@ -93,10 +96,39 @@ TEST_F(Recordings, ABadPictureCostsOnlyItself) {
 TEST_F(Recordings, ATopicPicksACameraAndAWrongOneListsThem) {
   const std::string path =
       folder_.write("file", record({frame(0, raw(pixels_)), frame(5, raw(pixels_), "rear")}));
-  EXPECT_EQ(open_path(path, pool_, "rear")->next()->index, 5);
-  EXPECT_EQ(open_path(path, pool_, "/rear/image")->next()->index, 5);
-  EXPECT_THAT(message_of<InputError>([&] { open_path(path, pool_, "side")->next(); }),
+  EXPECT_EQ(playlist_of({path}, pool_, {{"topic", "rear"}}).next()->index, 5);
+  EXPECT_EQ(playlist_of({path}, pool_, {{"topic", "/rear/image"}}).next()->index, 5);
+  EXPECT_THAT(message_of<InputError>([&] {
+                playlist_of({path}, pool_, {{"topic", "side"}}).next();
+              }),
               HasSubstr("only on /front/image /rear/image"));
+}
+
+TEST_F(Recordings, AFileWithoutTheTopicIsNoErrorIfAnotherHasIt) {
+  folder_.write("1.mcap", record({frame(0, raw(pixels_))}));
+  folder_.write("2.mcap", record({frame(5, raw(pixels_), "rear")}));
+  const Reading reading = read_all(folder_.path(), pool_, {{"topic", "rear"}});
+  EXPECT_EQ(reading.frames.size(), 1);
+  EXPECT_THAT(reading.errors, testing::IsEmpty());
+}
+
+TEST_F(Recordings, GiveEachFrameItsOwnResultAndInputs) {
+  const FrameReport report = {.source = "front", .frame = 3, .result = {{{.id = 17}}}};
+  FrameRecord first = frame(3, raw(pixels_));
+  first.messages.insert(
+      first.messages.begin(),
+      {text_message("/front/result", to_json(report)),
+       text_message("/front/pose_inputs", to_json(PoseInputs{9, Heading{0.1, 0.2}, {4}}))});
+  RecordingReader reader(folder_.write("file", record({first, frame(4, raw(pixels_))})));
+
+  const RecordedFrame read = reader.next().value();
+  EXPECT_EQ(read.result().value().result.detections.at(0).id, 17);
+  EXPECT_EQ(read.inputs.value().turn, 9);
+  EXPECT_EQ(read.inputs->heading, (Heading{0.1, 0.2}));
+  EXPECT_THAT(read.inputs->excluded_ids, ElementsAre(4));
+  const RecordedFrame bare = reader.next().value();
+  EXPECT_FALSE(bare.result() || bare.inputs);
+  EXPECT_FALSE(reader.next());
 }
 
 TEST_F(Recordings, WhatAFileClaimsIsCheckedBeforeMemoryIsTaken) {
@@ -128,7 +160,7 @@ TEST_F(Recordings, RotateWithinTheCapAndDeleteOnlyTheirOwnOldest) {
 
   Recorder recorder({folder_.path(), 4000, 20'000});
   for (int number = 0; number < 300; ++number) {
-    RecordedFrame one = frame(number, raw(pixels_));
+    FrameRecord one = frame(number, raw(pixels_));
     one.attachments = settings;
     recorder.write(one);
     std::uintmax_t total = 0;
@@ -142,7 +174,7 @@ TEST_F(Recordings, RotateWithinTheCapAndDeleteOnlyTheirOwnOldest) {
   for (const fs::path& path : fs::directory_iterator(folder_.path())) {
     EXPECT_THAT(read_file(path), HasSubstr("text"));
   }
-  const std::vector<Frame> kept = read_path(folder_.path()).frames;
+  const std::vector<ReadFrame> kept = read_path(folder_.path()).frames;
   ASSERT_GT(kept.size(), 30);
   EXPECT_EQ(kept.front().index + kept.size(), 300);
 }

@@ -2,8 +2,8 @@
 
 #include <thread>
 
+#include "base/bytes.h"
 #include "base/clock.h"
-#include "formats/image/decode.h"
 #include "sources/v4l2/driver_clock.h"
 #include "sources/v4l2/v4l2_camera.h"
 #include "tests/support/expectations.h"
@@ -29,44 +29,43 @@ class V4l2 : public testing::Test {
  protected:
   void open() {
     camera_.reset();
-    camera_ = open_v4l2_camera(fake_.open(), request_);
+    camera_ = open_v4l2_camera(fake_.open(), request_, pool_);
   }
 
-  Grab grab_image() {
-    Grab grab;
-    EXPECT_TRUE(eventually([&] { return (grab = camera_->grab(50ms)).image.has_value(); }));
-    return grab;
+  Frame next_frame() {
+    std::optional<Frame> frame;
+    EXPECT_TRUE(eventually([&] { return (frame = camera_->next()).has_value(); }));
+    return frame.value();
   }
 
-  Frame frame_of(const std::string& picture) {
+  Pixels frame_of(const std::string& picture) {
     camera_.reset();
     fake_.pictures = {picture};
     open();
-    return decode(grab_image().image.value(), pool_);
+    return next_frame().buffer->on_host(pool_);
   }
 
   /// From the driver's stamp to the capture time.
   std::chrono::nanoseconds correction() {
     open();
-    const Grab grab = grab_image();
-    return grab.time - fake_.last_stamp.load();
+    const Frame frame = next_frame();
+    return frame.time - fake_.last_stamp.load();
   }
 
   FakeCamera fake_;
-  CameraRequest request_;
-  std::unique_ptr<Camera> camera_;
-  FramePool pool_;
+  V4l2Request request_;
+  PixelPool pool_;
+  std::unique_ptr<Source> camera_;
 };
 
 TEST_F(V4l2, MjpegMayLackItsTablesOrItsEndOrHavePadding) {
   const std::string jpeg = fake_.pictures[0];
-  const Frame whole = frame_of(jpeg);
+  const Pixels whole = frame_of(jpeg);
   ASSERT_LT(without_huffman_tables(jpeg).size(), jpeg.size());
   for (const std::string& sent : {without_huffman_tables(jpeg), jpeg.substr(0, jpeg.size() - 2),
                                   jpeg + std::string(99, '\0')}) {
-    const Frame frame = frame_of(sent);
-    EXPECT_TRUE(std::ranges::equal(frame.bytes(), whole.bytes()));
-    EXPECT_TRUE(std::string(frame.jpeg.begin(), frame.jpeg.end()) == sent);
+    EXPECT_TRUE(std::ranges::equal(frame_of(sent).bytes(), whole.bytes()));
+    EXPECT_TRUE(as_text(next_frame().buffer->jpeg()) == sent);
   }
   EXPECT_THROW(frame_of(jpeg.substr(0, jpeg.size() / 2)), InputError);
   EXPECT_THROW(frame_of(FakeCamera(200, 120).pictures[0]), InputError);
@@ -83,7 +82,7 @@ TEST_F(V4l2, RowsAreAStrideApartInEveryRawFormat) {
       {V4L2_PIX_FMT_Y16, PixelFormat::kGray16, 16}};
   for (const auto& [fourcc, format, bit_depth] : formats) {
     fake_.fourcc = fourcc;
-    const Frame frame = frame_of(picture);
+    const Pixels frame = frame_of(picture);
     EXPECT_EQ(frame.view.format, format);
     EXPECT_EQ(frame.view.bit_depth, bit_depth);
     EXPECT_EQ(frame.bytes()[7 * frame.view.stride_bytes], 7);
@@ -93,14 +92,13 @@ TEST_F(V4l2, RowsAreAStrideApartInEveryRawFormat) {
 }
 
 TEST_F(V4l2, AModeThatTheDriverSwapsIsRefusedWithTheRealOnes) {
-  for (const CameraRequest& request : {CameraRequest{.source = "", .format = "yuyv"},
-                                       {.source = "", .width = 640, .height = 480},
-                                       {.source = "", .fps = 120}}) {
+  for (const V4l2Request& request :
+       {V4l2Request{.format = "yuyv"}, {.width = 640, .height = 480}, {.fps = 120}}) {
     request_ = request;
     EXPECT_THAT(message_of<CameraError>([&] { open(); }),
                 testing::ContainsRegex("no mode .*Its modes: mjpeg 160x120 at 100 fps$"));
   }
-  request_ = {.source = "", .format = "mjpeg", .width = 160, .height = 120, .fps = 99};
+  request_ = {.format = "mjpeg", .width = 160, .height = 120, .fps = 99};
   open();
   EXPECT_EQ(camera_->facts().mode, "mjpeg 160x120 at 100 fps");
 }
@@ -121,15 +119,18 @@ TEST_F(V4l2, ControlsAreReadBackAndWhatFailsIsAWarning) {
 TEST_F(V4l2, ALateGrabGetsTheNewestFrameAndCountsTheRest) {
   request_.exposure_ms = 2;
   open();
-  grab_image();
+  next_frame();
+  camera_->take_drops();
   const std::int64_t before = fake_.frames_told;
   std::this_thread::sleep_for(200ms);
-  const Grab late = grab_image();
+  const Frame late = next_frame();
   EXPECT_EQ(late.time, fake_.last_stamp.load() - 1ms);
-  const Grab next = grab_image();
-  EXPECT_GE(late.drops.stale, 2);
-  EXPECT_GE(late.drops.driver + next.drops.driver, 10);
-  EXPECT_EQ(late.drops.total() + next.drops.total() + 2, fake_.frames_told - before);
+  Drops drops = camera_->take_drops();
+  EXPECT_GE(drops.stale, 2);
+  next_frame();
+  drops += camera_->take_drops();
+  EXPECT_GE(drops.driver, 10);
+  EXPECT_EQ(drops.total() + 2, fake_.frames_told - before);
 }
 
 TEST_F(V4l2, TheCaptureTimeIsTheMiddleOfTheExposure) {
@@ -149,7 +150,7 @@ TEST_F(V4l2, AClockThatIsOffIsNoticedAndReplacedByTheArrival) {
     fake_.clock_error = error;
     const std::chrono::nanoseconds before = monotonic_now();
     open();
-    const std::chrono::nanoseconds time = grab_image().time;
+    const std::chrono::nanoseconds time = next_frame().time;
     EXPECT_TRUE(time > before && time < monotonic_now());
     EXPECT_THAT(camera_->facts().warnings, ElementsAre(HasSubstr("ms off")));
   }
@@ -162,10 +163,11 @@ TEST(DriverClock, AFrameThatWasFetchedLateKeepsItsAge) {
   EXPECT_FALSE(clock.is_plausible(98s, 100s + 8ms));
 }
 
-TEST(Camera, SaysWhatIsWrongWithANode) {
-  EXPECT_THAT(message_of<CameraError>([] { open_camera({"/dev/null"}); }),
-              HasSubstr("not a V4L2 camera"));
-  EXPECT_THAT(message_of<CameraError>([] { open_camera({"/dev/v4l/by-path/none"}); }),
+TEST_F(V4l2, SaysWhatIsWrongWithANode) {
+  EXPECT_THAT(
+      message_of<CameraError>([&] { open_v4l2_camera(open_video_device("/dev/null"), {}, pool_); }),
+      HasSubstr("not a V4L2 camera"));
+  EXPECT_THAT(message_of<CameraError>([] { open_video_device("/dev/v4l/by-path/none"); }),
               HasSubstr("does not exist: plug the camera in"));
 }
 

@@ -7,7 +7,13 @@ target_link_libraries(tagd_test_files PRIVATE JPEG::JPEG PNG::PNG)
 
 tagd_library(fake_camera fake_camera.cc)
 target_include_directories(tagd_fake_camera PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(tagd_fake_camera PUBLIC tagd::capture tagd::draw tagd::test_files)
+target_link_libraries(tagd_fake_camera PUBLIC tagd::kinds tagd::service tagd::test_files)
+
+tagd_library(test_program program.cc)
+target_include_directories(tagd_test_program PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(tagd_test_program PRIVATE TAGD_PROGRAM="$<TARGET_FILE:tagd>")
+target_link_libraries(tagd_test_program PUBLIC tagd::formats tagd::test_files)
+add_dependencies(tagd_test_program tagd)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
@@ -16,8 +22,7 @@ target_include_directories(tagd_synthetic_poses PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tagd_synthetic_poses PUBLIC tagd::pose PRIVATE Eigen3::Eigen)
 
 find_package(Boost 1.74 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
 
 tagd_library(fake_robot fake_robot.cc)
 target_include_directories(tagd_fake_robot PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(tagd_fake_robot PUBLIC tagd::publish PRIVATE Boost::boost nlohmann_json::nlohmann_json)
+target_link_libraries(tagd_fake_robot PUBLIC tagd::networktables_output PRIVATE Boost::boost)

@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "draw/random_scene.h"
+#include "pipeline/settings/camera_table.h"
 #include "sources/v4l2/v4l2_camera.h"
 #include "tests/support/encoders.h"
 
@@ -239,10 +240,19 @@ std::unique_ptr<VideoDevice> FakeCamera::open() {
   return std::make_unique<FakeDevice>(*this);
 }
 
-CameraOpener opener_of(std::map<std::string, FakeCamera*> cameras) {
-  return [cameras = std::move(cameras)](const CameraRequest& request) {
-    return open_v4l2_camera(cameras.at(request.source)->open(), request);
+FakeCameras::FakeCameras(std::map<std::string, FakeCamera*> cameras)
+    : by_source(std::move(cameras)), kind_(*kind_of_name("/dev/video0")) {
+  kind_.open = [this](const SourceRequest& request) {
+    return open_v4l2_camera(by_source.at(request.place)->open(),
+                            v4l2_request(request.camera.values), request.pool);
   };
+}
+
+Settings FakeCameras::plugged_into(Settings settings) const {
+  for (CameraSettings& camera : settings.cameras) {
+    if (by_source.contains(camera.values[kCamera.source])) camera.kind = &kind_;
+  }
+  return settings;
 }
 
 }  // namespace tagd

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "pipeline/source.h"
+#include "service/settings/load_settings.h"
 #include "sources/v4l2/video_device.h"
 
 namespace tagd {
@@ -57,7 +58,20 @@ struct FakeCamera {
   std::atomic<std::size_t> pictures_sent = 0;
 };
 
-/// Opens the fakes through the real V4L2 code, by their sources.
-CameraOpener opener_of(std::map<std::string, FakeCamera*> cameras);
+/// Fakes that are opened through the real V4L2 code.
+class FakeCameras {
+ public:
+  explicit FakeCameras(std::map<std::string, FakeCamera*> cameras = {});
+  FakeCameras(const FakeCameras&) = delete;
+  FakeCameras& operator=(const FakeCameras&) = delete;
+
+  /// The settings, with the fakes in place of their devices. They must not outlive this.
+  [[nodiscard]] Settings plugged_into(Settings settings) const;
+
+  std::map<std::string, FakeCamera*> by_source;
+
+ private:
+  SourceKind kind_;
+};
 
 }  // namespace tagd

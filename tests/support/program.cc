@@ -1,4 +1,4 @@
-#include "tests/cli/program.h"
+#include "tests/support/program.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "formats/result/json_report.h"
 #include "tests/support/expectations.h"
 
 namespace tagd {
@@ -26,32 +27,12 @@ std::vector<std::string> lines_of(const std::string& text) {
   return lines;
 }
 
-Point parse_point(const nlohmann::json& json) { return {json.at(0), json.at(1)}; }
-
-FrameReport parse_report(const nlohmann::json& json) {
-  FrameReport report;
-  json.at("source").get_to(report.source);
-  json.at("frame").get_to(report.frame);
-  json.at("capture_ns").get_to(report.capture_ns);
-  json.at("width").get_to(report.width);
-  json.at("height").get_to(report.height);
-  json.at("detect_ms").get_to(report.detect_ms);
-  report.backend = json.at("backend") == "cpu" ? Backend::kCpu : Backend::kCuda;
-  for (const nlohmann::json& item : json.at("detections")) {
-    Detection& tag = report.result.detections.emplace_back();
-    tag.family = parse_family(item.at("family").get<std::string>());
-    tag.id = item.at("id");
-    std::ranges::transform(item.at("corners"), tag.corners.begin(), parse_point);
-  }
-  return report;
-}
-
 }  // namespace
 
 std::vector<FrameReport> Outcome::reports() const {
   std::vector<FrameReport> all;
   for (const std::string& line : lines_of(output)) {
-    all.push_back(parse_report(nlohmann::json::parse(line)));
+    all.push_back(parse_report(nlohmann::json::parse(line).dump()));  // The first is the stricter.
   }
   return all;
 }
@@ -67,9 +48,9 @@ Program::Program(std::vector<std::string> arguments, const ProgramOptions& optio
   if (!arguments.empty() && (arguments[0] == "run" || arguments[0] == "check")) {
     arguments.insert(arguments.begin() + 1, "--listen=127.0.0.1:0");
   }
-  arguments.insert(
-      arguments.begin(),
-      {"env", "CUDA_VISIBLE_DEVICES=", "STATE_DIRECTORY=" + folder_.path("state"), TAGD_PROGRAM});
+  arguments.insert(arguments.begin(),
+                   {"env", "CUDA_VISIBLE_DEVICES=", "STATE_DIRECTORY=" + folder_.path("state"),
+                    options.program.empty() ? TAGD_PROGRAM : options.program});
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
 

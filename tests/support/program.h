@@ -26,6 +26,7 @@ struct Outcome {
 struct ProgramOptions {
   std::string output_path = {};  ///< Where standard output goes in place of Outcome::output.
   std::string log_path = {};     ///< The same for standard error.
+  std::string program = {};      ///< In place of tagd.
 };
 
 /// The built tagd, running. It sees no GPU, so that it behaves alike on every machine.

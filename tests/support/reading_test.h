@@ -7,24 +7,18 @@
 #include <vector>
 
 #include "draw/random_scene.h"
-#include "pipeline/playlist.h"
 #include "tests/support/files.h"
+#include "tests/support/playlists.h"
 
 namespace tagd {
 
-/// All that a path gave.
-struct Reading {
-  std::vector<Frame> frames;
-  std::vector<std::string> errors;
-};
-
-class CaptureTest : public testing::Test {
+class ReadingTest : public testing::Test {
  protected:
   static GrayImage picture(int width = 67, int height = 45, int seed = 1) {
     return random_frame({.width = width, .height = height, .tag_count = 0}, seed).image;
   }
 
-  static int largest_difference(const Frame& frame, const GrayImage& image) {
+  static int largest_difference(const Pixels& frame, const GrayImage& image) {
     EXPECT_EQ(frame.view.format, PixelFormat::kGray8);
     if (frame.view.width != image.width || frame.view.height != image.height) return 256;
     int largest = 0;
@@ -34,18 +28,12 @@ class CaptureTest : public testing::Test {
     return largest;
   }
 
-  Reading read_path(const std::string& path) {
-    Reading reading;
-    const auto note = [&](const InputError& error) { reading.errors.emplace_back(error.what()); };
-    const std::unique_ptr<FrameSource> source = open_paths({path}, pool_);
-    while (auto frame = next_readable(*source, note)) reading.frames.push_back(*frame);
-    return reading;
-  }
+  Reading read_path(const std::string& path) { return read_all(path, pool_); }
 
   /// The file has no extension, since only its bytes may decide how it is read.
   Reading read_bytes(const std::string& bytes) { return read_path(folder_.write("file", bytes)); }
 
-  Frame decode(const std::string& bytes) {
+  ReadFrame decode(const std::string& bytes) {
     const Reading reading = read_bytes(bytes);
     EXPECT_THAT(reading.errors, testing::IsEmpty());
     return reading.frames.at(0);
@@ -62,7 +50,7 @@ class CaptureTest : public testing::Test {
 
   TempFolder folder_;
   int allocations_ = 0;
-  FramePool pool_{[this](std::size_t size_bytes) {
+  PixelPool pool_{[this](std::size_t size_bytes) {
     ++allocations_;
     return allocate_on_heap(size_bytes);
   }};

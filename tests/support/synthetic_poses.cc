@@ -1,6 +1,7 @@
 #include "tests/support/synthetic_poses.h"
 
 #include <Eigen/Cholesky>
+
 #include <cmath>
 
 #include "detect/core/lens.h"
@@ -20,14 +21,10 @@ Layout room_layout() {
     const Pose on_wall =
         pose_from_angles({wall % 2 == 0 ? 4.0 : 3.0, along_m, 0.4 + id % 3 * 0.45}, 0, 0, 180);
     layout.tags.push_back({.id = id,
-                           .pose = compose(pose_from_angles({}, 0, 0, 90 * wall), on_wall),
+                           .pose = pose_from_angles({}, 0, 0, 90 * wall).compose(on_wall),
                            .size_m = kTagSizeM});
   }
   return layout;
-}
-
-Pose compose(const Pose& parent, const Pose& child) {
-  return to_pose(to_rigid(parent) * to_rigid(child));
 }
 
 Pose disturbed(const Pose& pose, double sigma_m, double sigma_deg, Random& random) {

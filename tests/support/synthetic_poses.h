@@ -21,9 +21,6 @@ Lens wide_lens();
 /// Sixteen tags in pairs on the walls of a room of 8 by 6 m, whose middle is the origin.
 Layout room_layout();
 
-/// `child` is in `parent`'s frame, and the result in the frame that `parent` is in.
-Pose compose(const Pose& parent, const Pose& child);
-
 /// Moved and turned at random, with these deviations along each axis.
 Pose disturbed(const Pose& pose, double sigma_m, double sigma_deg, Random& random);
 

@@ -6,7 +6,7 @@ target_link_libraries(tagd_libapriltag PUBLIC tagd::families PRIVATE ${APRILTAG_
 add_executable(measure contender.cc measure.cc own_frames.cc)
 tagd_configure(measure)
 target_compile_definitions(measure PRIVATE TAGD_CUDA=$<BOOL:${TAGD_CUDA}>)
-target_link_libraries(measure PRIVATE tagd::capture tagd::detector tagd::libapriltag tagd::draw)
+target_link_libraries(measure PRIVATE tagd::draw tagd::detector tagd::formats tagd::libapriltag)
 if(TAGD_CUDA)
   target_sources(measure PRIVATE gpu_facts.cu)
 
@@ -16,17 +16,16 @@ if(TAGD_CUDA)
   target_link_libraries(layout_benchmark PRIVATE tagd::kernels benchmark::benchmark)
 endif()
 
-find_package(nlohmann_json REQUIRED)
 foreach(name daemon_latency soak viewer_cost)
   add_executable(${name} ${name}.cc)
   tagd_configure(${name})
-  target_link_libraries(${name} PRIVATE tagd::daemon tagd::fake_camera nlohmann_json::nlohmann_json)
+  target_link_libraries(${name} PRIVATE tagd::fake_camera)
 endforeach()
 
 add_executable(output_latency output_latency.cc)
 tagd_configure(output_latency)
 target_link_libraries(output_latency PRIVATE
-  tagd::daemon tagd::fake_robot tagd::synthetic_poses tagd::test_files)
+  tagd::fake_robot tagd::kinds tagd::service tagd::synthetic_poses tagd::test_files)
 
 if(TARGET tagd::opencv_calib3d)
   find_package(benchmark REQUIRED)

@@ -106,7 +106,7 @@ void run(const std::string& backend, int seconds, int camera_count, int fps) {
   const std::int64_t early_drops = drops_of(daemon.status());
   const std::chrono::nanoseconds start = monotonic_now();
   std::this_thread::sleep_for(1s * seconds);
-  daemon.tend();
+  daemon.poll();
   daemon.stop();
   reader.request_stop();
   reader.join();

@@ -19,8 +19,8 @@
 
 #include "detect/cpu/cpu_search.h"
 #include "detect/plan.h"
+#include "formats/image/image_file.h"
 #include "kernels/cuda_search.h"
-#include "pipeline/playlist.h"
 #include "tools/benchmark/contender.h"
 #include "tools/benchmark/gpu_facts.h"
 #include "tools/benchmark/own_frames.h"
@@ -29,7 +29,7 @@ namespace tagd::benchmark {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Frames = std::vector<Frame>;
+using Frames = std::vector<Pixels>;
 
 void put(std::size_t frame, std::string_view contender, std::string_view quantity,
          const auto& value) {
@@ -139,13 +139,13 @@ void run(const std::vector<std::string>& words) {
     throw InputError("wrong arguments; run tools/benchmark/run.py, or see the head of measure.cc");
   }
   const bool on_gpu = words[2].find("cuda") != std::string::npos;
-  FramePool pool(on_gpu ? allocate_pinned : allocate_on_heap);
-  const auto source = open_paths({words.begin() + 3, words.end()}, pool);
+  PixelPool pool(on_gpu ? allocate_pinned : allocate_on_heap);
   Frames frames;
-  while (std::optional<Frame> frame = source->next()) {
-    if (frame->view.format != PixelFormat::kGray8)
-      throw InputError(frame->origin + " is not of 8 bits");
-    frames.push_back(std::move(*frame));
+  for (const std::string& path : std::span(words).subspan(3)) {
+    const Pixels image = read_image(path);
+    if (image.view.format != PixelFormat::kGray8) throw InputError(path + " is not of 8 bits");
+    frames.push_back(pool.take(image.view.width, image.view.height));
+    std::ranges::copy(image.bytes(), frames.back().bytes().begin());
   }
   commands.at(words[0])(std::stoi(words[1]), words[2], frames);
 }

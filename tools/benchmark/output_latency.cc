@@ -10,8 +10,9 @@
 #include "base/clock.h"
 #include "base/http/http_server.h"
 #include "base/udp_socket.h"
-#include "outputs/websocket/websocket_output.h"
 #include "service/daemon/output_set.h"
+#include "service/http/routes.h"
+#include "service/settings/load_settings.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_robot.h"
 #include "tests/support/synthetic_poses.h"
@@ -80,19 +81,21 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
   const FakeRobot robot("v4.1.networktables.first.wpi.edu", peers_spin());
   const UdpPeer time_server(robot.port());
   UdpPeer listener;
-  Settings settings;
-  if (choice.networktables) settings.networktables = {.servers = {{"127.0.0.1", robot.port()}}};
-  if (choice.udp) settings.udp = {{"127.0.0.1", listener.port()}};
-  PoseHub poses;
-  OutputSet outputs(poses);
-  outputs.apply(settings);
+  const auto place = [](bool is_chosen, std::uint16_t port) {
+    return is_chosen ? to_string(HostPort{"127.0.0.1", port}) : "off";
+  };
+  RobotInputLog inputs;
+  OutputSet outputs(inputs);
+  outputs.apply(load_settings({}, {{"jsonl", "off"},
+                                   {"networktables", place(choice.networktables, robot.port())},
+                                   {"udp", place(choice.udp, listener.port())}}));
   if (choice.networktables && !eventually([&] { return robot.has_topic("/tagd/robot/pose"); })) {
     throw Error("NetworkTables does not connect");
   }
 
-  WebSocketOutput websocket;
-  const ListenAddress any_port = {.port = 0};
-  const HttpServer http(any_port, router({websocket.route()}, Access(any_port, {}, {})));
+  const HostPort any_port = {"127.0.0.1", 0};
+  const HttpServer http(any_port,
+                        std::bind_front(dispatch, outputs.routes(), Access(any_port, {}, {})));
   std::optional<WebSocketClient> client;
   Times datagrams;
   Times messages;
@@ -115,7 +118,6 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
     const FrameReport report = typical_report();  // Freshly solved, as in the daemon.
     const Publication publication = {
         .frame = frame, .report = report, .captured = starts.emplace_back(monotonic_now())};
-    websocket.publish(publication);
     outputs.publish(publication);
     returns.push_back(monotonic_now());
   }
@@ -134,7 +136,7 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
 /// What no output can do without.
 void measure_parts(std::size_t count) {
   UdpPeer listener;
-  const UdpSocket socket({"127.0.0.1", listener.port()});
+  UdpSocket socket({"127.0.0.1", listener.port()}, [](std::string_view) { return ""; });
   Times starts;
   Times encoded;
   Times sent;

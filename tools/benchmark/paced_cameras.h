@@ -21,7 +21,7 @@ class PacedCameras {
     prctl(PR_SET_TIMERSLACK, 1);  // A real camera wakes its reader by an interrupt, with no slack.
     for (int i = 0; i < count; ++i) {
       const std::string source = "/dev/fake" + std::to_string(i);
-      by_source_[source] = &cameras_.emplace_back(1280, 800, 8);
+      fakes_.by_source[source] = &cameras_.emplace_back(1280, 800, 8);
       cameras_.back().fps = fps;
       yaml_ += "  - {source: " + source + ", exposure_ms: " + std::to_string(kExposureMs) + "}\n";
     }
@@ -30,8 +30,9 @@ class PacedCameras {
   /// With these lines in its settings, whose paths are in `folder`.
   Daemon start_daemon(const std::string& backend, const std::string& more_yaml) {
     const std::string yaml = "detector: {backend: " + backend + "}\n" + more_yaml + yaml_;
-    return Daemon([path = folder.write("tagd.yaml", yaml)] { return load_settings(path); },
-                  opener_of(by_source_));
+    return Daemon([this, path = folder.write("tagd.yaml", yaml)] {
+      return fakes_.plugged_into(load_settings(path));
+    });
   }
 
   [[nodiscard]] std::size_t jpeg_bytes() const { return cameras_.front().pictures[0].size(); }
@@ -40,7 +41,7 @@ class PacedCameras {
 
  private:
   std::list<FakeCamera> cameras_;
-  std::map<std::string, FakeCamera*> by_source_;
+  FakeCameras fakes_;
   std::string yaml_ = "cameras:\n";
 };
 

@@ -44,14 +44,13 @@ struct Usage {
 class Soak {
  public:
   explicit Soak(std::string backend) : backend_(std::move(backend)) {
-    std::map<std::string, FakeCamera*> by_source;
     for (int i = 0; i < kCameras; ++i) {
       cameras_[i].fps = backend_ == "cuda" ? 4000 : 400;
-      by_source["/dev/fake" + std::to_string(i)] = &cameras_[i];
+      fakes_.by_source["/dev/fake" + std::to_string(i)] = &cameras_[i];
     }
     write_settings(0);
-    daemon_.emplace([this] { return load_settings(folder_.path("tagd.yaml")); },
-                    opener_of(by_source));
+    daemon_.emplace(
+        [this] { return fakes_.plugged_into(load_settings(folder_.path("tagd.yaml"))); });
   }
 
   /// Streams this many results, while one camera fails and comes back, and then reloads.
@@ -89,7 +88,7 @@ class Soak {
         "detector: {backend: " + backend_ + ", mode: " + mode + "}\nlog_level: off\ncameras:\n";
     for (int i = 0; i < kCameras; ++i) {
       yaml += "  - {source: /dev/fake" + std::to_string(i) +
-              ", gain: " + std::to_string(i == kCameras - 1 ? (version + 2) / 3 % 2 : 0) + "}\n";
+              (i == kCameras - 1 && (version + 2) / 3 % 2 == 1 ? ", format: mjpeg}\n" : "}\n");
     }
     yaml += "jsonl: /dev/null\nlisten: 127.0.0.1:0\nrecord: {folder: out, max_total_mb: " +
             std::to_string(40 + (version + 1) / 3 % 2) + "}\n";
@@ -100,7 +99,7 @@ class Soak {
   void stream(std::int64_t more) {
     for (goal_ += more; results_ < goal_;) {
       std::this_thread::sleep_for(20ms);
-      daemon_->tend();
+      daemon_->poll();
       http_get(daemon_->http_address().value().port,
                results_ % 2 == 0 ? "/metrics" : "/api/status");
       results_ = daemon_->status().outputs.at(0).written;
@@ -111,6 +110,7 @@ class Soak {
   TempFolder folder_;
   std::array<FakeCamera, kCameras> cameras_ = {FakeCamera(), FakeCamera(), FakeCamera(),
                                                FakeCamera()};
+  FakeCameras fakes_;
   std::optional<Daemon> daemon_;
   std::int64_t goal_ = 0;
   std::int64_t results_ = 0;

@@ -85,7 +85,7 @@ void run(const std::string& backend, int rounds, int camera_count, int fps) {
   Times watched;
   std::atomic<std::int64_t> previews = 0;
   for (int round = 1; round <= rounds; ++round) {
-    daemon.tend();
+    daemon.poll();
     const double alone_ms = measure_turn(port, alone);
     std::list<Viewer> viewers;
     for (int i = 0; i < kViewers; ++i) viewers.emplace_back(port, previews);

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <deque>
-#include <mutex>
 #include <thread>
 #include <utility>  // Boost 1.74's Asio needs it, and does not include it.
 #include <vector>
@@ -15,6 +14,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
+#include "base/bounded_queue.h"
 #include "base/clock.h"
 #include "base/http/upgrade.h"
 
@@ -166,15 +166,10 @@ class Channel::Hub {
   }
 
   void send(Compose compose) {
-    std::unique_lock lock(mutex_);
-    const bool is_delivery_due = !inbox_.empty();
-    if (inbox_.size() == options_.queued_messages) {
-      inbox_.pop_front();
+    if (!inbox_.push_over_oldest(std::move(compose))) {
       counts_.dropped += static_cast<std::int64_t>(counts_.clients);
     }
-    inbox_.push_back(std::move(compose));
-    lock.unlock();
-    if (!is_delivery_due) asio::post(context_, [this] { deliver_one(); });
+    deliver_soon();
   }
 
   void adopt(Upgrade upgrade) {
@@ -210,18 +205,20 @@ class Channel::Hub {
 
  private:
   /// One at a time, so that a burst takes turns with the writes that it causes.
-  bool deliver_one() {
-    std::unique_lock lock(mutex_);
-    if (inbox_.empty()) return false;
-    const Compose compose = std::move(inbox_.front());
-    inbox_.pop_front();
-    const bool has_more = !inbox_.empty();
-    lock.unlock();
+  void deliver_soon() {
+    if (is_delivery_due_.exchange(true)) return;
+    asio::post(context_, [this] {
+      is_delivery_due_ = false;
+      if (deliver_one() && inbox_.size() > 0) deliver_soon();
+    });
+  }
 
-    const Message message = std::make_shared<const std::string>(compose());
+  bool deliver_one() {
+    const std::optional<Compose> compose = inbox_.try_pop();
+    if (!compose) return false;
+    const Message message = std::make_shared<const std::string>((*compose)());
     const std::chrono::nanoseconds now = monotonic_now();
     for_each_client([&](Client& client) { client.send(message, now); });
-    if (has_more) asio::post(context_, [this] { deliver_one(); });
     return true;
   }
 
@@ -233,10 +230,10 @@ class Channel::Hub {
 
   const ChannelOptions options_;
   Counts counts_;
-  std::mutex mutex_;
-  std::deque<Compose> inbox_;
+  BoundedQueue<Compose> inbox_{options_.queued_messages};
+  std::atomic<bool> is_delivery_due_ = false;
   asio::io_context context_;
-  std::vector<std::weak_ptr<Client>> clients_;
+  std::vector<std::weak_ptr<Client>> clients_;  ///< For the channel's thread alone.
   std::thread thread_;
 };
 
@@ -250,17 +247,9 @@ void Channel::adopt(Upgrade upgrade) { hub_->adopt(std::move(upgrade)); }
 void Channel::dismiss_clients() { hub_->dismiss_clients(); }
 void Channel::close() { hub_->close(); }
 
-OutputStatus Channel::status() const {
+ChannelCounts Channel::counts() const {
   const Counts& counts = hub_->counts();
-  const std::size_t clients = counts.clients;
-  OutputStatus status;
-  status.name = hub_->options().name;
-  status.state = clients == 1 ? "1 client" : std::to_string(clients) + " clients";
-  status.written = counts.written;
-  status.dropped = counts.dropped;
-  status.queued = counts.queued;
-  status.malformed = counts.malformed;
-  return status;
+  return {counts.clients, counts.written, counts.dropped, counts.queued, counts.malformed};
 }
 
 }  // namespace tagd

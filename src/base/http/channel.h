@@ -2,18 +2,17 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
-
-#include "pipeline/status/status.h"
 
 namespace tagd {
 
 struct Upgrade;
 
 struct ChannelOptions {
-  std::string name;  ///< Of its status and its thread.
+  std::string name;  ///< Of its thread.
   bool is_binary = false;
   std::size_t clients = 32;
   // What may wait for one client. The oldest makes room, but the newest always stays.
@@ -23,6 +22,15 @@ struct ChannelOptions {
   std::chrono::milliseconds patience{5000};
   /// What a client says is ignored, and a longer message ends its connection.
   std::size_t peer_message_bytes = 1024;
+};
+
+/// A message counts once for each client.
+struct ChannelCounts {
+  std::size_t clients = 0;
+  std::int64_t written = 0;
+  std::int64_t dropped = 0;
+  std::int64_t queued = 0;
+  std::int64_t malformed = 0;
 };
 
 /// Sends each message to all of its WebSocket clients, from a thread of its own. Any thread may
@@ -51,8 +59,7 @@ class Channel {
   /// The same for good. It waits half a second at most.
   void close();
 
-  /// A message counts once for each client.
-  [[nodiscard]] OutputStatus status() const;
+  [[nodiscard]] ChannelCounts counts() const;
 
  private:
   class Hub;

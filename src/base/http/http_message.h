@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace tagd {
 
@@ -34,11 +35,21 @@ struct HttpResponse {
   std::uint64_t file_bytes = 0;
 };
 
-/// A response, one that another thread will give, or the channel that a WebSocket is to join.
-using HttpAnswer = std::variant<HttpResponse, std::future<HttpResponse>, Channel*>;
+/// Makes a response that has to wait for the disk, on a thread that does nothing else.
+using DiskWork = std::function<HttpResponse()>;
+
+/// A response, one that will come later, or the channel that a WebSocket is to join.
+using HttpAnswer = std::variant<HttpResponse, std::future<HttpResponse>, DiskWork, Channel*>;
 
 /// Runs on the server's one thread, so it must not wait.
 using HttpHandler = std::function<HttpAnswer(const HttpRequest&)>;
+
+struct Route {
+  std::string method;  ///< Any but GET needs the permission to change.
+  std::string path;    ///< A last * stands for any ending.
+  HttpHandler answer;
+  bool is_public = false;  ///< It answers under any name, and to any page.
+};
 
 inline HttpResponse json_response(const std::string& json) {
   return {.content_type = "application/json", .body = json + '\n'};

@@ -10,7 +10,9 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -75,16 +77,50 @@ HttpRequest plain_request(const http::request<http::string_body>& request) {
   return plain;
 }
 
+/// For the server's thread, to have things read without waiting for them.
+class DiskThread {
+ public:
+  DiskThread(asio::io_context& server, std::size_t capacity)
+      : server_(server), capacity_(capacity) {}
+
+  [[nodiscard]] bool is_full() const { return waiting_ >= capacity_; }
+
+  /// Gives `done`, on the server's thread, what `work` returns.
+  void run(DiskWork work, std::function<void(HttpResponse)> done) {
+    ++waiting_;
+    asio::post(thread_, [this, work = std::move(work), done = std::move(done)]() mutable {
+      asio::post(server_, [this, response = attempt(work), done = std::move(done)]() mutable {
+        --waiting_;
+        done(std::move(response));
+      });
+    });
+  }
+
+ private:
+  static HttpResponse attempt(const DiskWork& work) try {
+    return work();
+  } catch (const std::exception& error) {
+    return refusal(500, error.what());
+  }
+
+  asio::io_context& server_;
+  const std::size_t capacity_;
+  std::size_t waiting_ = 0;
+  asio::thread_pool thread_{1};
+};
+
 /// Lives for as long as one of its reads or writes is pending.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(tcp::socket socket, const HttpHandler& handler, const HttpLimits& limits)
+  Connection(tcp::socket socket, const HttpHandler& handler, const HttpLimits& limits,
+             DiskThread& disk)
       : socket_(std::move(socket)),
         deadline_(socket_.get_executor()),
         poll_(socket_.get_executor()),
         buffer_(limits.header_bytes + limits.body_bytes),
         handler_(handler),
-        limits_(limits) {}
+        limits_(limits),
+        disk_(disk) {}
 
   void read_request() {
     close_after(limits_.exchange_time);
@@ -145,6 +181,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
     channel->adopt({std::move(socket_), parser_->release()});
   }
 
+  void send(DiskWork work) {
+    if (disk_.is_full()) return send(refusal(503, "too many requests are waiting for the disk"));
+    disk_.run(std::move(work), [self = shared_from_this()](HttpResponse response) {
+      self->send(std::move(response));
+    });
+  }
+
   void send(std::future<HttpResponse> later) {
     if (later.wait_for(0s) == std::future_status::ready) {
       try {
@@ -180,17 +223,27 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void go_on(error_code error) {
     if (error) return;
-    if (file_bytes_left_ > 0) return send_file_piece();
+    if (file_bytes_left_ > 0) return read_file_piece();
     file_.reset();
     if (keeps_alive_) read_request();
   }
 
-  void send_file_piece() {
-    std::string& piece = response_.body();
-    piece.resize(std::min<std::uint64_t>(kFilePieceBytes, file_bytes_left_));
-    if (!file_->read(piece.data(), std::ssize(piece))) return;  // The client sees the lack.
-    file_bytes_left_ -= piece.size();
+  void read_file_piece() {
     close_after(limits_.file_piece_time);
+    const std::size_t size = std::min<std::uint64_t>(kFilePieceBytes, file_bytes_left_);
+    const auto read = [file = file_, size] {
+      HttpResponse piece = {.body = std::string(size, '\0')};
+      return file->read(piece.body.data(), std::ssize(piece.body)) ? piece : HttpResponse();
+    };
+    disk_.run(read, [self = shared_from_this()](HttpResponse piece) {
+      // Otherwise the connection ends, and the client sees the lack.
+      if (!piece.body.empty()) self->send_file_piece(std::move(piece.body));
+    });
+  }
+
+  void send_file_piece(std::string bytes) {
+    const std::string& piece = response_.body() = std::move(bytes);
+    file_bytes_left_ -= piece.size();
     asio::async_write(
         socket_, asio::buffer(piece),
         [self = shared_from_this()](error_code error, std::size_t) { self->go_on(error); });
@@ -207,6 +260,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::uint64_t file_bytes_left_ = 0;
   const HttpHandler& handler_;
   const HttpLimits& limits_;
+  DiskThread& disk_;
 };
 
 }  // namespace
@@ -214,7 +268,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 class HttpServer::Listener {
  public:
   /// Fills in the port.
-  Listener(ListenAddress& address, HttpHandler handler, const HttpLimits& limits)
+  Listener(HostPort& address, HttpHandler handler, const HttpLimits& limits)
       : handler_(std::move(handler)),
         limits_(limits),
         acceptor_(context_, {asio::ip::make_address(address.host), address.port}) {
@@ -245,7 +299,8 @@ class HttpServer::Listener {
       oldest->lock()->close();
       connections_.erase(oldest);
     }
-    const auto connection = std::make_shared<Connection>(std::move(socket), handler_, limits_);
+    const auto connection =
+        std::make_shared<Connection>(std::move(socket), handler_, limits_, disk_);
     connections_.push_back(connection);
     connection->read_request();
   }
@@ -256,10 +311,11 @@ class HttpServer::Listener {
   tcp::acceptor acceptor_;
   asio::steady_timer pause_{context_};
   std::deque<std::weak_ptr<Connection>> connections_;
+  DiskThread disk_{context_, limits_.disk_requests};
   std::jthread thread_;
 };
 
-HttpServer::HttpServer(const ListenAddress& address, HttpHandler handler, const HttpLimits& limits)
+HttpServer::HttpServer(const HostPort& address, HttpHandler handler, const HttpLimits& limits)
     : address_(address) {
   try {
     listener_ = std::make_unique<Listener>(address_, std::move(handler), limits);

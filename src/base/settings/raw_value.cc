@@ -1,11 +1,15 @@
 #include "base/settings/raw_value.h"
 
+#include <yaml-cpp/yaml.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <numeric>
 #include <set>
 #include <sstream>
+
+#include "base/input_file.h"
 
 namespace tagd {
 namespace {
@@ -43,7 +47,7 @@ std::string describe_choice(const std::string& wrong, const Names& names) {
 }
 
 template <typename Number>
-Number parse_number(const Setting& value, Number least, Number most, const char* kind) {
+Number parse_number(const RawValue& value, Number least, Number most, const char* kind) {
   const std::string text = value.text();
   const char* end = text.data() + text.size();
   Number number = 0;
@@ -67,88 +71,112 @@ std::string hint_at_false_spaces(const std::string& yaml) {
 
 }  // namespace
 
-Setting Setting::parse(const std::string& yaml, const std::filesystem::path& file) {
+std::string read_settings_file(const std::filesystem::path& path) try {
+  std::string text = InputFile(path).peek(0, kMaxSettingsBytes + 1);
+  if (text.size() <= kMaxSettingsBytes) return text;
+  throw InputError("it is larger than " + std::to_string(kMaxSettingsBytes >> 10) + " KiB");
+} catch (const InputError& error) {
+  throw InputError(path.string() + ": " + error.what());
+}
+
+RawValue::RawValue(Origin origin, std::string name, const std::string& text)
+    : node_(std::make_shared<YAML::Node>(text)), origin_(origin), name_(std::move(name)) {}
+
+RawValue RawValue::of_yaml(const std::string& yaml, const std::filesystem::path& file) {
+  RawValue place(file.empty() ? Origin::kImplied : Origin::kFile, "", "");
+  place.file_ = file;
   try {
-    return {YAML::Load(yaml), file, 1, ""};
+    return place.child(YAML::Load(yaml), 1, "");
   } catch (const YAML::Exception& error) {
-    Setting(YAML::Node(), file, error.mark.line + 1, "")
-        .fail("not valid YAML: " + error.msg + hint_at_false_spaces(yaml));
+    place.line_ = error.mark.line + 1;
+    place.fail("not valid YAML: " + error.msg + hint_at_false_spaces(yaml));
   }
 }
 
-Setting Setting::of_flag(const std::string& name, const std::string& text) {
-  return {YAML::Node(text), {}, 0, "--" + name};
+std::string RawValue::text() const {
+  if (node_->IsSequence() || node_->IsMap()) fail("expected a single value, not a list or a map");
+  if (!node_->IsScalar() || node_->Scalar().empty()) fail("it has no value");
+  if (node_->Scalar().find('\0') != std::string::npos) fail("it holds a zero byte");
+  return node_->Scalar();
 }
 
-std::string Setting::text() const {
-  if (node_.IsSequence() || node_.IsMap()) fail("expected a single value, not a list or a map");
-  if (!node_.IsScalar() || node_.Scalar().empty()) fail("it has no value");
-  if (node_.Scalar().find('\0') != std::string::npos) fail("it holds a zero byte");
-  return node_.Scalar();
+bool RawValue::boolean() const {
+  const auto is_among = [word = text()](const Names& words) {
+    return std::ranges::any_of(words, [&](auto one) { return edit_distance(word, one) == 0; });
+  };
+  const bool is_flag = origin_ == Origin::kFlag;
+  if (is_among({"true", "yes", "y", "on"}) || (is_flag && is_among({"1", "t"}))) return true;
+  if (is_among({"false", "no", "n", "off"}) || (is_flag && is_among({"0", "f"}))) return false;
+  fail(in_quotes(text()) + " is not true or false");
 }
 
-bool Setting::boolean() const {
-  bool value = false;
-  if (!YAML::convert<bool>::decode(node_, value)) fail(in_quotes(text()) + " is not true or false");
-  return value;
-}
-
-std::int64_t Setting::integer(std::int64_t least, std::int64_t most) const {
+std::int64_t RawValue::integer(std::int64_t least, std::int64_t most) const {
   return parse_number(*this, least, most, "a whole number");
 }
 
-double Setting::number(double least, double most) const {
+double RawValue::number(double least, double most) const {
   return parse_number(*this, least, most, "a number");
 }
 
-std::filesystem::path Setting::path() const { return file_.parent_path() / text(); }
-
-std::size_t Setting::one_of(const Names& names) const {
+std::size_t RawValue::one_of(const Names& names) const {
   const std::string name = text();
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) fail(in_quotes(name) + " is " + describe_choice(name, names));
   return found - names.begin();
 }
 
-std::vector<Setting> Setting::items() const {
-  if (!node_.IsSequence()) return {*this};
-  std::vector<Setting> items;
-  for (const YAML::Node& item : node_) items.push_back({item, file_, item.Mark().line + 1, key_});
+std::vector<RawValue> RawValue::items() const {
+  if (node_->IsMap()) return {*this};
+  std::vector<RawValue> items;
+  if (node_->IsSequence()) {
+    for (const YAML::Node& item : *node_) items.push_back(child(item, item.Mark().line + 1, name_));
+    return items;
+  }
+  std::istringstream list(text());
+  for (std::string item; std::getline(list >> std::ws, item, ',');) {
+    items.push_back(child(YAML::Node(item.erase(item.find_last_not_of(' ') + 1)), line_, name_));
+  }
   return items;
 }
 
-std::vector<std::pair<std::string, Setting>> Setting::entries() const {
-  if (!node_.IsMap() && !node_.IsNull()) fail("expected lines of 'key: value' here");
-  std::vector<std::pair<std::string, Setting>> entries;
+std::vector<std::pair<std::string, RawValue>> RawValue::entries(const Names& known) const {
+  if (!node_->IsMap() && !is_nothing()) fail("expected lines of 'key: value' here");
+  std::vector<std::pair<std::string, RawValue>> entries;
   std::set<std::string> keys;
-  for (const auto& entry : node_) {
+  for (const auto& entry : *node_) {
     const int line = entry.first.Mark().line + 1;
-    const std::string key = Setting(entry.first, file_, line, key_).text();
-    entries.emplace_back(key, Setting(entry.second, file_, line, key.substr(0, kMaxQuotedBytes)));
-    if (!keys.insert(key).second) entries.back().second.fail("it is given twice");
+    const std::string key = child(entry.first, line, name_).text();
+    const RawValue value = child(entry.second, line, key.substr(0, kMaxQuotedBytes));
+    if (!keys.insert(key).second) value.fail("it is given twice");
+    if (!known.empty() && std::ranges::count(known, key) == 0) {
+      value.fail("unknown key, " + describe_choice(key, known));
+    }
+    entries.emplace_back(key, value);
   }
   return entries;
 }
 
-void Setting::fail(const std::string& cause) const {
-  const std::string place = is_flag() ? "" : file_.string() + ':' + std::to_string(line_) + ": ";
-  throw SettingsError(place + (key_.empty() ? "" : key_ + ": ") + cause);
+RawValue RawValue::operator[](std::string_view key) const {
+  for (const auto& [name, value] : entries()) {
+    if (name == key) return value;
+  }
+  return child(YAML::Node(), line_, name_);
 }
 
-Section::Section(const Setting& value, const Names& keys, const Flags& flags) {
-  for (const auto& [name, text] : flags) {
-    if (std::ranges::count(keys, name) > 0) values_.emplace(name, Setting::of_flag(name, text));
-  }
-  for (const auto& [key, entry] : value.entries()) {
-    if (std::ranges::count(keys, key) == 0)
-      entry.fail("unknown key, " + describe_choice(key, keys));
-    values_.emplace(key, entry);
-  }
+bool RawValue::is_nothing() const { return node_->IsNull(); }
+
+void RawValue::fail(const std::string& cause) const {
+  const std::string place =
+      file_.empty() ? "" : file_.string() + ':' + std::to_string(line_) + ": ";
+  throw SettingsError(place + (name_.empty() ? "" : name_ + ": ") + cause);
 }
 
-std::optional<Setting> Section::operator[](const std::string& key) const {
-  const auto found = values_.find(key);
-  return found == values_.end() ? std::nullopt : std::optional(found->second);
+RawValue RawValue::child(const YAML::Node& node, int line, std::string name) const {
+  RawValue child = *this;
+  child.node_ = std::make_shared<YAML::Node>(node);
+  child.line_ = line;
+  child.name_ = std::move(name);
+  return child;
 }
 
 }  // namespace tagd

@@ -1,29 +1,45 @@
 #pragma once
 
-#include <yaml-cpp/yaml.h>
-
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "pipeline/settings.h"
+#include "tagd/error.h"
 
-// Typed access to YAML, in which every complaint is a SettingsError that says where.
+namespace YAML {  // NOLINT(readability-identifier-naming)
+class Node;
+}
 
 namespace tagd {
 
+/// Its message starts with the file and the line, or with the flag.
+class SettingsError : public Error {
+ public:
+  using Error::Error;
+};
+
+inline constexpr std::size_t kMaxSettingsBytes = 256 << 10;
+
+/// The text of a file of at most kMaxSettingsBytes. Throws InputError, which starts with the path.
+std::string read_settings_file(const std::filesystem::path& path);
+
+/// Who gave a value.
+enum class Origin : std::uint8_t { kImplied, kFile, kFlag, kOverride };
+
 using Names = std::vector<std::string_view>;
 
-/// The value of one key of a file, or of one flag.
-class Setting {
+/// A value as the user wrote it, and where. Each complaint is a SettingsError that names the place.
+class RawValue {
  public:
-  /// The whole of a file.
-  static Setting parse(const std::string& yaml, const std::filesystem::path& file);
-  static Setting of_flag(const std::string& name, const std::string& text);
+  /// `name` is what complaints call it, such as "--fps".
+  RawValue(Origin origin, std::string name, const std::string& text);
+
+  /// The whole of a YAML file.
+  static RawValue of_yaml(const std::string& yaml, const std::filesystem::path& file);
 
   [[nodiscard]] std::string text() const;
   [[nodiscard]] bool boolean() const;
@@ -31,27 +47,24 @@ class Setting {
   [[nodiscard]] double number(double least, double most) const;
 
   /// From the file's folder, or for a flag from the working directory.
-  [[nodiscard]] std::filesystem::path path() const;
+  [[nodiscard]] std::filesystem::path path() const { return file_.parent_path() / text(); }
 
-  /// Which of the names it is.
+  /// Which of the names it is. A complaint names the nearest.
   [[nodiscard]] std::size_t one_of(const Names& names) const;
 
-  /// `names` are those of the enumerators, in order.
-  template <typename Enum>
-  [[nodiscard]] Enum enumerator(const Names& names) const {
-    return static_cast<Enum>(one_of(names));
-  }
+  /// The items of a list, or of a text with commas between them.
+  [[nodiscard]] std::vector<RawValue> items() const;
 
-  /// The items of a list. Anything else counts as a list of one.
-  [[nodiscard]] std::vector<Setting> items() const;
+  /// The keys of a map and their values, in order. Nothing at all counts as an empty map. Any key
+  /// but the known ones is refused, if there are any.
+  [[nodiscard]] std::vector<std::pair<std::string, RawValue>> entries(
+      const Names& known = {}) const;
 
-  /// The keys of a map and their values, in order. Nothing at all counts as an empty map.
-  [[nodiscard]] std::vector<std::pair<std::string, Setting>> entries() const;
+  /// The value of a key of a map, or nothing at all in the map's place.
+  [[nodiscard]] RawValue operator[](std::string_view key) const;
 
-  /// The same for the same content, whatever its comments and its place.
-  [[nodiscard]] std::string canonical() const { return YAML::Dump(node_); }
-
-  [[nodiscard]] bool is_flag() const { return file_.empty(); }
+  [[nodiscard]] bool is_nothing() const;
+  [[nodiscard]] Origin origin() const { return origin_; }
 
   /// Calls `work`, and turns its InputError into a complaint about this value.
   auto checked(const auto& work) const {
@@ -65,25 +78,13 @@ class Setting {
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  Setting(const YAML::Node& node, std::filesystem::path file, int line, std::string key)
-      : node_(node), file_(std::move(file)), line_(line), key_(std::move(key)) {}
+  [[nodiscard]] RawValue child(const YAML::Node& node, int line, std::string name) const;
 
-  const YAML::Node node_;  ///< Assigning to a node would change the document.
+  std::shared_ptr<const YAML::Node> node_;
+  Origin origin_;
+  std::string name_;
   std::filesystem::path file_;
-  int line_;
-  std::string key_;
-};
-
-/// A map with known keys, some of which flags may override.
-class Section {
- public:
-  /// Refuses any other key, naming the nearest.
-  Section(const Setting& value, const Names& keys, const Flags& flags = {});
-
-  [[nodiscard]] std::optional<Setting> operator[](const std::string& key) const;
-
- private:
-  std::map<std::string, Setting> values_;
+  int line_ = 1;
 };
 
 }  // namespace tagd

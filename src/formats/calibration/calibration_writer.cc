@@ -1,5 +1,3 @@
-#include "tagd/calibration.h"
-
 #include <algorithm>
 #include <array>
 #include <locale>
@@ -7,6 +5,7 @@
 #include <sstream>
 
 #include "base/document/json_writer.h"
+#include "tagd/calibration.h"
 
 namespace tagd {
 namespace {

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <string>
 
-#include "base/clock.h"
 #include "formats/image/gray16.h"
 #include "formats/image/image_readers.h"
 
 namespace tagd {
 namespace {
 
-Frame copy_rows(const CameraImage& image, FramePool& pool) {
+Pixels copy_rows(const CameraImage& image, PixelPool& pool) {
   check_frame_size(image.width, image.height);
   const std::size_t row_bytes = image.width * bytes_per_pixel(image.format);
   if (image.stride_bytes < row_bytes || image.stride_bytes > image.bytes.size() ||
@@ -20,35 +19,31 @@ Frame copy_rows(const CameraImage& image, FramePool& pool) {
                      std::to_string(image.width) + " x " + std::to_string(image.height));
   }
   const bool is_luma_plane = image.format == PixelFormat::kNv12;
-  Frame frame =
+  Pixels pixels =
       pool.take(image.width, image.height, is_luma_plane ? PixelFormat::kGray8 : image.format);
   for (std::int64_t y = 0; y < image.height; ++y) {
-    std::copy_n(&image.bytes[y * image.stride_bytes], row_bytes, &frame.bytes()[y * row_bytes]);
+    std::copy_n(&image.bytes[y * image.stride_bytes], row_bytes, &pixels.bytes()[y * row_bytes]);
   }
   if (image.format == PixelFormat::kGray16) {
-    if (image.is_big_endian) swap_word_bytes(frame);
-    frame.view.bit_depth = image.bit_depth;
-    if (image.bit_depth == 0) fit_bit_depth(frame);
+    if (image.is_big_endian) swap_word_bytes(pixels);
+    pixels.view.bit_depth = image.bit_depth;
+    if (image.bit_depth == 0) fit_bit_depth(pixels);
   }
-  return frame;
+  return pixels;
 }
 
 }  // namespace
 
-Frame decode(const CameraImage& image, FramePool& pool) {
+Pixels decode(const CameraImage& image, PixelPool& pool) {
   if (image.compression == Compression::kNone) return copy_rows(image, pool);
   if (image.compression == Compression::kPng) return decode_png(image.bytes, pool);
 
-  // Copied first, since a driver's buffer may be uncached, and slow to read bit by bit.
-  std::vector<std::uint8_t> jpeg(image.bytes.begin(), image.bytes.end());
-  const std::chrono::nanoseconds start = monotonic_now();
-  Frame frame = decode_jpeg(jpeg, pool);
-  frame.decode_time = monotonic_now() - start;
-  if (image.width != 0 && (frame.view.width != image.width || frame.view.height != image.height)) {
+  Pixels pixels = decode_jpeg(image.bytes, pool);
+  if (image.width != 0 &&
+      (pixels.view.width != image.width || pixels.view.height != image.height)) {
     throw InputError("the JPEG does not have the size of the camera's mode");
   }
-  frame.jpeg = std::move(jpeg);
-  return frame;
+  return pixels;
 }
 
 }  // namespace tagd

@@ -5,8 +5,8 @@
 
 namespace tagd {
 
-/// A frame that no longer depends on the image's bytes. A JPEG is decoded straight to grey, and
-/// kept in Frame::jpeg; other pixels are left for the detector to convert. Throws InputError.
-Frame decode(const CameraImage& image, FramePool& pool);
+/// Pixels that no longer depend on the image's bytes. A JPEG or a PNG is decoded straight to grey;
+/// other formats are left for the detector to convert. Throws InputError.
+Pixels decode(const CameraImage& image, PixelPool& pool);
 
 }  // namespace tagd

@@ -4,11 +4,11 @@
 
 namespace tagd {
 
-/// Turns the big-endian words of a kGray16 frame into little-endian ones.
-void swap_word_bytes(Frame& frame);
+/// Turns the big-endian words of a kGray16 picture into little-endian ones.
+void swap_word_bytes(Pixels& pixels);
 
-/// Sets the bit depth of a kGray16 frame by its brightest pixel. Cameras of 10 or 12 bits save
+/// Sets the bit depth of a kGray16 picture by its brightest pixel. Cameras of 10 or 12 bits save
 /// files that claim 16, and the top 8 of those are nearly black.
-void fit_bit_depth(Frame& frame);
+void fit_bit_depth(Pixels& pixels);
 
 }  // namespace tagd

@@ -47,8 +47,8 @@ void limit_scans(j_common_ptr jpeg) {
   }
 }
 
-Frame decompress(const auto& attach_source, void (*on_warning)(j_common_ptr, int),
-                 FramePool& pool) {
+Pixels decompress(const auto& attach_source, void (*on_warning)(j_common_ptr, int),
+                  PixelPool& pool) {
   jpeg_error_mgr errors{};
   jpeg_progress_mgr progress{};
   jpeg_decompress_struct jpeg{};
@@ -64,26 +64,26 @@ Frame decompress(const auto& attach_source, void (*on_warning)(j_common_ptr, int
   attach_source(&jpeg);
   jpeg_read_header(&jpeg, TRUE);
   if (jpeg.out_color_space == JCS_CMYK) throw InputError("tagd does not read CMYK JPEGs");
-  Frame frame = pool.take(jpeg.image_width, jpeg.image_height);
+  Pixels pixels = pool.take(jpeg.image_width, jpeg.image_height);
 
   jpeg.out_color_space = JCS_GRAYSCALE;
   jpeg_start_decompress(&jpeg);
   while (jpeg.output_scanline < jpeg.output_height) {
-    JSAMPROW row = &frame.bytes()[jpeg.output_scanline * frame.view.stride_bytes];
+    JSAMPROW row = &pixels.bytes()[jpeg.output_scanline * pixels.view.stride_bytes];
     jpeg_read_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_decompress(&jpeg);
-  return frame;
+  return pixels;
 }
 
 }  // namespace
 
-Frame read_jpeg(InputFile& file, FramePool& pool) {
+Pixels read_jpeg(InputFile& file, PixelPool& pool) {
   return decompress([&](j_decompress_ptr jpeg) { jpeg_stdio_src(jpeg, file.stream()); },
                     refuse_missing_end, pool);
 }
 
-Frame decode_jpeg(std::span<const std::uint8_t> bytes, FramePool& pool) {
+Pixels decode_jpeg(std::span<const std::uint8_t> bytes, PixelPool& pool) {
   return decompress([&](j_decompress_ptr jpeg) { jpeg_mem_src(jpeg, bytes.data(), bytes.size()); },
                     refuse_lost_pixels, pool);
 }

@@ -67,7 +67,7 @@ class SizeCap : public cv::MatAllocator {
 
 }  // namespace
 
-Frame read_opencv_image(const std::filesystem::path& path, FramePool& pool) {
+Pixels read_opencv_image(const std::filesystem::path& path, PixelPool& pool) {
   const cv::Mat image = SizeCap::decode(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_IGNORE_ORIENTATION);
   if (image.empty()) throw InputError("cannot decode the image: it is truncated or damaged");
   const bool is_deep = image.type() == CV_16UC1;
@@ -75,11 +75,11 @@ Frame read_opencv_image(const std::filesystem::path& path, FramePool& pool) {
     throw InputError("the image's pixels are not unsigned integers of 8 or 16 bits");
   }
 
-  Frame frame =
+  Pixels pixels =
       pool.take(image.cols, image.rows, is_deep ? PixelFormat::kGray16 : PixelFormat::kGray8);
-  image.copyTo(cv::Mat(image.size(), image.type(), frame.memory.get()));
-  if (is_deep) fit_bit_depth(frame);
-  return frame;
+  image.copyTo(cv::Mat(image.size(), image.type(), pixels.memory.get()));
+  if (is_deep) fit_bit_depth(pixels);
+  return pixels;
 }
 
 }  // namespace tagd

@@ -39,15 +39,15 @@ std::int64_t read_number(InputFile& file, const std::string& meaning) {
   return number;
 }
 
-void stretch_to_255(Frame& frame, std::int64_t white) {
-  for (std::uint8_t& pixel : frame.bytes()) {
+void stretch_to_255(Pixels& pixels, std::int64_t white) {
+  for (std::uint8_t& pixel : pixels.bytes()) {
     pixel = static_cast<std::uint8_t>(std::min<std::int64_t>(pixel, white) * 255 / white);
   }
 }
 
 }  // namespace
 
-Frame read_pgm(InputFile& file, FramePool& pool) {
+Pixels read_pgm(InputFile& file, PixelPool& pool) {
   file.skip(2);  // P5
   const std::int64_t width = read_number(file, "width");
   const std::int64_t height = read_number(file, "height");
@@ -59,14 +59,14 @@ Frame read_pgm(InputFile& file, FramePool& pool) {
   const PixelFormat format = white > 255 ? PixelFormat::kGray16 : PixelFormat::kGray8;
   check_frame_size(width, height);
   file.require(width * height * bytes_per_pixel(format));
-  Frame frame = pool.take(width, height, format);
-  file.read(frame.bytes());
-  if (white < 255) stretch_to_255(frame, white);
+  Pixels pixels = pool.take(width, height, format);
+  file.read(pixels.bytes());
+  if (white < 255) stretch_to_255(pixels, white);
   if (white > 255) {
-    swap_word_bytes(frame);
-    fit_bit_depth(frame);
+    swap_word_bytes(pixels);
+    fit_bit_depth(pixels);
   }
-  return frame;
+  return pixels;
 }
 
 }  // namespace tagd

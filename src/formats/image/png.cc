@@ -54,7 +54,7 @@ void convert_to_gray(png_structp png, bool is_deep) {
   png_set_interlace_handling(png);
 }
 
-Frame decompress(void* source, png_rw_ptr read, FramePool& pool) {
+Pixels decompress(void* source, png_rw_ptr read, PixelPool& pool) {
   const Decoder decoder;
   if (decoder.info == nullptr) throw std::bad_alloc();
   png_structp png = decoder.png;
@@ -66,29 +66,31 @@ Frame decompress(void* source, png_rw_ptr read, FramePool& pool) {
   png_read_info(png, info);
 
   const bool is_deep = png_get_bit_depth(png, info) == 16;
-  Frame frame = pool.take(png_get_image_width(png, info), png_get_image_height(png, info),
-                          is_deep ? PixelFormat::kGray16 : PixelFormat::kGray8);
+  Pixels pixels = pool.take(png_get_image_width(png, info), png_get_image_height(png, info),
+                            is_deep ? PixelFormat::kGray16 : PixelFormat::kGray8);
   convert_to_gray(png, is_deep);
   png_read_update_info(png, info);
-  if (png_get_rowbytes(png, info) != frame.view.stride_bytes) {
+  if (png_get_rowbytes(png, info) != pixels.view.stride_bytes) {
     throw InputError("cannot convert the PNG to grey");
   }
 
-  std::vector<png_bytep> rows(frame.view.height);
+  std::vector<png_bytep> rows(pixels.view.height);
   for (std::size_t y = 0; y < rows.size(); ++y) {
-    rows[y] = &frame.bytes()[y * frame.view.stride_bytes];
+    rows[y] = &pixels.bytes()[y * pixels.view.stride_bytes];
   }
   png_read_image(png, rows.data());
   png_read_end(png, nullptr);
-  if (is_deep) fit_bit_depth(frame);
-  return frame;
+  if (is_deep) fit_bit_depth(pixels);
+  return pixels;
 }
 
 }  // namespace
 
-Frame read_png(InputFile& file, FramePool& pool) { return decompress(&file, read_from_file, pool); }
+Pixels read_png(InputFile& file, PixelPool& pool) {
+  return decompress(&file, read_from_file, pool);
+}
 
-Frame decode_png(std::span<const std::uint8_t> bytes, FramePool& pool) {
+Pixels decode_png(std::span<const std::uint8_t> bytes, PixelPool& pool) {
   return decompress(&bytes, read_from_memory, pool);
 }
 

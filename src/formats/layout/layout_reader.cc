@@ -1,5 +1,3 @@
-#include "tagd/layout.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,6 +5,7 @@
 #include "base/document/document_file.h"
 #include "pose/checks.h"
 #include "pose/rigid.h"
+#include "tagd/layout.h"
 
 namespace tagd {
 namespace {

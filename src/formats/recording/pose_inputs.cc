@@ -8,17 +8,13 @@
 namespace tagd {
 
 std::string to_json(const PoseInputs& inputs) {
-  std::string json = "{\"turn\":";
-  json += std::to_string(inputs.turn);
+  JsonWriter json;
+  json.open('{').key("turn").integer(inputs.turn);
   if (inputs.heading) {
-    json.append(",\"heading_rad\":").append(exact_text(inputs.heading->yaw_rad));
-    json.append(",\"heading_sigma_rad\":").append(exact_text(inputs.heading->sigma_rad));
+    json.key("heading_rad").exact(inputs.heading->yaw_rad);
+    json.key("heading_sigma_rad").exact(inputs.heading->sigma_rad);
   }
-  json += ",\"excluded_tags\":[";
-  for (const int id : inputs.excluded_ids) {
-    json.append(json.ends_with('[') ? "" : ",").append(std::to_string(id));
-  }
-  return json + "]}";
+  return json.key("excluded_tags").list(inputs.excluded_ids).close('}').take();
 }
 
 std::optional<PoseInputs> parse_pose_inputs(std::string_view json) try {

@@ -12,7 +12,11 @@
 
 namespace tagd {
 
-/// All that the outputs say about one frame. docs/results.md describes each field.
+inline const char* backend_name(Backend backend) {
+  return backend == Backend::kCuda ? "cuda" : "cpu";
+}
+
+/// All that the outputs say about one frame. docs/reference/results.md describes each field.
 struct FrameReport {
   std::string source;
   std::int64_t frame = 0;

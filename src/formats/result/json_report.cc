@@ -2,8 +2,6 @@
 
 #include <span>
 
-#include "base/document/json_writer.h"
-
 namespace tagd {
 namespace {
 
@@ -22,12 +20,6 @@ void add_point(JsonWriter& json, Point point) {
 void add_exactly(JsonWriter& json, std::span<const double> values) {
   json.open('[');
   for (const double value : values) json.with_digits(value, kPoseDigits);
-  json.close(']');
-}
-
-void add_ids(JsonWriter& json, const std::vector<int>& ids) {
-  json.open('[');
-  for (const int id : ids) json.integer(id);
   json.close(']');
 }
 
@@ -54,15 +46,13 @@ void add_keys(JsonWriter& json, const TagPose& pose) {
 
 void add_keys(JsonWriter& json, const LayoutPose& pose) {
   add_keys(json, static_cast<const PoseEstimate&>(pose));
-  add_ids(json.key("tags"), tag_ids(pose, TagUse::kUsed));
-  add_ids(json.key("dropped_tags"), tag_ids(pose, TagUse::kDropped));
+  json.key("tags").list(tag_ids(pose, TagUse::kUsed));
+  json.key("dropped_tags").list(tag_ids(pose, TagUse::kDropped));
 }
 
 void add_keys(JsonWriter& json, const RobotPose& pose) {
   add_keys(json, static_cast<const LayoutPose&>(pose));
-  json.key("cameras").open('[');
-  for (const std::string& camera : pose.cameras) json.text(camera);
-  json.close(']');
+  json.key("cameras").list(pose.cameras);
   json.key("heading_used").boolean(pose.heading_used);
   json.key("floor_used").boolean(pose.floor_used);
 }
@@ -89,14 +79,16 @@ void add_if_any(JsonWriter& json, std::string_view key, const auto& pose) {
 
 }  // namespace
 
-std::string to_json(const FrameReport& report) {
+std::string to_json(const FrameReport& report) { return open_json(report).close('}').take(); }
+
+JsonWriter open_json(const FrameReport& report) {
   JsonWriter json(kBytesPerTag * (report.result.detections.size() + 2));
   json.open('{').key("source").text(report.source);
   json.key("frame").integer(report.frame);
   json.key("capture_ns").integer(report.capture_ns);
   json.key("width").integer(report.width);
   json.key("height").integer(report.height);
-  json.key("backend").text(report.backend == Backend::kCuda ? "cuda" : "cpu");
+  json.key("backend").text(backend_name(report.backend));
   json.key("detect_ms").with_decimals(report.detect_ms, kDecimals);
   if (report.decode_ms > 0) json.key("decode_ms").with_decimals(report.decode_ms, kDecimals);
   if (!report.topic.empty()) json.key("topic").text(report.topic);
@@ -110,7 +102,7 @@ std::string to_json(const FrameReport& report) {
   json.close(']');
   add_if_any(json, "camera_pose", report.poses.camera);
   add_if_any(json, "robot_pose", report.robot_pose);
-  return json.close('}').take();
+  return json;
 }
 
 }  // namespace tagd

@@ -68,7 +68,7 @@ CameraImage parse_compressed(ByteReader& cdr) {
   return {.bytes = as_bytes(bytes), .compression = is_png ? Compression::kPng : Compression::kJpeg};
 }
 
-CameraImage parse_raw(ByteReader& cdr, const McapMap& metadata) {
+CameraImage parse_raw(ByteReader& cdr, const RosMetadata& metadata) {
   CameraImage image;
   image.height = cdr.align(4).number<std::uint32_t>();
   image.width = cdr.number<std::uint32_t>();
@@ -104,53 +104,51 @@ RosMessage image_message(const std::string& camera, const CameraImage& image,
 
   if (image.compression == Compression::kJpeg) {
     write_string(cdr, "jpeg");
-    return {{'/' + name + "/image/compressed", kCompressedImageType, "cdr", {}},
-            kCompressedImageDefinition,
+    return {'/' + name + "/image/compressed", kCompressedImageType, kCompressedImageDefinition,
             cdr.align(4).sized(as_text(image.bytes)).take()};
   }
   cdr.align(4).number<std::uint32_t>(image.height).number<std::uint32_t>(image.width);
   write_string(cdr, std::ranges::find(kEncodings, image.format, &Encoding::format)->name);
   cdr.number<std::uint8_t>(image.is_big_endian ? 1 : 0);
   cdr.align(4).number<std::uint32_t>(image.stride_bytes).sized(as_text(image.bytes));
-  McapMap metadata;
+  RosMetadata metadata;
   if (image.format == PixelFormat::kGray16) {
     metadata[kBitDepthKey] = std::to_string(image.bit_depth);
   }
-  return {{'/' + name + "/image", kImageType, "cdr", metadata}, kImageDefinition, cdr.take()};
+  return {'/' + name + "/image", kImageType, kImageDefinition, cdr.take(), metadata};
 }
 
 RosMessage text_message(const std::string& topic, std::string_view text) {
   ByteWriter cdr;
   write_string(cdr.raw(kLittleEndianCdr), text);
-  return {{as_utf8(topic), "std_msgs/msg/String", "cdr", {}}, "string data\n", cdr.take()};
+  return {as_utf8(topic), "std_msgs/msg/String", "string data\n", cdr.take()};
 }
 
-std::string_view parse_text(const McapMessage& message) try {
-  ByteReader cdr(message.data);
+std::string_view parse_text(std::string_view message) try {
+  ByteReader cdr(message);
   cdr.raw(kLittleEndianCdr.size());
   return read_string(cdr);
 } catch (const InputError&) {
   return {};
 }
 
-bool carries_images(const McapChannel& channel) {
-  std::string type = channel.type;  // Some writers leave out the middle part.
+bool is_image_type(std::string type) {
+  // Some writers leave out the middle part.
   if (type.find("/msg/") == std::string::npos) type.insert(type.find('/') + 1, "msg/");
-  return channel.encoding == "cdr" && (type == kImageType || type == kCompressedImageType);
+  return type == kImageType || type == kCompressedImageType;
 }
 
-StampedImage parse_image(const McapMessage& message) {
-  ByteReader cdr(message.data);
+StampedImage parse_image(std::string_view type, std::string_view message,
+                         const RosMetadata& metadata) {
+  ByteReader cdr(message);
   if (!cdr.raw(kLittleEndianCdr.size()).starts_with(kLittleEndianCdr.substr(0, 2))) {
     throw InputError("its messages are not in little-endian CDR");
   }
   std::chrono::nanoseconds time = 1s * cdr.number<std::int32_t>();
   time += 1ns * cdr.number<std::uint32_t>();
-  // Some drivers stamp nothing. The limit, in the year 2116, keeps differences from overflowing.
-  if (time == 0ns) time = 1ns * std::min(message.time_ns, std::uint64_t{1} << 62);
   read_string(cdr);  // The frame id.
-  const bool is_compressed = message.channel->type.ends_with("CompressedImage");
-  return {is_compressed ? parse_compressed(cdr) : parse_raw(cdr, message.channel->metadata), time};
+  return {type.ends_with("CompressedImage") ? parse_compressed(cdr) : parse_raw(cdr, metadata),
+          time};
 }
 
 }  // namespace tagd

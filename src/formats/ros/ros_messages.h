@@ -1,20 +1,25 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "formats/camera_image.h"
-#include "formats/mcap/mcap.h"
 
 // The ROS 2 messages of a recording, in little-endian CDR.
 
 namespace tagd {
 
+/// What a recording notes beside a topic's messages.
+using RosMetadata = std::map<std::string, std::string>;
+
 struct RosMessage {
-  McapChannel channel;
+  std::string topic;
+  std::string_view type;
   std::string_view definition;
-  std::string data;
+  std::string cdr;
+  RosMetadata metadata = {};
 };
 
 /// A sensor_msgs CompressedImage on /CAMERA/image/compressed for a JPEG, or else an Image on
@@ -26,16 +31,17 @@ RosMessage image_message(const std::string& camera, const CameraImage& image,
 RosMessage text_message(const std::string& topic, std::string_view text);
 
 /// It points into the message, and is empty if that is no whole String.
-std::string_view parse_text(const McapMessage& message);
+std::string_view parse_text(std::string_view message);
 
 struct StampedImage {
   CameraImage image;
-  std::chrono::nanoseconds time;
+  std::chrono::nanoseconds time;  ///< 0 from a driver that stamps nothing.
 };
 
-bool carries_images(const McapChannel& channel);
+bool is_image_type(std::string type);
 
 /// The image points into the message. Throws InputError, also for an encoding that tagd lacks.
-StampedImage parse_image(const McapMessage& message);
+StampedImage parse_image(std::string_view type, std::string_view message,
+                         const RosMetadata& metadata);
 
 }  // namespace tagd

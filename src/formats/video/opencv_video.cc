@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/clock.h"
 #include "formats/video/video_reader.h"
 #include "tagd/error.h"
 
@@ -14,9 +15,9 @@ namespace {
 /// A longer step between two timestamps is taken for damage.
 constexpr double kMaxStepMs = 1e6;
 
-class OpenCvVideo : public FrameSource {
+class OpenCvVideo : public VideoReader {
  public:
-  OpenCvVideo(const std::filesystem::path& path, bool is_truncated, FramePool& pool)
+  OpenCvVideo(const std::filesystem::path& path, bool is_truncated, PixelPool& pool)
       // FFmpeg would take a relative name with a colon for an address.
       : video_(std::filesystem::absolute(path).string(), cv::CAP_FFMPEG),
         is_truncated_(is_truncated),
@@ -32,17 +33,15 @@ class OpenCvVideo : public FrameSource {
     stated_count_ = video_.get(cv::CAP_PROP_FRAME_COUNT);
   }
 
-  std::optional<Frame> next() override {
+  std::optional<VideoFrame> next() override {
     if (!video_.read(bgr_)) {
       if (is_truncated_) throw InputError(kTruncated);
       return std::nullopt;
     }
-    Frame frame = pool_.take(bgr_.cols, bgr_.rows);
-    cv::cvtColor(bgr_, cv::Mat(bgr_.size(), CV_8UC1, frame.memory.get()), cv::COLOR_BGR2GRAY);
+    const Pixels pixels = pool_.take(bgr_.cols, bgr_.rows);
+    cv::cvtColor(bgr_, cv::Mat(bgr_.size(), CV_8UC1, pixels.memory.get()), cv::COLOR_BGR2GRAY);
     advance_clock();
-    frame.time = std::chrono::round<std::chrono::nanoseconds>(
-        std::chrono::duration<double, std::milli>(time_ms_));
-    return frame;
+    return VideoFrame{pixels, from_ms(time_ms_)};
   }
 
   [[nodiscard]] double progress() const override {
@@ -62,7 +61,7 @@ class OpenCvVideo : public FrameSource {
 
   cv::VideoCapture video_;
   bool is_truncated_;
-  FramePool& pool_;
+  PixelPool& pool_;
   cv::Mat bgr_;
   double usual_step_ms_ = 1000 / kDefaultFramesPerSecond;
   double stated_count_ = 0;
@@ -73,8 +72,8 @@ class OpenCvVideo : public FrameSource {
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_opencv_video(const std::filesystem::path& path, bool is_truncated,
-                                               FramePool& pool) {
+std::unique_ptr<VideoReader> open_opencv_video(const std::filesystem::path& path, bool is_truncated,
+                                               PixelPool& pool) {
   return std::make_unique<OpenCvVideo>(path, is_truncated, pool);
 }
 

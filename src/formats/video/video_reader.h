@@ -1,34 +1,44 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
-#include <memory>
+#include <optional>
 
 #include "base/input_file.h"
-#include "pipeline/frame.h"
+#include "formats/pixels.h"
 
-// One source per format, for file_source.cc to choose from. Each sets its frames' times, throws
-// InputError with the cause but not the path, and must not be read again after that.
+// One reader per format. Each throws InputError with the cause but not the path, and must not be
+// read again after that. The pool must outlive it.
 
 namespace tagd {
-
-/// One frame is bad, and the source may be read again all the same.
-class BadFrame : public InputError {
- public:
-  using InputError::InputError;
-};
 
 /// For a video that states no usable rate.
 inline constexpr double kDefaultFramesPerSecond = 30;
 
-/// The luma planes of a YUV4MPEG2 file, of 8 to 16 bits.
-std::unique_ptr<FrameSource> open_y4m(InputFile file, FramePool& pool);
+struct VideoFrame {
+  Pixels pixels;
+  std::chrono::nanoseconds time;  ///< From the first frame.
+};
 
-/// The ROS 2 images of an MCAP file, with their recorded numbers and times.
-std::unique_ptr<FrameSource> open_recording(InputFile file, const std::string& topic,
-                                            FramePool& pool);
+class VideoReader {
+ public:
+  VideoReader() = default;
+  VideoReader(const VideoReader&) = delete;
+  VideoReader& operator=(const VideoReader&) = delete;
+  virtual ~VideoReader() = default;
+
+  /// Nothing at the end.
+  virtual std::optional<VideoFrame> next() = 0;
+
+  /// About how much has been read, from 0 to 1.
+  [[nodiscard]] virtual double progress() const = 0;
+};
+
+/// The luma planes of a YUV4MPEG2 file, of 8 to 16 bits.
+std::unique_ptr<VideoReader> open_y4m(InputFile file, PixelPool& pool);
 
 /// OpenCV takes a cut for the end of the video, so the caller says whether there is one.
-std::unique_ptr<FrameSource> open_opencv_video(const std::filesystem::path& path, bool is_truncated,
-                                               FramePool& pool);
+std::unique_ptr<VideoReader> open_opencv_video(const std::filesystem::path& path, bool is_truncated,
+                                               PixelPool& pool);
 
 }  // namespace tagd

@@ -97,24 +97,24 @@ Header read_header(InputFile& file) {
   return header;
 }
 
-class Y4mSource : public FrameSource {
+class Y4mReader : public VideoReader {
  public:
-  Y4mSource(InputFile file, FramePool& pool)
+  Y4mReader(InputFile file, PixelPool& pool)
       : file_(std::move(file)), pool_(pool), header_(read_header(file_)) {}
 
-  std::optional<Frame> next() override {
+  std::optional<VideoFrame> next() override {
     if (file_.position() == file_.size_bytes()) return std::nullopt;
     if (!read_line(file_).starts_with("FRAME")) throw InputError("the FRAME marker is missing");
 
     const PixelFormat format = header_.bit_depth > 8 ? PixelFormat::kGray16 : PixelFormat::kGray8;
     file_.require(header_.width * header_.height * bytes_per_pixel(format));
-    Frame frame = pool_.take(header_.width, header_.height, format);
-    frame.view.bit_depth = header_.bit_depth;
-    file_.read(frame.bytes());
+    Pixels pixels = pool_.take(header_.width, header_.height, format);
+    pixels.view.bit_depth = header_.bit_depth;
+    file_.read(pixels.bytes());
     file_.skip(chroma_samples() * bytes_per_pixel(format));
-    frame.time = std::chrono::round<std::chrono::nanoseconds>(
-        std::chrono::duration<double>(static_cast<double>(count_++) / header_.frames_per_second));
-    return frame;
+    const std::chrono::duration<double> time(static_cast<double>(count_++) /
+                                             header_.frames_per_second);
+    return VideoFrame{pixels, std::chrono::round<std::chrono::nanoseconds>(time)};
   }
 
   [[nodiscard]] double progress() const override {
@@ -128,15 +128,15 @@ class Y4mSource : public FrameSource {
   }
 
   InputFile file_;
-  FramePool& pool_;
+  PixelPool& pool_;
   Header header_;
   std::int64_t count_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_y4m(InputFile file, FramePool& pool) {
-  return std::make_unique<Y4mSource>(std::move(file), pool);
+std::unique_ptr<VideoReader> open_y4m(InputFile file, PixelPool& pool) {
+  return std::make_unique<Y4mReader>(std::move(file), pool);
 }
 
 }  // namespace tagd

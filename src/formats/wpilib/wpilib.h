@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <string>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 
-#include "outputs/networktables/nt_session.h"
 #include "tagd/pose.h"
 
 // WPILib's axes, and its structs: little-endian, and without padding.
@@ -14,9 +16,6 @@ namespace tagd {
 /// From a TagPose's axes to a camera with x forward, y left and z up, and a tag with x out of its
 /// face and z up.
 Pose camera_to_tag(const Pose& optical);
-
-/// Where `child` is in the frame that `parent` is given in.
-Pose placed_in(const Pose& parent, const Pose& child);
 
 /// Of the x axis, seen from above.
 double yaw_rad(const Pose& pose);
@@ -38,13 +37,22 @@ class StructBytes {
     return *this;
   }
 
-  [[nodiscard]] NtBytes value() const { return {bytes_}; }
+  [[nodiscard]] std::string_view value() const { return bytes_; }
 
  private:
   std::string bytes_;
 };
 
-/// Of the poses, the transforms and their parts.
-void publish_wpilib_schemas(NtSession& session);
+/// The type and the fields of the poses, the transforms and their parts.
+inline constexpr auto kWpilibSchemas = std::to_array<std::pair<const char*, const char*>>({
+    {"struct:Translation3d", "double x;double y;double z"},
+    {"struct:Quaternion", "double w;double x;double y;double z"},
+    {"struct:Rotation3d", "Quaternion q"},
+    {"struct:Pose3d", "Translation3d translation;Rotation3d rotation"},
+    {"struct:Transform3d", "Translation3d translation;Rotation3d rotation"},
+    {"struct:Translation2d", "double x;double y"},
+    {"struct:Rotation2d", "double value"},
+    {"struct:Pose2d", "Translation2d translation;Rotation2d rotation"},
+});
 
 }  // namespace tagd

@@ -30,23 +30,23 @@ int open_standard_output() {
 }
 
 int open_for_writing(const std::string& path) {
-  if (path == JsonLinesOutput::kStandardOutput) return open_standard_output();
+  if (path == LineWriter::kStandardOutput) return open_standard_output();
   // Without O_NONBLOCK, a named pipe that has no reader would hang the start.
   return open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
 }
 
 }  // namespace
 
-JsonLinesOutput::JsonLinesOutput(const std::string& path)
+LineWriter::LineWriter(const std::string& path)
     : name_(path == kStandardOutput ? "standard output" : path),
       descriptor_(open_for_writing(path)) {
   if (descriptor_ < 0) throw_errno();
   never_waits_ = is_pipe(descriptor_) && (fcntl(descriptor_, F_GETFL) & O_NONBLOCK) != 0;
 }
 
-JsonLinesOutput::~JsonLinesOutput() { close(descriptor_); }
+LineWriter::~LineWriter() { close(descriptor_); }
 
-void JsonLinesOutput::publish(JsonLine line, const std::stop_token& stop) {
+void LineWriter::write(Line line, const std::stop_token& stop) {
   if (is_mid_line_ && line.written_bytes == 0) line.text.insert(0, 1, '\n');
   while (line.written_bytes < line.text.size()) {
     is_abandoned_ = is_abandoned_ || !wait_for_room(stop);
@@ -56,22 +56,22 @@ void JsonLinesOutput::publish(JsonLine line, const std::stop_token& stop) {
   }
 }
 
-bool JsonLinesOutput::try_publish(JsonLine& line) noexcept {
+bool LineWriter::try_write(Line& line) noexcept {
   return never_waits_ && !is_mid_line_ && !is_abandoned_ && write_more(line, line.text.size()) &&
          line.written_bytes == line.text.size();
 }
 
 /// False, with errno set, if nothing was written.
-bool JsonLinesOutput::write_more(JsonLine& line, std::size_t most_bytes) noexcept {
-  const ssize_t count = write(descriptor_, &line.text[line.written_bytes],
-                              std::min(line.text.size() - line.written_bytes, most_bytes));
+bool LineWriter::write_more(Line& line, std::size_t most_bytes) noexcept {
+  const ssize_t count = ::write(descriptor_, &line.text[line.written_bytes],
+                                std::min(line.text.size() - line.written_bytes, most_bytes));
   if (count <= 0) return false;
   line.written_bytes += count;
   is_mid_line_ = line.text[line.written_bytes - 1] != '\n';
   return true;
 }
 
-bool JsonLinesOutput::wait_for_room(const std::stop_token& stop) const {
+bool LineWriter::wait_for_room(const std::stop_token& stop) const {
   while (true) {
     pollfd request = {.fd = descriptor_, .events = POLLOUT, .revents = 0};
     const int ready = poll(&request, 1, kPatienceMs);
@@ -81,7 +81,7 @@ bool JsonLinesOutput::wait_for_room(const std::stop_token& stop) const {
   }
 }
 
-void JsonLinesOutput::throw_errno() const {
+void LineWriter::throw_errno() const {
   const std::string cause = std::generic_category().message(errno);
   throw Error("cannot write to " + name_ + ": " + cause);
 }

@@ -6,38 +6,38 @@
 
 namespace tagd {
 
-/// A result with its line end, and how much of it has been written.
-struct JsonLine {
-  explicit JsonLine(std::string json) : text(std::move(json)) { text += '\n'; }
+/// A text with its line end, and how much of it has been written.
+struct Line {
+  explicit Line(std::string content) : text(std::move(content)) { text += '\n'; }
 
   std::string text;
   std::size_t written_bytes = 0;
 };
 
 /// Writes lines unbuffered, so that a reader sees each one at once.
-class JsonLinesOutput {
+class LineWriter {
  public:
   static constexpr const char* kStandardOutput = "-";
 
   /// Creates or empties the file. Throws Error if it cannot.
-  explicit JsonLinesOutput(const std::string& path);
-  JsonLinesOutput(const JsonLinesOutput&) = delete;
-  JsonLinesOutput& operator=(const JsonLinesOutput&) = delete;
-  ~JsonLinesOutput();
+  explicit LineWriter(const std::string& path);
+  LineWriter(const LineWriter&) = delete;
+  LineWriter& operator=(const LineWriter&) = delete;
+  ~LineWriter();
 
   /// Waits for a slow reader. Once a stop is requested, a reader that takes nothing for 250 ms is
   /// abandoned, and gets no more. Throws Error if writing fails; a line that this cuts short is
   /// ended before the next.
-  void publish(JsonLine line, const std::stop_token& stop = {});
+  void write(Line line, const std::stop_token& stop = {});
 
   /// Writes as much as a pipe takes without any wait, and says whether that was all. A file gets
   /// nothing, since a disk can hold up any write.
-  bool try_publish(JsonLine& line) noexcept;
+  bool try_write(Line& line) noexcept;
 
   [[nodiscard]] bool is_abandoned() const { return is_abandoned_; }
 
  private:
-  bool write_more(JsonLine& line, std::size_t most_bytes) noexcept;
+  bool write_more(Line& line, std::size_t most_bytes) noexcept;
   [[nodiscard]] bool wait_for_room(const std::stop_token& stop) const;
   [[noreturn]] void throw_errno() const;
 

@@ -10,38 +10,61 @@ namespace {
 /// A robot program that still excludes tags says so within this time of a new connection.
 constexpr int kTicksToRepeatExclusions = std::chrono::seconds(1) / NtLink::kTick;
 
+Outputs open_link(const Settings& settings, RobotInputLog& inputs) {
+  if (settings.values[kNetworkTables.server].empty()) return {};
+  return {std::make_shared<NetworkTables>(networktables_options(settings.values), inputs)};
+}
+
+void require_a_server(Settings& settings) {
+  const SettingValues& values = settings.values;
+  for (const SettingRow* row : kNetworkTables.rows) {
+    if (!values.has(*row) || values.has(kNetworkTables.server)) continue;
+    values.fail(*row, values.origin(*row) == Origin::kFlag
+                          ? "it needs --networktables"
+                          : "networktables needs a server: a team's number or a host");
+  }
+}
+
 }  // namespace
 
-NetworkTables::NetworkTables(NetworkTablesOptions options, RobotInputs inputs)
+OutputKind networktables_output() {
+  return {.rows = kNetworkTables.rows,
+          .open = open_link,
+          .complete = require_a_server,
+          .feeds_a_robot = true};
+}
+
+NetworkTables::NetworkTables(NetworkTablesOptions options, RobotInputLog& inputs)
     : options_(std::move(options)),
-      inputs_(std::move(inputs)),
-      watched_inputs_{inputs_.add_heading, std::bind_front(&NetworkTables::exclude_tags, this),
-                      inputs_.switch_recording},
+      inputs_(inputs),
       status_{.name = "networktables", .problem = {}, .state = "connecting"},
       link_(options_.servers, *this) {}
 
-void NetworkTables::publish(const FrameReport& report, std::chrono::nanoseconds captured) {
+void NetworkTables::publish(const Publication& publication) {
   {
     const std::lock_guard lock(mutex_);
     const bool is_away = is_closed_ || !status_.problem.empty();
-    const bool is_full = queue_.size() == kMaxQueuedResults;
-    if (is_away || is_full) ++status_.dropped;
+    if (is_away || !queue_.push_over_oldest({publication.report, publication.captured}))
+      ++status_.dropped;
     if (is_away) return;
-    if (is_full) queue_.pop_front();
-    queue_.push_back({report, captured});
   }
   link_.flush();
 }
 
-void NetworkTables::note_cameras(std::vector<CameraStatus> cameras) {
-  const std::lock_guard lock(mutex_);
-  cameras_ = std::move(cameras);
+void NetworkTables::notify(const Event& event) {
+  if (const auto* tick = std::get_if<StatusTick>(&event)) unsent_health_.replace(tick->cameras);
+  // Nobody is left who could take the exclusions back.
+  const auto* applied = std::get_if<SettingsApplied>(&event);
+  if (applied && applied->settings.values[kNetworkTables.server].empty()) {
+    inputs_.add(ExcludedTags{monotonic_now(), {}});
+  }
 }
 
-void NetworkTables::close(std::chrono::milliseconds patience) {
+void NetworkTables::close() {
   {
     std::unique_lock lock(mutex_);
-    is_drained_.wait_for(lock, patience, [&] { return queue_.empty() && !is_sending_result_; });
+    is_drained_.wait_for(lock, kOutputClosingTime,
+                         [&] { return queue_.size() == 0 && !is_sending_result_; });
   }
   link_.close();
   tables_.reset();
@@ -50,7 +73,7 @@ void NetworkTables::close(std::chrono::milliseconds patience) {
   drop_results();
 }
 
-OutputStatus NetworkTables::status() const {
+std::optional<OutputStatus> NetworkTables::status() const {
   const std::lock_guard lock(mutex_);
   OutputStatus status = status_;
   status.queued = std::ssize(queue_) + is_sending_result_;
@@ -66,13 +89,12 @@ void NetworkTables::on_tick() {
   session_->ask_for_time();
   if (!tables_) return;
   count_malformed(tables_->take_pongs());
-  if (ticks_until_exclusions_lapse_ > 0 && --ticks_until_exclusions_lapse_ == 0) exclude_tags({});
+  if (ticks_until_exclusions_lapse_ > 0 && --ticks_until_exclusions_lapse_ == 0) {
+    pass_on(ExcludedTags{monotonic_now(), {}});
+  }
   // A server that answers but does not read must not make these pile up.
   if (session_->has_unsent_values()) return;
-  std::unique_lock lock(mutex_);
-  const std::optional<std::vector<CameraStatus>> cameras = std::exchange(cameras_, std::nullopt);
-  lock.unlock();
-  if (cameras) tables_->publish_health(*cameras);
+  if (const auto cameras = unsent_health_.replace(std::nullopt)) tables_->publish_health(*cameras);
 }
 
 void NetworkTables::on_message(std::string_view bytes, bool is_text) {
@@ -83,16 +105,16 @@ void NetworkTables::on_message(std::string_view bytes, bool is_text) {
 
 void NetworkTables::start_publishing() {
   tables_.emplace(*session_, options_, server_);
-  subscribe_to_robot(*session_, options_.table, watched_inputs_);
+  subscribe_to_robot(*session_, options_.table, std::bind_front(&NetworkTables::pass_on, this));
   ticks_until_exclusions_lapse_ = kTicksToRepeatExclusions;
   const std::lock_guard lock(mutex_);
   status_.problem.clear();
   status_.state = "connected to " + to_string(server_);
 }
 
-void NetworkTables::exclude_tags(std::vector<int> ids) {
-  ticks_until_exclusions_lapse_ = 0;
-  inputs_.exclude_tags(std::move(ids));
+void NetworkTables::pass_on(const RobotInput& input) {
+  if (std::holds_alternative<ExcludedTags>(input)) ticks_until_exclusions_lapse_ = 0;
+  inputs_.add(input);
 }
 
 void NetworkTables::on_problem(const std::string& problem, bool is_malformed) {
@@ -107,8 +129,8 @@ void NetworkTables::on_problem(const std::string& problem, bool is_malformed) {
 
 /// Under the lock.
 void NetworkTables::drop_results() {
-  status_.dropped += std::ssize(queue_) + std::exchange(is_sending_result_, false);
-  queue_.clear();
+  status_.dropped += std::exchange(is_sending_result_, false);
+  while (queue_.try_pop()) ++status_.dropped;
   is_drained_.notify_all();
 }
 
@@ -122,13 +144,9 @@ std::optional<NtMessage> NetworkTables::next_message() {
 
 std::optional<NetworkTables::Result> NetworkTables::finish_result_and_take_next() {
   const std::lock_guard lock(mutex_);
-  status_.written += std::exchange(is_sending_result_, !queue_.empty());
-  if (queue_.empty()) {
-    is_drained_.notify_all();
-    return std::nullopt;
-  }
-  Result result = std::move(queue_.front());
-  queue_.pop_front();
+  std::optional<Result> result = queue_.try_pop();
+  status_.written += std::exchange(is_sending_result_, result.has_value());
+  if (!result) is_drained_.notify_all();
   return result;
 }
 

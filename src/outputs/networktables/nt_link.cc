@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <thread>
-
-#include "outputs/networktables/locking_executor.h"
+#include <utility>  // Boost 1.74's Asio needs it, and does not include it.
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
+
+#include "base/host_lookup.h"
+#include "outputs/networktables/locking_executor.h"
 
 namespace tagd {
 namespace {

@@ -68,9 +68,9 @@ void NtSession::subscribe(std::string name, Subscriber subscriber) {
 }
 
 void NtSession::request(std::string_view method, std::string_view parameters) {
-  requests_ += requests_.empty() ? '[' : ',';
-  requests_.append(R"({"method":")").append(method).append(R"(","params":{)");
-  requests_.append(parameters).append("}}");
+  if (requests_.size_bytes() == 0) requests_.open('[');
+  requests_.open('{').key("method").text(method);
+  requests_.key("params").open('{').raw(parameters).close('}').close('}');
 }
 
 int NtSession::take_text(std::string_view message) {
@@ -117,7 +117,8 @@ std::optional<NtMessage> NtSession::next_message(nanoseconds now) {
     return question;
   }
   // A topic is published before its values.
-  if (!requests_.empty()) return NtMessage{std::exchange(requests_, {}) + ']', true};
+  if (requests_.size_bytes() > 0)
+    return NtMessage{std::exchange(requests_, JsonWriter()).close(']').take(), true};
   if (!values_.empty()) return NtMessage{std::exchange(values_, {})};
   return std::nullopt;
 }

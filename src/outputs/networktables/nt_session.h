@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/document/json_writer.h"
 #include "outputs/networktables/nt_values.h"
 #include "outputs/networktables/server_clock.h"
 
@@ -67,7 +68,7 @@ class NtSession {
   bool is_question_due_ = true;
   std::int64_t last_id_ = 0;
   std::vector<Subscription> subscriptions_;
-  std::string requests_;
+  JsonWriter requests_;
   std::string values_;
 };
 

@@ -22,38 +22,38 @@ constexpr std::size_t kPongBytes = 18;
 std::string opening(std::uint8_t kind, nanoseconds sent) {
   StructBytes bytes;
   bytes.put<std::uint8_t>(kVersion).put<std::uint8_t>(kind).put<std::int64_t>(sent / 1us);
-  return std::string(bytes.value().bytes);
+  return std::string(bytes.value());
 }
 
 }  // namespace
 
 PhotonTimeSync::PhotonTimeSync(const HostPort& robot)
-    : socket_(robot), thread_([this](const std::stop_token& stop) {
-        while (!stop.stop_requested()) exchange(stop);
-      }) {}
-
-PhotonTimeSync::News PhotonTimeSync::take_news() {
-  const std::lock_guard lock(mutex_);
-  return std::exchange(news_, {});
+    : socket_(robot, std::bind_front(&PhotonTimeSync::receive, this)) {
+  ping();
 }
 
-void PhotonTimeSync::exchange(const std::stop_token& stop) {
-  const nanoseconds sent = monotonic_now();
-  std::ignore = socket_.try_send(opening(kPing, sent));  // The robot sees the missing pongs.
+PhotonTimeSync::News PhotonTimeSync::take_news() {
+  if (monotonic_now() >= last_ping_.load() + kPingInterval) ping();
+  return news_.replace({});
+}
+
+void PhotonTimeSync::ping() {
+  last_ping_ = monotonic_now();
+  socket_.try_send(opening(kPing, last_ping_));  // If that fails, the robot sees the missing pongs.
+}
+
+std::string PhotonTimeSync::receive(std::string_view answer) {
+  const nanoseconds now = monotonic_now();
+  const nanoseconds sent = last_ping_;
   const std::string expected = opening(kPong, sent);
-  for (nanoseconds now = sent; now < sent + kPingInterval && !stop.stop_requested();) {
-    const std::optional<std::string> answer = socket_.receive(
-        std::chrono::ceil<std::chrono::milliseconds>(sent + kPingInterval - now), stop);
-    now = monotonic_now();
-    if (!answer) continue;
-    const std::lock_guard lock(mutex_);
-    if (answer->size() != kPongBytes || !answer->starts_with(expected.substr(0, 2))) {
-      ++news_.malformed;
-    } else if (answer->starts_with(expected)) {
-      Pong& pong = news_.pong.emplace(Pong{sent, 0, now});
-      std::memcpy(&pong.server_ticks, &(*answer)[expected.size()], sizeof pong.server_ticks);
-    }
+  const auto news = news_.lock();
+  if (answer.size() != kPongBytes || !answer.starts_with(expected.substr(0, 2))) {
+    ++news->malformed;
+  } else if (answer.starts_with(expected)) {
+    Pong& pong = news->pong.emplace(Pong{sent, 0, now});
+    std::memcpy(&pong.server_ticks, &answer[expected.size()], sizeof pong.server_ticks);
   }
+  return {};
 }
 
 void refine_clock(ServerClock& clock, const PhotonTimeSync::Pong& pong) {

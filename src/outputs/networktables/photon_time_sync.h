@@ -1,15 +1,16 @@
 #pragma once
 
-#include <mutex>
+#include <atomic>
+#include <chrono>
 #include <optional>
-#include <thread>
 
+#include "base/guarded.h"
 #include "base/udp_socket.h"
 #include "outputs/networktables/server_clock.h"
 
 namespace tagd {
 
-/// Pings the time server that PhotonLib starts on a robot, once a second, on a thread of its own.
+/// Pings the time server that PhotonLib starts on a robot.
 class PhotonTimeSync {
  public:
   struct Pong {
@@ -26,16 +27,16 @@ class PhotonTimeSync {
   /// Throws Error.
   explicit PhotonTimeSync(const HostPort& robot);
 
-  /// What has come since the last call.
+  /// What has come since the last call. Call it a few times a second: it also sends the pings.
   News take_news();
 
  private:
-  void exchange(const std::stop_token& stop);
+  void ping();
+  std::string receive(std::string_view answer);
 
+  std::atomic<std::chrono::nanoseconds> last_ping_ = {};
+  Guarded<News> news_;
   UdpSocket socket_;
-  std::mutex mutex_;
-  News news_;
-  std::jthread thread_;
 };
 
 /// Adds the pong to a settled clock, in whichever unit makes it agree. It may agree in neither.

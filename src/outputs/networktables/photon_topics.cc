@@ -140,7 +140,7 @@ void PhotonTopics::publish(const FrameReport& report, std::int64_t sequence,
   packet.put<std::uint8_t>(targets.size());
   for (const PhotonTarget& target : targets) put_target(packet, target);
   put_multi_tag_result(packet, report.poses.camera);
-  packet_.set(publish_us, packet.value());
+  packet_.set(publish_us, NtBytes{packet.value()});
   heartbeat_.set(times.now_us, sequence);
   publish_summary(targets.empty() ? nullptr : targets.data(), times);
 }
@@ -155,7 +155,7 @@ void PhotonTopics::publish_summary(const PhotonTarget* best, const PhotonTimes& 
   area_.set(now_us, target.area_percent);
   pixel_x_.set(now_us, target.center.x);
   pixel_y_.set(now_us, target.center.y);
-  pose_.set(now_us, StructBytes().put(target.best).value());
+  pose_.set(now_us, NtBytes{StructBytes().put(target.best).value()});
 }
 
 }  // namespace tagd

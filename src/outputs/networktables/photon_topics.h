@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
-#include "outputs/networktables/networktables_options.h"
+#include "outputs/networktables/networktables_table.h"
 #include "outputs/networktables/nt_session.h"
 #include "outputs/networktables/photon_targets.h"
 
-// What PhotonLib reads, for one connection. docs/photonlib.md says where it departs from
+// What PhotonLib reads, for one connection. docs/guides/photonlib.md says where it departs from
 // PhotonVision.
 
 namespace tagd {

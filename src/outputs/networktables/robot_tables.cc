@@ -16,7 +16,8 @@ RobotTables::Camera::Camera(RobotTables& tables, const std::string& name)
 RobotTables::RobotTables(NtSession& session, const NetworkTablesOptions& options,
                          const HostPort& server)
     : session_(session), options_(options), robot_(session, options.table) {
-  publish_wpilib_schemas(session);
+  for (const auto& [type, text] : kWpilibSchemas)
+    session.publish_schema(type, "structschema", text);
   if (options.photon.version == PhotonVersion::kOff) return;
   publish_photon_preamble(session, options.photon.version, now_us());
   time_sync_.emplace(server);

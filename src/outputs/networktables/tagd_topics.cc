@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/clock.h"
 #include "base/document/json_writer.h"
 #include "formats/wpilib/wpilib.h"
 #include "tagd/error.h"
@@ -27,6 +28,16 @@ double heading_rad(const NtUpdate& update) {
   double angle_rad = 0;
   std::memcpy(&angle_rad, rotation->bytes.data(), sizeof angle_rad);
   return angle_rad;
+}
+
+/// Of a real match, by the bits of WPILib's control word.
+bool is_autonomous_period(const NtUpdate& update) {
+  constexpr std::int64_t kEnabled = 0x01;
+  constexpr std::int64_t kAutonomous = 0x02;
+  constexpr std::int64_t kFieldAttached = 0x10;
+  constexpr std::int64_t kAll = kEnabled | kAutonomous | kFieldAttached;
+  const auto* word = std::get_if<std::int64_t>(&update.value);
+  return word != nullptr && (*word & kAll) == kAll;
 }
 
 std::vector<int> excluded_ids(const NtUpdate& update) {
@@ -72,14 +83,14 @@ void CameraTopics::publish(const FrameReport& report, std::int64_t capture_us) {
     const TagPose* pose = report.pose_of(i);
     const Pose seen = pose ? camera_to_tag(pose->pose) : Pose();
     in_camera.put(seen);
-    if (pose && report.poses.camera) in_layout.put(placed_in(report.poses.camera->pose, seen));
+    if (pose && report.poses.camera) in_layout.put(report.poses.camera->pose.compose(seen));
   }
   tag_ids_.set(capture_us, std::span<const std::int64_t>(ids));
-  tag_corners_.set(capture_us, corners.value());
-  tag_poses_.set(capture_us, in_camera.value());
-  tags_in_layout_.set(capture_us, in_layout.value());
+  tag_corners_.set(capture_us, NtBytes{corners.value()});
+  tag_poses_.set(capture_us, NtBytes{in_camera.value()});
+  tags_in_layout_.set(capture_us, NtBytes{in_layout.value()});
   if (const auto& camera = report.poses.camera) {
-    pose_.set(capture_us, StructBytes().put(camera->pose).value());
+    pose_.set(capture_us, NtBytes{StructBytes().put(camera->pose).value()});
   }
 }
 
@@ -110,21 +121,29 @@ void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
   std_devs_.set(capture_us, std::span<const double>(std_devs));
   tag_ids_.set(capture_us, std::span(ids));
   ambiguous_.set(capture_us, pose.ambiguous);
-  pose_.set(capture_us, StructBytes().put(pose.pose).value());
-  pose2d_.set(capture_us, StructBytes().put<double>(x_m).put<double>(y_m).put<double>(yaw).value());
+  pose_.set(capture_us, NtBytes{StructBytes().put(pose.pose).value()});
+  pose2d_.set(capture_us,
+              NtBytes{StructBytes().put<double>(x_m).put<double>(y_m).put<double>(yaw).value()});
   measurement_.set(capture_us, std::span<const double>(measurement));
 }
 
-void subscribe_to_robot(NtSession& session, const std::string& table, const RobotInputs& inputs) {
-  session.subscribe(table + "/inputs/heading", [&](const NtUpdate& update) {
+void subscribe_to_robot(NtSession& session, const std::string& table,
+                        const RobotInputLog::Listener& take) {
+  session.subscribe(table + "/inputs/heading", [&session, take](const NtUpdate& update) {
     const bool is_sample = update.time_us > 1;  // Not a default, nor the topic's end.
-    if (is_sample) inputs.add_heading(session.from_server_us(update.time_us), heading_rad(update));
+    if (is_sample) take(HeadingSample{session.from_server_us(update.time_us), heading_rad(update)});
   });
-  session.subscribe(table + "/inputs/excluded_tags",
-                    [&](const NtUpdate& update) { inputs.exclude_tags(excluded_ids(update)); });
-  session.subscribe(table + "/inputs/recording", [&](const NtUpdate& update) {
-    if (!has_ended(update)) inputs.switch_recording(value_of<bool>(update));
+  session.subscribe(table + "/inputs/excluded_tags", [take](const NtUpdate& update) {
+    take(ExcludedTags{monotonic_now(), excluded_ids(update)});
   });
+  session.subscribe(table + "/inputs/recording", [take](const NtUpdate& update) {
+    if (!has_ended(update)) take(RecordingAsked{monotonic_now(), value_of<bool>(update)});
+  });
+  session.subscribe("/FMSInfo/FMSControlData",
+                    [take, was_on = false](const NtUpdate& update) mutable {
+                      const bool is_on = is_autonomous_period(update);
+                      if (!std::exchange(was_on, is_on) && is_on) take(MatchBegan{monotonic_now()});
+                    });
 }
 
 }  // namespace tagd

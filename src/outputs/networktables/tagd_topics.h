@@ -11,7 +11,7 @@
 #include "pipeline/robot_inputs.h"
 #include "pipeline/status/status.h"
 
-// tagd's own topics, for one connection. docs/networktables.md describes each.
+// tagd's own topics, for one connection. docs/guides/networktables.md describes each.
 
 namespace tagd {
 
@@ -59,7 +59,8 @@ class RobotTopics {
   NtTopic ambiguous_;
 };
 
-/// The inputs must outlive the session.
-void subscribe_to_robot(NtSession& session, const std::string& table, const RobotInputs& inputs);
+/// To tagd's own inputs, and to the state of the match.
+void subscribe_to_robot(NtSession& session, const std::string& table,
+                        const RobotInputLog::Listener& take);
 
 }  // namespace tagd

@@ -1,6 +1,7 @@
 #include "outputs/recording/recorder.h"
 
 #include "base/clock.h"
+#include "formats/recording/recording_names.h"
 #include "outputs/recording/recording_folder.h"
 #include "tagd/error.h"
 
@@ -10,10 +11,10 @@ namespace {
 /// More than the fields around a message or an attachment take, with a channel or the footer.
 constexpr std::size_t kFramingBytes = 256;
 
-std::int64_t most_bytes_for(const RecordedFrame& frame, bool with_attachments) {
+std::int64_t most_bytes_for(const FrameRecord& frame, bool with_attachments) {
   std::size_t total = 0;
-  for (const auto& [channel, definition, data] : frame.messages) {
-    total += kFramingBytes + channel.topic.size() + definition.size() + data.size();
+  for (const RosMessage& message : frame.messages) {
+    total += kFramingBytes + message.topic.size() + message.definition.size() + message.cdr.size();
   }
   if (with_attachments) {
     for (const auto& [name, media_type, bytes] : *frame.attachments) {
@@ -33,7 +34,7 @@ Recorder::~Recorder() {
   }
 }
 
-void Recorder::write(const RecordedFrame& frame) {
+void Recorder::write(const FrameRecord& frame) {
   if (monotonic_now() < next_try_) throw Error(failure_);
   try {
     append(frame);
@@ -47,7 +48,7 @@ void Recorder::write(const RecordedFrame& frame) {
   }
 }
 
-void Recorder::append(const RecordedFrame& frame) {
+void Recorder::append(const FrameRecord& frame) {
   const auto has_news = [&] { return frame.attachments && frame.attachments != attached_; };
   if (file_ && file_->size_bytes() + most_bytes_for(frame, has_news()) > options_.max_file_bytes) {
     finish_file();
@@ -59,7 +60,8 @@ void Recorder::append(const RecordedFrame& frame) {
     attached_ = frame.attachments;
     for (const Attachment& attachment : *attached_) file_->write_attachment(attachment, time_ns);
   }
-  for (const auto& [channel, definition, data] : frame.messages) {
+  for (const auto& [topic, type, definition, data, metadata] : frame.messages) {
+    const McapChannel channel = {topic, std::string(type), "cdr", metadata};
     file_->write_message({&channel, static_cast<std::uint32_t>(frame.number), time_ns, data},
                          definition);
   }

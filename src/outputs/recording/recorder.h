@@ -13,24 +13,18 @@
 
 namespace tagd {
 
-// The metadata record that marks a recording. docs/recording.md describes the format.
-inline constexpr const char* kRecordingMetadata = "tagd";
-inline constexpr const char* kRecordingVersionKey = "format_version";
-inline constexpr const char* kRecordingVersion = "1";
-
-/// After a camera's name. Its message comes just before the image.
-inline constexpr const char* kPoseInputsTopic = "/pose_inputs";
-
 struct RecordOptions {
   std::filesystem::path folder;
   std::int64_t max_file_bytes = 250'000'000;
   std::int64_t max_total_bytes = 10'000'000'000;
+
+  bool operator==(const RecordOptions&) const = default;
 };
 
 using Attachments = std::shared_ptr<const std::vector<Attachment>>;
 
 /// The messages about one frame, which stay together in one file.
-struct RecordedFrame {
+struct FrameRecord {
   std::int64_t number = 0;
   std::chrono::nanoseconds time = {};
   std::vector<RosMessage> messages;
@@ -51,10 +45,12 @@ class Recorder {
   ~Recorder();
 
   /// Throws Error if the frame is lost. A later one then starts a new file.
-  void write(const RecordedFrame& frame);
+  void write(const FrameRecord& frame);
+
+  [[nodiscard]] const RecordOptions& options() const { return options_; }
 
  private:
-  void append(const RecordedFrame& frame);
+  void append(const FrameRecord& frame);
   void finish_file();
   void start_file();
 

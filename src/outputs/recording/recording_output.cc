@@ -1,107 +1,115 @@
-#include <atomic>
-#include <mutex>
+#include "outputs/recording/recording_output.h"
 
-#include "formats/result/json_report.h"
-#include "pipeline/output.h"
-#include "pipeline/output_worker.h"
+#include <algorithm>
+
+#include "formats/recording/recording_names.h"
+#include "outputs/recording/record_table.h"
+#include "outputs/recording/recording_routes.h"
 
 namespace tagd {
 namespace {
 
-CameraImage as_sent(const Frame& frame) {
-  if (!frame.jpeg.empty()) return {.bytes = frame.jpeg, .compression = Compression::kJpeg};
-  return {.bytes = frame.bytes(),
-          .width = frame.view.width,
-          .height = frame.view.height,
-          .stride_bytes = frame.view.stride_bytes,
-          .format = frame.view.format,
-          .bit_depth = frame.view.bit_depth};
+/// As the camera sent it. It lasts as long as the buffer.
+CameraImage image_of(const FrameBuffer& buffer) {
+  if (!buffer.jpeg().empty()) return {.bytes = buffer.jpeg(), .compression = Compression::kJpeg};
+  PixelPool heap;
+  const Pixels& pixels = buffer.on_host(heap);
+  return {.bytes = pixels.bytes(),
+          .width = pixels.view.width,
+          .height = pixels.view.height,
+          .stride_bytes = pixels.view.stride_bytes,
+          .format = pixels.view.format,
+          .bit_depth = pixels.view.bit_depth};
 }
 
-/// It copies each image, since holding frames would make the camera's pool grow, and pinned memory
-/// is slow to get. For the same reason, a full queue refuses the newest frame.
-class RecordingOutput : public Output {
- public:
-  explicit RecordingOutput(std::function<void(const RecordedFrame&)> write)
-      : write_(std::move(write)) {}
-
-  void publish(const Publication& publication) override {
-    if (!is_file_open_ && !is_on_) return;
-    if (queued_bytes_ >= kMaxQueuedRecordingBytes) return worker_.count_drop();
-    const CameraImage image = as_sent(publication.frame);
-    queued_bytes_ += image.bytes.size();
-    const auto release = [this, size = image.bytes.size()](void*) { queued_bytes_ -= size; };
-    Job job = {.image = image_message(publication.report.source, image, publication.frame.time),
-               .report = publication.report,
-               .pose_inputs = std::string(publication.pose_inputs),
-               .share_of_queue = std::shared_ptr<void>(nullptr, release)};
-
-    // The first frame after a pause was asked for is the last, and makes the file whole.
-    const std::lock_guard lock(mutex_);
-    job.attachments = attachments_;
-    job.ends_file = !is_on_;
-    const bool was_open = is_file_open_.exchange(!job.ends_file);
-    if (was_open || !job.ends_file) worker_.push_over_oldest(std::move(job));
-  }
-
-  void note_settings(const Settings& settings) override {
-    const std::lock_guard lock(mutex_);
-    attachments_ = std::make_shared<const std::vector<Attachment>>(settings.documents);
-  }
-
-  void switch_recording(bool is_on) override { is_on_ = is_on; }
-  void close() override {
-    worker_.close();
-    write_ = nullptr;  // Ends the file here, since a camera's thread may be the last to let go.
-  }
-
-  [[nodiscard]] OutputStatus status() const override {
-    OutputStatus status = worker_.status();
-    status.state = is_on_ ? "recording" : "paused";
-    return status;
-  }
-
- private:
-  struct Job {
-    RosMessage image;
-    FrameReport report;
-    std::string pose_inputs;
-    std::shared_ptr<void> share_of_queue;
-    Attachments attachments = {};
-    bool ends_file = false;
+Outputs open_recorder(const Settings& /*settings*/, RobotInputLog& /*inputs*/) {
+  const auto write = [recorder = std::shared_ptr<Recorder>()](const RecordOptions& options,
+                                                              const FrameRecord& frame) mutable {
+    if (!recorder || recorder->options() != options) recorder = std::make_shared<Recorder>(options);
+    recorder->write(frame);
   };
-
-  void write(Job& job, const std::stop_token& /*stop*/) {
-    RecordedFrame frame = {.number = job.report.frame,
-                           .time = std::chrono::nanoseconds(job.report.capture_ns),
-                           .messages = {},
-                           .attachments = job.attachments,
-                           .ends_file = job.ends_file};
-    // The result first, so that no cut leaves an image without its result.
-    frame.messages.push_back(
-        text_message('/' + job.report.source + "/result", to_json(job.report)));
-    if (!job.pose_inputs.empty()) {
-      frame.messages.push_back(
-          text_message('/' + job.report.source + kPoseInputsTopic, job.pose_inputs));
-    }
-    frame.messages.push_back(std::move(job.image));
-    write_(frame);
-  }
-
-  std::function<void(const RecordedFrame&)> write_;
-  std::mutex mutex_;
-  Attachments attachments_;
-  std::atomic<bool> is_on_ = true;
-  std::atomic<bool> is_file_open_ = false;  ///< Or will be, once the queue is written.
-  std::atomic<std::size_t> queued_bytes_ = 0;
-  OutputWorker<Job> worker_{"record", kMaxQueuedRecordings,
-                            std::bind_front(&RecordingOutput::write, this)};
-};
+  return {std::make_shared<RecordingOutput>(write)};
+}
 
 }  // namespace
 
-std::unique_ptr<Output> make_recording_output(std::function<void(const RecordedFrame&)> write) {
-  return std::make_unique<RecordingOutput>(std::move(write));
+void RecordingOutput::publish(const Publication& publication) {
+  if (const std::lock_guard lock(mutex_); !is_file_open_ && !is_on_) return;
+  if (queued_bytes_ >= kMaxQueuedBytes) return worker_.count_drop();
+  const CameraImage image = image_of(*publication.frame.buffer);
+  queued_bytes_ += image.bytes.size();
+  const auto release = [this, size = image.bytes.size()](void*) { queued_bytes_ -= size; };
+  Job job = {.image = image_message(publication.report.source, image, publication.frame.time),
+             .report = publication.report,
+             .pose_inputs = publication.pose_inputs,
+             .share_of_queue = std::shared_ptr<void>(nullptr, release)};
+
+  // The first frame after a pause was asked for is the last, and makes the file whole.
+  const std::lock_guard lock(mutex_);
+  job.options = options_;
+  job.attachments = attachments_;
+  job.ends_file = !is_on_;
+  if (std::exchange(is_file_open_, is_on_) || is_on_) worker_.push_over_oldest(std::move(job));
+}
+
+void RecordingOutput::notify(const Event& event) {
+  if (const auto* applied = std::get_if<SettingsApplied>(&event)) apply(*applied);
+  if (const auto* asked = std::get_if<RecordingAsked>(&event)) {
+    const std::lock_guard lock(mutex_);
+    is_on_ = is_wanted_ && asked->is_on;
+  }
+}
+
+void RecordingOutput::apply(const SettingsApplied& applied) {
+  const SettingValues& values = applied.settings.values;
+  const auto has_changed = [&](const SettingRow& row) {
+    return std::ranges::count(applied.changed, &row) > 0;
+  };
+  const std::lock_guard lock(mutex_);
+  folder_ = values[kRecord.folder];
+  is_wanted_ = values.origin(kRecord.folder) != Origin::kImplied || values[kRecord.enabled] ||
+               (is_wanted_ && !has_changed(kRecord.folder));
+  is_on_ = is_wanted_ && (has_changed(kRecord.enabled) ? values[kRecord.enabled] : is_on_);
+  if (!is_wanted_) return;  // A file that is open still gets its last frame.
+  options_ = record_options(values);
+  attachments_ = std::make_shared<const std::vector<Attachment>>(applied.settings.documents);
+}
+
+std::vector<Route> RecordingOutput::routes() {
+  const std::lock_guard lock(mutex_);
+  return recording_routes(folder_);
+}
+
+void RecordingOutput::close() {
+  worker_.close();
+  write_ = nullptr;  // Ends the file here, since a camera's thread may be the last to let go.
+}
+
+std::optional<OutputStatus> RecordingOutput::status() const {
+  OutputStatus status = worker_.status();
+  const std::lock_guard lock(mutex_);
+  status.state = is_on_ ? "recording" : "paused";
+  return is_wanted_ ? std::optional(status) : std::nullopt;
+}
+
+void RecordingOutput::write(Job& job, const std::stop_token& /*stop*/) {
+  FrameRecord frame = {.number = job.report.frame,
+                       .time = std::chrono::nanoseconds(job.report.capture_ns),
+                       .messages = {},
+                       .attachments = job.attachments,
+                       .ends_file = job.ends_file};
+  // The image last, so that no cut leaves one without its result.
+  const std::string camera = '/' + job.report.source;
+  frame.messages.push_back(text_message(camera + kResultTopic, to_json(job.report)));
+  if (job.pose_inputs) {
+    frame.messages.push_back(text_message(camera + kPoseInputsTopic, to_json(*job.pose_inputs)));
+  }
+  frame.messages.push_back(std::move(job.image));
+  write_(job.options, frame);
+}
+
+OutputKind recording_output() {
+  return {.rows = kRecord.rows, .open = open_recorder, .complete = complete_record_settings};
 }
 
 }  // namespace tagd

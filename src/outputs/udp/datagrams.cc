@@ -9,7 +9,7 @@ std::vector<std::string> split_into_datagrams(const FrameReport& report, std::si
   constexpr std::size_t kNumberingBytes = 40;
   FrameReport share = report;
   const std::size_t total = report.result.detections.size();
-  std::vector<std::string> parts;
+  std::vector<JsonWriter> parts;
   for (std::size_t first = 0, count = total; first < total;) {
     share.result.detections.clear();
     share.poses.tags.clear();
@@ -17,8 +17,8 @@ std::vector<std::string> split_into_datagrams(const FrameReport& report, std::si
       share.result.detections.push_back(report.result.detections[i]);
       if (i < report.poses.tags.size()) share.poses.tags.push_back(report.poses.tags[i]);
     }
-    std::string json = to_json(share);
-    if (json.size() + kNumberingBytes <= max_bytes) {
+    JsonWriter json = open_json(share);
+    if (json.size_bytes() + kNumberingBytes <= max_bytes) {
       parts.push_back(std::move(json));
       first += count;
     } else if (count > 1) {
@@ -27,12 +27,12 @@ std::vector<std::string> split_into_datagrams(const FrameReport& report, std::si
       throw Error("a result does not fit into datagrams, even with one tag in each");
     }
   }
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    parts[i].back() = ',';
-    parts[i].append("\"part\":").append(std::to_string(i + 1));
-    parts[i].append(",\"parts\":").append(std::to_string(parts.size())) += '}';
+  std::vector<std::string> datagrams;
+  for (JsonWriter& json : parts) {
+    json.key("part").integer(std::ssize(datagrams) + 1).key("parts").integer(std::ssize(parts));
+    datagrams.push_back(json.close('}').take());
   }
-  return parts;
+  return datagrams;
 }
 
 }  // namespace tagd

@@ -1,32 +1,42 @@
-#include <atomic>
-#include <memory>
-#include <mutex>
-#include <thread>
+#include "outputs/udp/udp_output.h"
 
-#include "base/document/json_writer.h"
+#include <algorithm>
+
+#include "base/host_lookup.h"
 #include "base/udp_socket.h"
-#include "outputs/networktables/nt_control.h"
 #include "outputs/udp/datagrams.h"
-#include "pipeline/output.h"
+#include "outputs/udp/udp_request.h"
 #include "pipeline/output_worker.h"
-#include "service/daemon/feed.h"
 
 namespace tagd {
 namespace {
 
 using namespace std::chrono_literals;
 
+constexpr std::size_t kMaxReceivers = 8;
 constexpr std::size_t kMaxQueuedResults = 32;
 
-/// How soon the listening thread takes up a new address of the host.
-constexpr auto kLookupInterval = 100ms;
+/// How long the first results wait for a name server.
+constexpr auto kFirstLookupTime = 300ms;
+
+std::vector<HostPort> read_receivers(const RawValue& list) {
+  const std::vector<RawValue> items = list.items();
+  if (items.size() > kMaxReceivers) list.fail("it takes at most " + std::to_string(kMaxReceivers));
+  if (items.size() == 1 && items[0].text() == "off") return {};
+  std::vector<HostPort> receivers;
+  for (const RawValue& item : items) {
+    const HostPort receiver = item.checked([&] { return parse_host_port(item.text()); });
+    if (std::ranges::count(receivers, receiver) > 0) item.fail("it is there twice");
+    receivers.push_back(receiver);
+  }
+  return receivers;
+}
 
 class UdpOutput : public Output {
  public:
-  UdpOutput(const HostPort& receiver, RobotInputs inputs)
-      : receiver_(receiver), lookup_(receiver), inputs_(std::move(inputs)) {
+  UdpOutput(const HostPort& receiver, RobotInputLog& inputs)
+      : receiver_(receiver), lookup_(receiver), inputs_(inputs) {
     follow_address();
-    listener_ = std::jthread(std::bind_front(&UdpOutput::listen, this));
   }
 
   void publish(const Publication& publication) override {
@@ -37,12 +47,17 @@ class UdpOutput : public Output {
             : Job{.to_split = std::make_unique<FrameReport>(publication.report)});
   }
 
-  void close() override {
-    worker_.close();
-    listener_ = {};
+  void notify(const Event& event) override {
+    if (std::holds_alternative<StatusTick>(event) && !is_closed_) follow_address();
   }
 
-  [[nodiscard]] OutputStatus status() const override {
+  void close() override {
+    is_closed_ = true;
+    worker_.close();
+    socket_.replace(nullptr);
+  }
+
+  [[nodiscard]] std::optional<OutputStatus> status() const override {
     OutputStatus status = worker_.status();
     status.malformed = malformed_;
     return status;
@@ -54,83 +69,81 @@ class UdpOutput : public Output {
     std::unique_ptr<FrameReport> to_split = {};
   };
 
-  /// Null until the host has an address.
-  std::shared_ptr<const UdpSocket> socket() const {
-    const std::lock_guard lock(mutex_);
-    return socket_;
-  }
-
   bool send_at_once(const Job& job) const {
-    const auto open = socket();
-    return open && !job.to_split && open->try_send(job.whole) == 0;
+    const auto socket = socket_.copy();
+    return socket && !job.to_split && socket->try_send(job.whole);
   }
 
-  void send(const Job& job, const std::stop_token& /*stop*/) const {
-    while (!socket() && monotonic_now() < first_lookup_end_) std::this_thread::sleep_for(1ms);
-    const auto open = socket();
-    if (!open) throw Error("cannot send to " + to_string(receiver_) + ": it has no usable address");
-    if (!job.to_split) return open->send(job.whole);
+  void send(const Job& job, const std::stop_token& /*stop*/) {
+    while (!follow_address() && monotonic_now() < first_lookup_end_)
+      std::this_thread::sleep_for(1ms);
+    const auto socket = socket_.copy();
+    if (!socket)
+      throw Error("cannot send to " + to_string(receiver_) + ": it has no usable address");
+    if (!job.to_split) return socket->send(job.whole);
     for (const std::string& part : split_into_datagrams(*job.to_split, UdpSocket::kMaxSentBytes)) {
-      open->send(part);
+      socket->send(part);
     }
   }
 
-  void follow_address() try {
+  /// Says whether there is a socket.
+  bool follow_address() try {
     const std::vector<HostPort> addresses = lookup_.addresses();
-    const auto open = socket();
-    if (addresses.empty() || (open && std::ranges::count(addresses, open->peer()) > 0)) return;
-    auto fresh = std::make_shared<const UdpSocket>(addresses.front());
-    const std::lock_guard lock(mutex_);
-    socket_ = std::move(fresh);
-  } catch (const std::exception&) {
-    // Sending says what is wrong, and the next round tries again.
-  }
-
-  void listen(const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
-      if (const auto open = socket(); !open) {
-        sleep_until(monotonic_now() + kLookupInterval, stop);
-      } else if (const std::optional<std::string> datagram = open->receive(kLookupInterval, stop)) {
-        answer(*datagram, *open);
-      }
-      follow_address();
+    std::shared_ptr<UdpSocket> old;  // Its thread is joined outside the lock.
+    const auto socket = socket_.lock();
+    if (!addresses.empty() && (!*socket || std::ranges::count(addresses, (*socket)->peer()) == 0)) {
+      const auto receiver = std::bind_front(&UdpOutput::answer, this);
+      old = std::exchange(*socket, std::make_shared<UdpSocket>(addresses.front(), receiver));
     }
+    return *socket != nullptr;
+  } catch (const std::exception&) {
+    return false;  // Sending says what is wrong, and the next tick tries again.
   }
 
-  void answer(const std::string& datagram, const UdpSocket& open) try {
+  std::string answer(std::string_view datagram) try {
     const std::chrono::nanoseconds now = monotonic_now();
     const UdpRequest request = parse_udp_request(datagram);
     if (request.heading_rad) {
-      const std::chrono::nanoseconds time =
-          request.time_ns ? 1ns * *request.time_ns : now - from_ms(request.age_ms);
-      inputs_.add_heading(time, *request.heading_rad);
+      const auto time = request.time_ns ? 1ns * *request.time_ns : now - from_ms(request.age_ms);
+      inputs_.add(HeadingSample{time, *request.heading_rad});
     }
-    if (request.ping) {
-      JsonWriter pong;
-      pong.open('{').key("pong").integer(*request.ping).key("time_ns").integer(now.count());
-      std::ignore = open.try_send(pong.close('}').take());  // A ping is cheap to repeat.
-    }
+    if (!request.ping) return {};
+    JsonWriter pong;
+    pong.open('{').key("pong").integer(*request.ping).key("time_ns").integer(now.count());
+    return pong.close('}').take();
   } catch (const InputError&) {
     ++malformed_;
+    return {};
   }
 
   const HostPort receiver_;
   const HostLookup lookup_;
-  const std::chrono::nanoseconds first_lookup_end_ = monotonic_now() + 3 * kLookupInterval;
-  const RobotInputs inputs_;
-  mutable std::mutex mutex_;
-  std::shared_ptr<const UdpSocket> socket_;
+  const std::chrono::nanoseconds first_lookup_end_ = monotonic_now() + kFirstLookupTime;
+  RobotInputLog& inputs_;
   std::atomic<std::int64_t> malformed_ = 0;
+  std::atomic<bool> is_closed_ = false;
+  Guarded<std::shared_ptr<UdpSocket>> socket_;  ///< Null until the host has an address.
   OutputWorker<Job> worker_{"udp " + to_string(receiver_), kMaxQueuedResults,
                             std::bind_front(&UdpOutput::send, this),
                             std::bind_front(&UdpOutput::send_at_once, this)};
-  std::jthread listener_;
 };
+
+Outputs open_sockets(const Settings& settings, RobotInputLog& inputs) {
+  Outputs outputs;
+  for (const HostPort& receiver : settings.values[kUdp.receivers]) {
+    outputs.push_back(std::make_shared<UdpOutput>(receiver, inputs));
+  }
+  return outputs;
+}
 
 }  // namespace
 
-std::unique_ptr<Output> make_udp_output(const HostPort& receiver, const RobotInputs& inputs) {
-  return std::make_unique<UdpOutput>(receiver, inputs);
+ValueType<std::vector<HostPort>> some_receivers() {
+  return {"up to 8 of HOST:PORT, or off", read_receivers};
 }
+
+const UdpTable kUdp;
+
+OutputKind udp_output() { return {.rows = kUdp.rows, .open = open_sockets, .feeds_a_robot = true}; }
 
 }  // namespace tagd

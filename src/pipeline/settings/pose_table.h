@@ -1,22 +1,54 @@
 #pragma once
 
-#include "base/settings/raw_value.h"
-#include "pipeline/settings/pose_settings.h"
-
-// The settings of poses. Each function reads the files that are named, and throws SettingsError.
+#include "base/settings/setting_values.h"
+#include "tagd/robot_solver.h"
 
 namespace tagd {
 
-inline const Names kGeometryKeys = {"calibration", "calibration_camera", "mount"};
+ValueType<std::vector<TagSize>> some_tag_sizes();
 
-/// From a camera's section.
-CameraGeometry read_geometry(const Section& keys);
+/// It reads the file, so two values differ if the file has changed.
+ValueType<Layout> a_layout();
 
-/// From the section `poses`.
-PoseSettings read_poses(const Setting& value, const Flags& flags);
+/// What all cameras share for their poses.
+struct PoseTable : SettingTable {
+  Setting<std::vector<TagSize>> tag_size =
+      row("tag_size", some_tag_sizes(), otherwise("the layout's sizes"), Restart::kPoses,
+          "Metres along a tag's side, between its corners.");
+  Setting<Layout> layout = row("layout", a_layout(), kUnset, Restart::kPoses,
+                               "Where the tags are. It gives camera_pose.");
+  Setting<std::vector<int>> exclude_tags =
+      row("exclude_tags", ids_up_to(1'000'000), kUnset, Restart::kNothing,
+          "The tags to leave out of the camera's and the robot's pose.");
+  Setting<bool> on_floor = row("on_floor", a_switch(), usually("false"), Restart::kPoses,
+                               "The robot stays level on the floor.");
+  Setting<double> max_frame_gap_ms =
+      row("max_frame_gap_ms", a_number(0, 200), usually("50"), Restart::kPoses,
+          "Other cameras' frames take part in a robot pose if they are this near in time.");
+  Setting<double> lens_sigma_percent =
+      row("lens_sigma_percent", a_number(0, 20), usually("1"), Restart::kPoses,
+          "How far the calibration's focal length, centre and distortion may be off.");
+  Setting<double> lens_sigma_px =
+      row("lens_sigma_px", a_number(0, 20), usually("0.05"), Restart::kPoses,
+          "The error that the lens model leaves at each corner.");
+  Setting<double> layout_sigma_m = row("layout_sigma_m", a_number(0, 1), usually("0.015"),
+                                       Restart::kPoses, "How far a tag may be from its place.");
+  Setting<double> layout_sigma_deg =
+      row("layout_sigma_deg", a_number(0, 20), usually("1"), Restart::kPoses,
+          "How far a tag may be turned from its place.");
+  Setting<double> mount_sigma_m = row("mount_sigma_m", a_number(0, 1), usually("0.005"),
+                                      Restart::kPoses, "How far a camera may be from its mount.");
+  Setting<double> mount_sigma_deg =
+      row("mount_sigma_deg", a_number(0, 20), usually("0.5"), Restart::kPoses,
+          "How far a camera may be turned from its mount.");
+  Setting<double> heading_sigma_deg =
+      row("heading_sigma_deg", a_number(0.001, 90), usually("0.5"), Restart::kPoses,
+          "How far a heading from the robot may be off.");
+};
 
-/// Once all keys are read: gives simulated cameras what the user left out, checks that the parts
-/// fit together, and adds the calibrations and the layout to the documents.
-void complete_poses(Settings& settings, const Setting& cameras);
+extern const PoseTable kPoses;
+
+PoseOptions pose_options(const SettingValues& poses, const Lens& lens);
+RobotOptions robot_options(const SettingValues& poses);
 
 }  // namespace tagd

@@ -34,7 +34,7 @@ class CameraMonitor {
     double latency_ms;
   };
 
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Guards all that follows.
   CameraStatus status_;
   std::vector<Result> window_;  ///< A ring, once it is full.
 };

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-// What the daemon says about itself at one moment. docs/status.md describes each field.
+// What the daemon says about itself at one moment. docs/reference/status.md describes each field.
 
 namespace tagd {
 
@@ -38,11 +38,21 @@ struct Percentiles {
 /// By nearest rank. Nothing for no samples.
 std::optional<Percentiles> percentiles_of(std::vector<double> samples);
 
+/// What a setting of a camera is at, and what it can be.
+struct ControlRange {
+  double value = 0;
+  double least = 0;
+  double most = 0;
+
+  bool operator==(const ControlRange&) const = default;
+};
+
 /// What a camera turned out to be when it was opened.
 struct CameraFacts {
   std::string mode = {};                              ///< Such as "mjpeg 1280x800 at 120 fps".
   std::map<std::string, std::int64_t> controls = {};  ///< Those that were set, as read back.
   std::vector<std::string> warnings = {};
+  std::map<std::string, ControlRange> ranges = {};  ///< By key, of what the dashboard may override.
 
   bool operator==(const CameraFacts&) const = default;
 };
@@ -69,6 +79,7 @@ struct OutputStatus {
   std::int64_t queued = 0;
   std::string state = {};      ///< Such as "paused", where there is more to say than that it works.
   std::int64_t malformed = 0;  ///< Messages from its peers that were dropped.
+  bool is_essential = false;   ///< It is what the daemon runs for, so a problem ends that.
 };
 
 /// How well a tag of the layout has lately agreed with the others.

@@ -1,85 +1,85 @@
-#include "pipeline/status/status.h"
-
-#include <nlohmann/json.hpp>
-
-#include <cmath>
-
+#include "base/document/json_writer.h"
 #include "pipeline/status/status.h"
 
 namespace tagd {
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr int kDecimals = 3;
 
-std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+void add(JsonWriter& json, const std::optional<Percentiles>& times) {
+  if (!times) {
+    json.null();
+    return;
+  }
+  json.open('{').key("p50").with_decimals(times->p50, kDecimals);
+  json.key("p90").with_decimals(times->p90, kDecimals);
+  json.key("p99").with_decimals(times->p99, kDecimals);
+  json.key("max").with_decimals(times->max, kDecimals).close('}');
 }
 
-double to_thousandths(double value) { return std::round(value * 1e3) / 1e3; }
-
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json describe(const std::optional<Percentiles>& times) {
-  if (!times) return {};
-  return {{"p50", to_thousandths(times->p50)},
-          {"p90", to_thousandths(times->p90)},
-          {"p99", to_thousandths(times->p99)},
-          {"max", to_thousandths(times->max)}};
+void add_counts(JsonWriter& json, const auto& counts) {
+  json.open('{');
+  for (const auto& [name, count] : counts) json.escaped_key(name).integer(count);
+  json.close('}');
 }
 
-Json describe(const CameraStatus& camera) {
-  Json drops;
-  for (const auto& [cause, count] : camera.drops.by_name()) drops[cause] = count;
-  return {{"name", camera.name},
-          {"state", state_name(camera.state)},
-          {"problem", text_or_null(camera.problem)},
-          {"warnings", camera.facts.warnings},
-          {"mode", text_or_null(camera.facts.mode)},
-          {"controls", camera.facts.controls},
-          {"backend", camera.backend},
-          {"fps", to_thousandths(camera.fps)},
-          {"frames_in", camera.frames_in},
-          {"results", camera.results},
-          {"drops", std::move(drops)},
-          {"outages", camera.outages},
-          {"latency_ms", describe(camera.latency_ms)}};
+void add(JsonWriter& json, const CameraStatus& camera) {
+  json.key("name").text(camera.name);
+  json.key("state").text(state_name(camera.state));
+  json.key("problem").text_or_null(camera.problem);
+  json.key("warnings").list(camera.facts.warnings);
+  json.key("mode").text_or_null(camera.facts.mode);
+  add_counts(json.key("controls"), camera.facts.controls);
+  json.key("backend").text(camera.backend);
+  json.key("fps").with_decimals(camera.fps, kDecimals);
+  json.key("frames_in").integer(camera.frames_in);
+  json.key("results").integer(camera.results);
+  add_counts(json.key("drops"), camera.drops.by_name());
+  json.key("outages").integer(camera.outages);
+  add(json.key("latency_ms"), camera.latency_ms);
 }
 
-Json describe(const OutputStatus& output) {
-  return {{"name", output.name},
-          {"state", text_or_null(output.state)},
-          {"problem", text_or_null(output.problem)},
-          {"written", output.written},
-          {"dropped", output.dropped},
-          {"queued", output.queued},
-          {"malformed", output.malformed}};
+void add(JsonWriter& json, const OutputStatus& output) {
+  json.key("name").text(output.name);
+  json.key("state").text_or_null(output.state);
+  json.key("problem").text_or_null(output.problem);
+  json.key("written").integer(output.written);
+  json.key("dropped").integer(output.dropped);
+  json.key("queued").integer(output.queued);
+  json.key("malformed").integer(output.malformed);
 }
 
-Json describe(const TagStatus& tag) {
-  return {{"family", tag.family},
-          {"id", tag.id},
-          {"samples", tag.samples},
-          {"residual_m", to_thousandths(tag.residual_m)},
-          {"residual_px", to_thousandths(tag.residual_px)},
-          {"dropped_share", to_thousandths(tag.dropped_share)}};
+void add(JsonWriter& json, const TagStatus& tag) {
+  json.key("family").text(tag.family);
+  json.key("id").integer(tag.id);
+  json.key("samples").integer(tag.samples);
+  json.key("residual_m").with_decimals(tag.residual_m, kDecimals);
+  json.key("residual_px").with_decimals(tag.residual_px, kDecimals);
+  json.key("dropped_share").with_decimals(tag.dropped_share, kDecimals);
+}
+
+void add_objects(JsonWriter& json, const auto& parts) {
+  json.open('[');
+  for (const auto& part : parts) {
+    add(json.open('{'), part);
+    json.close('}');
+  }
+  json.close(']');
 }
 
 }  // namespace
 
 std::string to_json(const ServiceStatus& status) {
-  Json json = {{"version", status.version},
-               {"uptime_s", to_thousandths(status.uptime_s)},
-               {"healthy", is_healthy(status)},
-               {"stalled", status.is_stalled},
-               {"settings_problem", text_or_null(status.settings_problem)},
-               {"cameras", Json::array()},
-               {"outputs", Json::array()},
-               {"tags", Json::array()},
-               {"excluded_tags", status.excluded_tags}};
-  for (const CameraStatus& camera : status.cameras) json["cameras"].push_back(describe(camera));
-  for (const OutputStatus& output : status.outputs) json["outputs"].push_back(describe(output));
-  for (const TagStatus& tag : status.tags) json["tags"].push_back(describe(tag));
-  return dump(json);
+  JsonWriter json;
+  json.open('{').key("version").text(status.version);
+  json.key("uptime_s").with_decimals(status.uptime_s, kDecimals);
+  json.key("healthy").boolean(is_healthy(status));
+  json.key("stalled").boolean(status.is_stalled);
+  json.key("settings_problem").text_or_null(status.settings_problem);
+  add_objects(json.key("cameras"), status.cameras);
+  add_objects(json.key("outputs"), status.outputs);
+  add_objects(json.key("tags"), status.tags);
+  return json.key("excluded_tags").list(status.excluded_tags).close('}').take();
 }
 
 }  // namespace tagd

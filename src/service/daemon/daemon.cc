@@ -1,15 +1,15 @@
 #include "service/daemon/daemon.h"
 
 #include <algorithm>
-#include <iterator>
-#include <utility>
 
+#include "pipeline/settings/pose_table.h"
+#include "pipeline/settings/service_table.h"
 #include "service/http/routes.h"
 
 namespace tagd {
 namespace {
 
-std::string directions_to(ListenAddress address) {
+std::string directions_to(HostPort address) {
   const bool is_any = address.host == "0.0.0.0" || address.host == "::";
   if (is_any) address.host = address.host == "::" ? "::1" : "127.0.0.1";
   return "http://" + to_string(address) +
@@ -18,8 +18,10 @@ std::string directions_to(ListenAddress address) {
 
 }  // namespace
 
-Daemon::Daemon(SettingsLoader load, CameraOpener open)
-    : load_(std::move(load)), open_camera_(std::move(open)) {
+Daemon::Daemon(SettingsLoader load)
+    : load_(std::move(load)), robot_inputs_([this](const RobotInput& input) {
+        std::visit([this](const auto& event) { outputs_.notify(event); }, input);
+      }) {
   load_and_apply();
 }
 
@@ -32,97 +34,99 @@ void Daemon::reload() {
     problem = error.what();
     log_error(problem + "; the old settings stay in force");
   }
-  const std::lock_guard lock(mutex_);
-  settings_problem_ = problem;
+  settings_problem_.replace(problem);
 }
 
 void Daemon::load_and_apply() {
   Settings settings = load_();
-  OverrideFile file = desk_.read(settings);
-  apply(std::move(settings), file.overrides);
+  const OverrideFile file = overrides_.read(settings);
+  apply(overridden(settings, file.overrides), {});
+  loaded_ = std::move(settings);
   if (file.overrides != Overrides()) {
     log_info(file.path.string() + " overrides the settings: " + to_json(file.overrides));
   }
-  desk_.adopt(std::move(file));
+  overrides_.adopt(file);
   listen();
 }
 
-void Daemon::apply(Settings settings, const Overrides& overrides) {
-  // All that can fail comes first, and disturbs nothing that runs.
-  std::vector<std::shared_ptr<Pipeline>> retired = pipelines_;
-  std::vector<std::shared_ptr<Pipeline>> added;
-  std::vector<std::shared_ptr<Pipeline>> all;
-  for (const CameraSettings& camera : settings.cameras) {
-    const auto same = std::ranges::find_if(retired, [&](const auto& pipeline) {
-      return pipeline->settings().name == camera.name &&
-             pipeline->settings().definition == camera.definition;
-    });
-    if (same != retired.end()) {
-      all.push_back(*same);
-      retired.erase(same);
-    } else {
-      all.push_back(added.emplace_back(
-          std::make_shared<Pipeline>(camera, tuner_.opener_for(camera.name, open_camera_),
-                                     std::bind_front(&Daemon::publish, this), &poses_)));
-    }
-  }
-  // The last of those, so that a failed start leaves an old file alone.
-  outputs_.apply(overridden(settings, overrides));
-
-  set_log_level(settings.log_level);
-  poses_.apply(settings);
-  tuner_.set(overrides);
-  dashboard_.note_settings(settings);
-  {
-    const std::lock_guard lock(mutex_);
-    pipelines_ = std::move(all);
-    is_asked_to_listen_ = settings.listen.has_value();
-  }
-  for (const auto& pipeline : retired) pipeline->request_stop();
-  for (const auto& pipeline : retired) pipeline->stop();  // Frees the device for its successor.
-  for (const auto& pipeline : added) pipeline->start();
-  if (settings.listen != settings_.listen || settings.token != settings_.token ||
-      settings.allowed_hosts != settings_.allowed_hosts) {
-    http_.reset();
-    websocket_.dismiss_clients();
-    dashboard_.dismiss_viewers();
-  }
-  settings_ = std::move(settings);
-}
-
-Overrides Daemon::apply_change(const std::string& patch) {
-  Overrides after = patched(desk_.file().overrides, patch);
+Overrides Daemon::apply_patch(const std::string& patch) {
   const Overrides asked = patched({}, patch);
-  check_overrides(asked, settings_);
-  // Switching recording back is an undo.
-  if (after.is_recording == (settings_.record && settings_.is_recording))
-    after.is_recording.reset();
-  // A recorder that the page made is only paused, since closing it would wait for the disk.
-  Overrides in_force = after;
-  if (!settings_.record && outputs_.has_recorder())
-    in_force.is_recording = after.is_recording.value_or(false);
-  outputs_.apply(overridden(settings_, in_force));
-  if (asked.is_recording) outputs_.switch_recording(*asked.is_recording);  // A robot may have.
-  tuner_.set(after);
+  check_overrides(asked, loaded_);
+  Overrides after = without_undone(patched(overrides_.file().overrides, patch), loaded_);
+  apply(overridden(loaded_, after), overridden_daemon_rows(asked));
   log_debug("the overrides are now " + to_json(after));
   return after;
 }
 
-void Daemon::publish(const Publication& publication) {
-  websocket_.publish(publication);  // First, so that its thread wakes while the others write.
-  outputs_.publish(publication);
-  dashboard_.publish(publication);
+void Daemon::apply(const Settings& settings, const Rows& asked) {
+  // All that can fail comes first, and disturbs nothing that runs.
+  const PipelineLinks links = {fusion_, robot_inputs_, [this](const Publication& publication) {
+                                 outputs_.publish(publication);
+                                 dashboard_.publish(publication);
+                               }};
+  const std::vector<std::vector<CameraSettings>> groups = grouped_for_pipelines(settings.cameras);
+  Pipelines retired = running_.lock()->pipelines;
+  Pipelines added;
+  Running running = {{}, {}, settings.poses[kPoses.exclude_tags]};
+  for (const CameraSettings& camera : settings.cameras) running.camera_names.push_back(camera.name);
+  for (const std::vector<CameraSettings>& cameras : groups) {
+    const auto kept =
+        std::ranges::find_if(retired, [&](const auto& old) { return old->can_apply(cameras); });
+    if (kept == retired.end()) {
+      running.pipelines.push_back(added.emplace_back(std::make_shared<Pipeline>(cameras, links)));
+    } else {
+      running.pipelines.push_back(*kept);
+      retired.erase(kept);
+    }
+  }
+  outputs_.apply(settings,
+                 asked);  // The last of those, so that a failed start leaves an old file alone.
+
+  set_log_level(settings.values[kService.log_level]);
+  log_new_warnings(settings);
+  fusion_.apply(settings.poses);
+  dashboard_.apply(settings);
+  for (std::size_t i = 0; i < groups.size(); ++i) running.pipelines[i]->apply(groups[i]);
+  running_.replace(std::move(running));
+  for (const auto& pipeline : retired) pipeline->request_stop();
+  for (const auto& pipeline : retired) pipeline->stop();  // Frees the device for its successor.
+  for (const auto& pipeline : added) pipeline->start();
+
+  if (settings.values.differs(applied_, Restart::kServer)) {
+    http_.reset();
+    outputs_.notify(ServerClosing{});
+    dashboard_.dismiss_viewers();
+  }
+  applied_ = settings.values;
+}
+
+void Daemon::log_new_warnings(const Settings& settings) {
+  std::vector<std::string> warnings = settings.warnings;
+  const auto plays_files = [](const CameraSettings& camera) { return !camera.files.empty(); };
+  if (outputs_.feeds_a_robot() && std::ranges::any_of(settings.cameras, plays_files)) {
+    warnings.emplace_back(
+        "this replay goes to the robot, which will take its old poses for live ones; "
+        "'tagd detect --config=FILE' replays without sending anything");
+  }
+  for (const std::string& warning : warnings) {
+    if (std::ranges::count(warnings_, warning) == 0) log_warning(warning);
+  }
+  warnings_ = std::move(warnings);
 }
 
 /// A port that is taken, or an address that comes late at boot, must not stop detection.
 void Daemon::listen() {
-  if (http_ || !settings_.listen) return;
+  const std::optional<HostPort>& address = applied_[kService.listen];
+  if (http_ || !address) return;
+  const Access access(*address, applied_[kService.token], applied_[kService.allowed_hosts]);
+  std::vector<Route> own_routes = status_routes([this] { return status(); });
+  std::ranges::move(dashboard_.routes(access), std::back_inserter(own_routes));
   try {
-    const Access access(*settings_.listen, settings_.token, settings_.allowed_hosts);
-    std::vector<Route> routes = status_routes([this] { return status(); });
-    std::ranges::move(dashboard_.routes(access), std::back_inserter(routes));
-    routes.push_back(websocket_.route());
-    http_.emplace(*settings_.listen, router(std::move(routes), access));
+    http_.emplace(*address, [this, access, own_routes](const HttpRequest& request) {
+      std::vector<Route> routes = own_routes;
+      std::ranges::move(outputs_.routes(), std::back_inserter(routes));
+      return dispatch(routes, access, request);
+    });
     listen_problem_.clear();
     log_info("the dashboard is at " + directions_to(http_->address()));
   } catch (const Error& error) {
@@ -131,68 +135,60 @@ void Daemon::listen() {
   }
 }
 
-void Daemon::tend() {
-  for (const auto& pipeline : pipelines_) pipeline->check();
-  desk_.serve_next(std::bind_front(&Daemon::apply_change, this));
-  if (settings_.networktables) outputs_.note_cameras(status().cameras);
-  for (const OutputStatus& output : outputs_.status()) {
-    if (output.name == kJsonlOutputName && !output.problem.empty() &&
-        !settings_.has_live_camera()) {
-      settings_.jsonl.clear();
-      outputs_.apply(settings_);
-      throw Error(output.problem);
-    }
-  }
-  log_output_news();
+void Daemon::poll() {
+  for (const auto& pipeline : running_.copy().pipelines) pipeline->check();
+  overrides_.apply_next(std::bind_front(&Daemon::apply_patch, this));
+  tell_outputs_of_cameras();
+  outputs_.report_news(true);
   listen();
 }
 
-void Daemon::log_output_news() {
-  for (const OutputStatus& output : outputs_.status()) {
-    OutputNews& news =
-        output_news_.try_emplace(output.name, OutputNews{LimitedLog(output.name)}).first->second;
-    const bool has_dropped = std::exchange(news.dropped, output.dropped) < output.dropped;
-    if (std::exchange(news.problem, output.problem) != output.problem) {
-      const bool works = output.problem.empty();
-      news.log.write(works ? LogLevel::kInfo : LogLevel::kError,
-                     works ? "working again" : output.problem);
-    } else if (has_dropped && output.problem.empty()) {
-      news.log.write(LogLevel::kWarning,
-                     "too slow; frames lost so far: " + std::to_string(output.dropped));
-    }
+void Daemon::tell_outputs_of_cameras() {
+  const std::vector<CameraStatus> cameras = status().cameras;
+  decltype(told_states_) states;
+  for (const CameraStatus& camera : cameras) {
+    states[camera.name] = {camera.state, camera.outages};
+    if (states[camera.name] != told_states_[camera.name]) outputs_.notify(CameraChanged{camera});
   }
+  told_states_ = std::move(states);
+  outputs_.notify(StatusTick{cameras});
 }
 
 bool Daemon::is_finished() const {
-  return std::ranges::all_of(pipelines_, &Pipeline::is_finished) &&
+  return std::ranges::all_of(running_.copy().pipelines, &Pipeline::is_finished) &&
          std::ranges::all_of(outputs_.status(), std::logical_not(), &OutputStatus::queued);
 }
 
 void Daemon::stop() {
-  for (const auto& pipeline : pipelines_) pipeline->request_stop();
-  for (const auto& pipeline : pipelines_) pipeline->stop();
+  const Pipelines pipelines = running_.copy().pipelines;
+  for (const auto& pipeline : pipelines) pipeline->request_stop();
+  for (const auto& pipeline : pipelines) pipeline->stop();
+  tell_outputs_of_cameras();
   outputs_.close();
-  websocket_.close();
-  log_output_news();
+  outputs_.report_news(false);
 }
 
 ServiceStatus Daemon::status() const {
   ServiceStatus status;
   status.version = TAGD_VERSION;
   status.uptime_s = to_ms(monotonic_now() - start_time_) / 1e3;
+  status.settings_problem = settings_problem_.copy();
   status.outputs = outputs_.status();
-  poses_.add_to(status);
-  const std::lock_guard lock(mutex_);
-  status.settings_problem = settings_problem_;
-  if (is_asked_to_listen_) status.outputs.push_back(websocket_.status());
-  for (const auto& pipeline : pipelines_) {
-    status.cameras.push_back(pipeline->status());
+  status.tags = fusion_.tag_statuses();
+
+  const auto running = running_.lock();
+  status.excluded_tags = united(running->excluded_by_settings, robot_inputs_.excluded_ids());
+  for (const auto& pipeline : running->pipelines) {
+    std::ranges::move(pipeline->status(), std::back_inserter(status.cameras));
     status.is_stalled = status.is_stalled || pipeline->is_stalled();
   }
+  std::ranges::sort(status.cameras, {}, [&](const CameraStatus& camera) {
+    return std::ranges::find(running->camera_names, camera.name);
+  });
   return status;
 }
 
-std::optional<ListenAddress> Daemon::http_address() const {
+std::optional<HostPort> Daemon::http_address() const {
   return http_ ? std::optional(http_->address()) : std::nullopt;
 }
 

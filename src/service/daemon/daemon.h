@@ -2,27 +2,23 @@
 
 #include <functional>
 #include <map>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <vector>
 
 #include "base/http/http_server.h"
-#include "outputs/websocket/websocket_output.h"
 #include "service/daemon/output_set.h"
 #include "service/daemon/pipeline.h"
 #include "service/dashboard/dashboard.h"
+#include "service/settings/override_store.h"
 
 namespace tagd {
 
-/// The pipelines, the outputs and the HTTP server. Any thread may ask for the status, while one
-/// does the rest.
+/// The pipelines, the outputs and the HTTP server. Any thread may ask for the status and add robot
+/// inputs, while one does the rest.
 class Daemon {
  public:
   using SettingsLoader = std::function<Settings()>;
 
   /// Starts at once, whether or not the cameras are there. Throws Error.
-  explicit Daemon(SettingsLoader load, CameraOpener open = open_camera);
+  explicit Daemon(SettingsLoader load);
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon() { stop(); }
@@ -31,10 +27,10 @@ class Daemon {
   /// bad, it logs why, and goes on with the old ones.
   void reload();
 
-  /// Call it a few times a second. It takes a change from the dashboard, logs news of the outputs,
-  /// and tries again to listen. It throws what ended a pipeline and, without a live camera, a
-  /// failure to write the results.
-  void tend();
+  /// Call it several times a second. It takes a change from the dashboard, tells the outputs of the
+  /// cameras, logs their news, and tries again to listen. It throws what ended a pipeline or an
+  /// essential output.
+  void poll();
 
   /// Every source has ended, and everything has been written.
   [[nodiscard]] bool is_finished() const;
@@ -44,45 +40,43 @@ class Daemon {
 
   [[nodiscard]] ServiceStatus status() const;
 
-  /// For inputs that bring headings, or exclude tags.
-  PoseHub& poses() { return poses_; }
+  RobotInputLog& robot_inputs() { return robot_inputs_; }
 
   /// Nothing while it does not listen.
-  [[nodiscard]] std::optional<ListenAddress> http_address() const;
+  [[nodiscard]] std::optional<HostPort> http_address() const;
 
  private:
-  /// What has been logged about an output.
-  struct OutputNews {
-    LimitedLog log;
-    std::string problem = {};
-    std::int64_t dropped = 0;
+  using Pipelines = std::vector<std::shared_ptr<Pipeline>>;
+
+  /// What the status is made from.
+  struct Running {
+    Pipelines pipelines;
+    std::vector<std::string> camera_names;
+    std::vector<int> excluded_by_settings;
   };
 
   void load_and_apply();
-  void apply(Settings settings, const Overrides& overrides);
-  Overrides apply_change(const std::string& patch);
-  void publish(const Publication& publication);
+  Overrides apply_patch(const std::string& patch);
+  void apply(const Settings& settings, const Rows& asked);
+  void log_new_warnings(const Settings& settings);
   void listen();
-  void log_output_news();
+  void tell_outputs_of_cameras();
 
   const SettingsLoader load_;
-  const CameraOpener open_camera_;
   const std::chrono::nanoseconds start_time_ = monotonic_now();
-  Settings settings_;  ///< Without the overrides.
-  PoseHub poses_;
-  OutputSet outputs_{poses_};
-  WebSocketOutput websocket_;
-  CameraTuner tuner_;
-  OverrideDesk desk_;
-  Dashboard dashboard_{[this] { return status(); }, desk_, tuner_};
-  std::map<std::string, OutputNews> output_news_;
+  Settings loaded_;  ///< Without the overrides.
+  SettingValues applied_;
+  std::vector<std::string> warnings_;
+  std::map<std::string, std::pair<CameraState, std::int64_t>> told_states_;  ///< With the outages.
   std::string listen_problem_;
 
-  mutable std::mutex mutex_;  ///< For changing the next three, and for other threads to read them.
-  std::vector<std::shared_ptr<Pipeline>> pipelines_;
-  std::string settings_problem_;
-  bool is_asked_to_listen_ = false;
-
+  Fusion fusion_;
+  RobotInputLog robot_inputs_;
+  OutputSet outputs_{robot_inputs_};
+  OverrideStore overrides_;
+  Dashboard dashboard_{[this] { return status(); }, overrides_};
+  Guarded<std::string> settings_problem_;
+  Guarded<Running> running_;
   std::optional<HttpServer> http_;
 };
 

@@ -1,57 +1,58 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
-#include <string>
-#include <vector>
+#include <map>
 
-#include "pipeline/fusion.h"
+#include "base/guarded.h"
+#include "base/log.h"
 #include "pipeline/output.h"
 
 namespace tagd {
 
-/// All outputs that the settings ask for. Any thread may publish and ask for the status, while one
-/// does the rest.
+/// All outputs that the settings ask for. One thread applies, reports and closes, while any may do
+/// the rest.
 class OutputSet {
  public:
-  /// What robots send back goes to the hub.
-  explicit OutputSet(PoseHub& poses);
+  /// What robots send back goes to the log, which must outlive the set.
+  explicit OutputSet(RobotInputLog& inputs) : inputs_(inputs) {}
   OutputSet(const OutputSet&) = delete;
   OutputSet& operator=(const OutputSet&) = delete;
   ~OutputSet() { close(); }  // Their threads may be calling back.
 
-  /// Keeps each output whose settings are the same. If it throws Error, nothing has changed.
-  void apply(const Settings& settings);
+  /// Keeps each output that no changed row restarts. The rows in `asked` count as changed. If it
+  /// throws Error, nothing has changed.
+  void apply(const Settings& settings, const Rows& asked = {});
 
   void publish(const Publication& publication) const;
-  /// It holds until the next call, or until `Settings::is_recording` changes.
-  void switch_recording(bool is_on);
-  [[nodiscard]] bool has_recorder() const { return has_recorder_; }
-  void note_cameras(const std::vector<CameraStatus>& cameras) const;
-  void close();
-
+  void notify(const Event& event) const;
+  [[nodiscard]] std::vector<Route> routes() const;
   [[nodiscard]] std::vector<OutputStatus> status() const;
+  [[nodiscard]] bool feeds_a_robot() const;
+
+  /// Logs what has gone wrong, or right again, since the last call. The first time that it sees an
+  /// essential output fail, it throws Error instead, if it may.
+  void report_news(bool may_throw);
+
+  void close();
 
  private:
   struct Entry {
-    std::string definition;
+    const OutputKind* kind;
     std::shared_ptr<Output> output;
   };
-  using Entries = std::shared_ptr<const std::vector<Entry>>;
+  using Entries = std::vector<Entry>;
 
-  [[nodiscard]] Entries entries() const;
+  /// What has been logged about an output.
+  struct News {
+    LimitedLog log;
+    std::string problem = {};
+    std::int64_t dropped = 0;
+  };
 
-  void for_each(const auto& call) const {
-    const Entries all = entries();
-    for (const Entry& entry : *all) call(*entry.output);
-  }
-
-  const RobotInputs inputs_;
-  bool has_recorder_ = false;
-  bool is_recording_by_setting_ = true;
-  mutable std::mutex mutex_;  ///< For the next two.
-  bool is_recording_ = true;
-  Entries entries_ = std::make_shared<const std::vector<Entry>>();  ///< Replaced, never changed.
+  RobotInputLog& inputs_;
+  std::optional<SettingValues> applied_;
+  std::map<std::string, News> news_;
+  Guarded<std::shared_ptr<const Entries>> entries_{
+      std::make_shared<Entries>()};  ///< Replaced, never changed.
 };
 
 }  // namespace tagd

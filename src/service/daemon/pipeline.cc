@@ -2,163 +2,183 @@
 
 #include <pthread.h>
 
-#include <utility>
+#include <algorithm>
+#include <map>
 
-#include "pipeline/timed_search.h"
+#include "base/log.h"
+#include "pipeline/live_camera.h"
+#include "pipeline/settings/camera_table.h"
+#include "service/daemon/replay_schedule.h"
 
 namespace tagd {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// Then the watchdog goes unfed, and its own time begins to run.
-constexpr auto kDetectStall = 1s;
+constexpr auto kRetryInterval = 200ms;
 
 /// A sick USB camera holds a call for 5 s at a time, and a restart would cost the healthy ones.
 constexpr auto kCaptureStall = 30s;
 
-Detector detector_for(const CameraSettings& settings) try {
-  return Detector(settings.detector);
-} catch (const GpuError& error) {
-  throw GpuError(settings.name + ": backend=cuda: " + error.what());
-}
+/// A longer gap in a recording is a pause, and is not worth waiting for.
+constexpr std::chrono::nanoseconds kMaxRecordedGap = 10s;
 
 }  // namespace
 
-Pipeline::Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish,
-                   PoseHub* poses)
-    : settings_(std::move(settings)),
-      open_camera_(std::move(open_camera)),
-      publish_(std::move(publish)),
-      poses_(poses),
-      detector_(detector_for(settings_)),
-      pool_(frame_pool_for(detector_)),
-      replay_(settings_.is_live() ? nullptr : open_replay(settings_, pool_)),
-      monitor_(settings_.name, detector_.backend() == Backend::kCuda ? "cuda" : "cpu") {
-  if (poses_ && replay_ && settings_.geometry.mount && !settings_.loop) {
-    poses_->replay_order().join(&settings_);
+Pipeline::Pipeline(const std::vector<CameraSettings>& cameras, const PipelineLinks& links) {
+  if (!cameras.front().is_live()) replay_.emplace();
+  for (const CameraSettings& camera : cameras) {
+    workers_.push_back(std::make_unique<CameraWorker>(camera, links, stop_.get_token()));
+    if (replay_) replay_->add(camera, workers_.back()->pool());
   }
 }
 
-Pipeline::~Pipeline() {
-  stop();
-  if (poses_) poses_->replay_order().leave(&settings_);  // It may never have started.
+void Pipeline::start() {
+  for (const auto& worker : workers_) {
+    log_info(worker->settings()->name + ": " + worker->describe_backend());
+    threads_.emplace_back([this, &worker] {
+      run_thread("detect", [&] { worker->run(); });
+      worker->close(true);  // After a failure, so that no other camera waits for its frames.
+      worker->monitor().set_state(CameraState::kFinished);
+      ++finished_workers_;
+    });
+  }
+  threads_.emplace_back([this] {
+    run_thread("capture", [this] { replay_ ? replay() : stream(*workers_.front()); });
+    capture_beat_.rest();
+    for (const auto& worker : workers_) worker->close();
+  });
 }
 
-void Pipeline::start() {
-  log_info(settings_.name + ": using the " + status().backend +
-           " back end: " + detector_.backend_note());
-  detecting_ = std::thread([this] {
-    run_stage("detect", &Pipeline::detect);
-    if (poses_) poses_->replay_order().leave(&settings_);
-    monitor_.set_state(CameraState::kFinished);
-    is_finished_ = true;
-  });
-  capturing_ = std::thread([this] { run_stage("capture", &Pipeline::capture); });
+bool Pipeline::can_apply(const std::vector<CameraSettings>& cameras) const {
+  return std::ranges::equal(cameras, workers_,
+                            [](const CameraSettings& camera, const auto& worker) {
+                              return camera.can_replace(*worker->settings());
+                            });
+}
+
+void Pipeline::apply(const std::vector<CameraSettings>& cameras) {
+  for (std::size_t i = 0; i < cameras.size(); ++i) workers_[i]->apply(cameras[i]);
 }
 
 void Pipeline::stop() {
   request_stop();
-  if (capturing_.joinable()) capturing_.join();
-  waiting_.close();
-  if (detecting_.joinable()) detecting_.join();
+  threads_.clear();
 }
 
 void Pipeline::check() const {
-  const std::lock_guard lock(failure_mutex_);
-  if (failure_) std::rethrow_exception(failure_);
+  if (const std::exception_ptr failure = failure_.copy()) std::rethrow_exception(failure);
 }
 
 bool Pipeline::is_stalled() const {
-  return detect_beat_.is_silent_for(kDetectStall) || capture_beat_.is_silent_for(kCaptureStall);
+  return capture_beat_.is_silent_for(kCaptureStall) ||
+         std::ranges::any_of(workers_, &CameraWorker::is_stalled);
 }
 
-CameraStatus Pipeline::status() const {
-  CameraStatus status = monitor_.status(monotonic_now());
-  // A thread that is stuck in the driver cannot say so itself.
-  if (status.state == CameraState::kStreaming && settings_.is_live() &&
-      capture_beat_.is_silent_for(2 * settings_.hung_after)) {
-    status.state = CameraState::kDown;
-    status.problem = "its driver does not answer";
-    status.fps = 0;
+std::vector<CameraStatus> Pipeline::status() const {
+  std::vector<CameraStatus> statuses;
+  for (const auto& worker : workers_) {
+    CameraStatus& status = statuses.emplace_back(worker->monitor().status(monotonic_now()));
+    // A thread that is stuck in the driver cannot say so itself.
+    if (status.state == CameraState::kStreaming && !replay_ &&
+        capture_beat_.is_silent_for(2 * hung_after(*worker->settings()))) {
+      status.state = CameraState::kDown;
+      status.problem = "its driver does not answer";
+      status.fps = 0;
+    }
   }
-  return status;
+  return statuses;
 }
 
-void Pipeline::capture() {
-  const auto take = [&](Frame frame, std::chrono::nanoseconds since) {
-    deliver({std::move(frame), since});
+/// Until the stop, opening the camera again whenever it fails.
+void Pipeline::stream(CameraWorker& worker) {
+  LiveCamera camera(worker.settings()->name, worker.pool(), worker.monitor());
+  while (!stop_.stop_requested()) {
+    capture_beat_.beat();
+    try {
+      const std::optional<Frame> frame = camera.grab(worker.settings());
+      if (!frame) continue;
+      Arrival arrival = {*frame, frame->time};
+      if (worker.has_time_for(arrival)) {
+        capture_beat_.rest();
+        worker.process(arrival);
+      } else {
+        worker.enqueue(std::move(arrival));
+      }
+    } catch (const CameraError& error) {
+      camera.give_up(error);
+      sleep_until(monotonic_now() + kRetryInterval, stop_.get_token());
+    }
+  }
+}
+
+/// Frames are numbered and stamped as they enter, but those of a recording keep what they have.
+void Pipeline::replay() {
+  const auto on_bad_input = [this](std::size_t camera, const InputError& error) {
+    log_error(error.what());
+    workers_[camera]->monitor().count_frames_in(1);
+    workers_[camera]->monitor().count_drops({.corrupt = 1});
   };
-  const FeedLinks links = {settings_, monitor_, capture_beat_, take, stop_.get_token()};
-  if (replay_) {
-    feed_replay(links, *replay_);
-  } else {
-    feed_live(links, open_camera_, pool_);
-  }
-  capture_beat_.rest();
-}
-
-void Pipeline::deliver(Arrival arrival) {
-  if (!replay_ && has_time_for(arrival)) {
+  ReplaySchedule schedule;
+  std::optional<std::chrono::nanoseconds> start;
+  std::future<void> last_is_done;
+  while (!stop_.stop_requested()) {
+    capture_beat_.beat();
+    std::optional<Replay::Item> item = replay_->next(on_bad_input);
     capture_beat_.rest();
-    search_and_publish(arrival);
-    return capture_beat_.beat();
+    if (!item) return;
+    for (std::size_t i = 0; i < workers_.size(); ++i) {
+      if (replay_->has_ended(i)) workers_[i]->close();
+    }
+    auto& [index, frame] = *item;
+    CameraWorker& worker = *workers_[index];
+    const auto camera = worker.settings();
+    replay_->adjust(index, *camera);
+
+    const bool is_recorded = !frame.topic.empty();
+    const auto due =
+        schedule.advance(frame.time, frame.starts_run,
+                         is_recorded ? kMaxRecordedGap : std::chrono::nanoseconds::max());
+    if (camera->values[kReplay.pace] == Pace::kFast || !start) start = monotonic_now() - due;
+    sleep_until(*start + due, stop_.get_token());
+
+    const std::chrono::nanoseconds now = monotonic_now();
+    const std::int64_t count = worker.monitor().count_frames_in(1);
+    frame.origin = camera->name;
+    if (!is_recorded) {
+      frame.index = count;
+      frame.time = now;
+      frame.starts_run = false;
+    }
+    worker.monitor().set_state(CameraState::kStreaming);
+    std::promise<void> is_done;
+    std::future<void> previous_is_done = std::exchange(last_is_done, is_done.get_future());
+    worker.enqueue({std::move(frame), now, std::move(previous_is_done), std::move(is_done)});
   }
-  if (!replay_) detect_beat_.end_rest();
-  ++handed_over_;
-  const bool is_kept = replay_ ? waiting_.push_when_free(std::move(arrival))
-                               : waiting_.push_over_oldest(std::move(arrival));
-  if (is_kept) return;
-  --handed_over_;
-  monitor_.count_drops({.stale = 1});
 }
 
-/// Whether a search that took twice as long as the last would end before the next frame comes.
-bool Pipeline::has_time_for(const Arrival& arrival) {
-  const std::int64_t index = arrival.frame.index;
-  const std::int64_t frames = index - std::exchange(last_index_, index);
-  const std::chrono::nanoseconds span = arrival.since - std::exchange(last_since_, arrival.since);
-  return handed_over_ == 0 && frames > 0 &&
-         arrival.frame.decode_time + 2 * last_search_time_ < span / frames;
+/// If one thread fails, all end.
+void Pipeline::run_thread(const char* name, const std::function<void()>& work) try {
+  pthread_setname_np(pthread_self(), name);
+  work();
+} catch (...) {
+  if (const auto failure = failure_.lock(); !*failure) *failure = std::current_exception();
+  request_stop();
 }
 
-void Pipeline::detect() {
-  while (const std::optional<Arrival> arrival = waiting_.pop()) {
-    search_and_publish(*arrival);
-    --handed_over_;
+std::vector<std::vector<CameraSettings>> grouped_for_pipelines(
+    const std::vector<CameraSettings>& cameras) {
+  std::vector<std::vector<CameraSettings>> groups;
+  std::map<std::pair<Pace, bool>, std::vector<CameraSettings>> recorded;
+  for (const CameraSettings& camera : cameras) {
+    if (camera.kind->nature == SourceNature::kRecording) {
+      recorded[{camera.values[kReplay.pace], camera.values[kReplay.loop]}].push_back(camera);
+    } else {
+      groups.push_back({camera});
+    }
   }
-}
-
-void Pipeline::search_and_publish(const Arrival& arrival) {
-  const std::chrono::nanoseconds start = monotonic_now();
-  detect_beat_.beat();
-  FrameReport report = timed_search(detector_, arrival.frame);
-  if (replay_) detect_beat_.rest();  // It may wait for a slow reader, or for another camera.
-  const std::string pose_inputs =
-      poses_ ? poses_->add_poses(settings_, arrival.frame, report, stop_.get_token()) : "";
-  publish_({.frame = arrival.frame,
-            .report = report,
-            .may_wait = replay_ != nullptr,
-            .stop = stop_.get_token(),
-            .pose_inputs = pose_inputs,
-            .captured = arrival.since});
-  const std::chrono::nanoseconds end = monotonic_now();
-  monitor_.count_result(arrival.since, end);
-  last_search_time_ = end - start;
-  detect_beat_.rest();
-}
-
-/// However a stage ends, the other one ends too.
-void Pipeline::run_stage(const char* thread_name, void (Pipeline::*stage)()) {
-  pthread_setname_np(pthread_self(), thread_name);
-  try {
-    (this->*stage)();
-  } catch (...) {
-    const std::lock_guard lock(failure_mutex_);
-    if (!failure_) failure_ = std::current_exception();
-    request_stop();
-  }
-  waiting_.close();
+  for (auto& [manner, group] : recorded) groups.push_back(std::move(group));
+  return groups;
 }
 
 }  // namespace tagd

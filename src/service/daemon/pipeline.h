@@ -1,37 +1,29 @@
 #pragma once
 
-#include <atomic>
 #include <exception>
-#include <functional>
-#include <memory>
-#include <mutex>
 #include <thread>
 
-#include "base/bounded_queue.h"
-#include "pipeline/fusion.h"
-#include "pipeline/output.h"
-#include "service/daemon/feed.h"
+#include "pipeline/replay.h"
+#include "service/daemon/camera_worker.h"
 
 namespace tagd {
 
-/// One camera, with a detector and two threads of its own. One captures and decodes, while the
-/// other detects and publishes, and one frame may wait between them: a live camera replaces it with
-/// a newer one; a replay waits, and loses nothing. While there is ample time before a camera's next
-/// frame, the first thread does it all, since waking the second can take as long as the search.
+/// The threads of one camera, or of all that replay recordings together. One captures and decodes,
+/// and one for each camera detects and publishes. While there is ample time before a live camera's
+/// next frame, the first does it all, since waking the second can take as long as the search.
 class Pipeline {
  public:
-  /// Called for each frame in order, on either thread.
-  using Publish = std::function<void(const Publication&)>;
-
-  /// Makes the detector and opens a file, but no camera. Throws InputError or GpuError. With no
-  /// hub, there are no poses.
-  Pipeline(CameraSettings settings, CameraOpener open_camera, Publish publish,
-           PoseHub* poses = nullptr);
+  /// Makes the detectors and opens files, but no camera. Throws InputError or GpuError.
+  Pipeline(const std::vector<CameraSettings>& cameras, const PipelineLinks& links);
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
-  ~Pipeline();
+  ~Pipeline() { stop(); }
 
   void start();
+
+  /// Whether it can go on with these cameras, with none opened again.
+  [[nodiscard]] bool can_apply(const std::vector<CameraSettings>& cameras) const;
+  void apply(const std::vector<CameraSettings>& cameras);
 
   /// Returns at once, so that several pipelines can end side by side.
   void request_stop() { stop_.request_stop(); }
@@ -45,44 +37,25 @@ class Pipeline {
   /// Whether a thread is stuck. A camera that is down is no stall.
   [[nodiscard]] bool is_stalled() const;
 
-  [[nodiscard]] bool is_finished() const { return is_finished_; }
-  [[nodiscard]] CameraStatus status() const;
-  [[nodiscard]] const CameraSettings& settings() const { return settings_; }
+  [[nodiscard]] bool is_finished() const { return finished_workers_ == workers_.size(); }
+  [[nodiscard]] std::vector<CameraStatus> status() const;
 
  private:
-  struct Arrival {
-    Frame frame;
-    std::chrono::nanoseconds since;
-  };
+  void stream(CameraWorker& worker);
+  void replay();
+  void run_thread(const char* name, const std::function<void()>& work);
 
-  void capture();
-  void deliver(Arrival arrival);
-  bool has_time_for(const Arrival& arrival);
-  void detect();
-  void search_and_publish(const Arrival& arrival);
-  void run_stage(const char* thread_name, void (Pipeline::*stage)());
-
-  const CameraSettings settings_;
-  const CameraOpener open_camera_;
-  const Publish publish_;
-  PoseHub* const poses_;
-  Detector detector_;
-  FramePool pool_;
-  std::unique_ptr<FrameSource> replay_;
-  CameraMonitor monitor_;
-  BoundedQueue<Arrival> waiting_{1};
-  std::atomic<int> handed_over_ = 0;  ///< Frames that the second thread has yet to finish.
-  std::chrono::nanoseconds last_search_time_ = {};  ///< Until published, by whichever thread.
-  std::chrono::nanoseconds last_since_ = {};
-  std::int64_t last_index_ = INT64_MAX;
-  Heartbeat capture_beat_;
-  Heartbeat detect_beat_;
-  std::atomic<bool> is_finished_ = false;
-  mutable std::mutex failure_mutex_;
-  std::exception_ptr failure_;
   std::stop_source stop_;
-  std::thread capturing_;
-  std::thread detecting_;
+  std::vector<std::unique_ptr<CameraWorker>> workers_;
+  std::optional<Replay> replay_;
+  Heartbeat capture_beat_;
+  std::atomic<std::size_t> finished_workers_ = 0;
+  Guarded<std::exception_ptr> failure_;
+  std::vector<std::jthread> threads_;
 };
+
+/// Which cameras share a pipeline: those that play recordings, if they also pace and loop alike.
+std::vector<std::vector<CameraSettings>> grouped_for_pipelines(
+    const std::vector<CameraSettings>& cameras);
 
 }  // namespace tagd

@@ -1,5 +1,3 @@
-#include "service/daemon/self_test.h"
-
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
@@ -7,8 +5,9 @@
 #include <sstream>
 
 #include "draw/random_scene.h"
-#include "pipeline/timed_search.h"
+#include "pipeline/settings/detector_table.h"
 #include "service/daemon/pipeline.h"
+#include "service/daemon/self_test.h"
 
 namespace tagd {
 namespace {
@@ -28,30 +27,33 @@ bool is_same_tag(const Detection& found, const Detection& drawn) {
 
 std::string self_test(Backend backend) {
   const RenderedFrame drawn = random_frame({}, 1);
-  DetectorOptions options;
-  options.backend = backend;
-  Detector detector(options);
-  const FrameReport report =
-      timed_search(detector, {.memory = {}, .view = view_of(drawn.image)}, 5);
+  CameraSettings camera;
+  camera.values.set(kDetector.backend, backend);
+  Fusion fusion;
+  FrameProcessor processor(camera, fusion);
+  const Frame frame = {std::make_shared<FrameBuffer>(Pixels{{}, view_of(drawn.image)})};
+  const FrameReport report = processor.process(frame, {}, {.repeat = 5}).report;
   if (!std::ranges::equal(report.result.detections, drawn.truth, is_same_tag)) {
     throw Error("it misreads a test picture; build tagd again on this machine");
   }
   std::ostringstream text;
   text << "found all " << drawn.truth.size() << " tags of a test picture in "
        << std::setprecision(3) << report.detect_ms << " ms";
-  if (backend == Backend::kCuda) text << " on " << detector.backend_note();
+  if (backend == Backend::kCuda) text << " on " << processor.detector().backend_note();
   return text.str();
 }
 
-std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras,
-                                      const CameraOpener& open) {
+std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras) {
+  Fusion fusion;
+  const RobotInputLog inputs;
+  const PipelineLinks links = {fusion, inputs, [](const Publication&) {}};
   std::list<Pipeline> pipelines;
   for (CameraSettings camera : cameras) {
-    camera.detector.backend = Backend::kCpu;  // The GPU has its own trial.
-    pipelines.emplace_back(camera, open, [](const Publication&) {}).start();
+    camera.values.set(kDetector.backend, Backend::kCpu);  // The GPU has its own trial.
+    pipelines.emplace_back(std::vector{camera}, links).start();
   }
   const auto is_starting = [](const Pipeline& pipeline) {
-    return pipeline.status().state == CameraState::kStarting && !pipeline.is_stalled();
+    return pipeline.status().front().state == CameraState::kStarting && !pipeline.is_stalled();
   };
   while (std::ranges::any_of(pipelines, is_starting)) std::this_thread::sleep_for(20ms);
   if (!pipelines.empty()) std::this_thread::sleep_for(1s);
@@ -59,7 +61,7 @@ std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras
   std::vector<CameraStatus> statuses;
   for (const Pipeline& pipeline : pipelines) {
     pipeline.check();
-    CameraStatus& status = statuses.emplace_back(pipeline.status());
+    CameraStatus& status = statuses.emplace_back(pipeline.status().front());
     if (status.state == CameraState::kStarting) status.problem = "its driver does not answer";
   }
   return statuses;

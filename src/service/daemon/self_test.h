@@ -5,6 +5,7 @@
 
 #include "pipeline/settings.h"
 #include "pipeline/status/status.h"
+#include "tagd/detector.h"
 
 // The trials of `tagd check`.
 
@@ -15,7 +16,6 @@ namespace tagd {
 std::string self_test(Backend backend);
 
 /// Streams live cameras side by side, until each has failed or has worked for a second.
-std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras,
-                                      const CameraOpener& open = open_camera);
+std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras);
 
 }  // namespace tagd

@@ -43,7 +43,7 @@ void serve(Daemon& daemon) {
   std::chrono::nanoseconds next_report = {};
   while (!is_stop_asked()) {
     const bool is_finished = daemon.is_finished();  // Asked first, so that no failure is missed.
-    daemon.tend();
+    daemon.poll();
     if (is_finished) break;
     if (take_reload_request()) reload(daemon);
     if (monotonic_now() >= next_report) {

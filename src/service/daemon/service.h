@@ -4,8 +4,8 @@
 
 namespace tagd {
 
-/// Tends the daemon until its sources end or a signal stops it, and keeps systemd informed, if that
-/// is there. Call catch_signals before making the daemon. Throws what Daemon::tend throws.
+/// Polls the daemon until its sources end or a signal stops it, and keeps systemd informed, if that
+/// is there. Call catch_signals before making the daemon. Throws what Daemon::poll throws.
 void serve(Daemon& daemon);
 
 }  // namespace tagd

@@ -2,27 +2,24 @@
 
 #include <filesystem>
 #include <functional>
-#include <mutex>
-#include <string>
-#include <vector>
 
-#include "service/dashboard/camera_tuner.h"
+#include "base/guarded.h"
+#include "pipeline/output.h"
 #include "service/dashboard/previewer.h"
-#include "service/http/routes.h"
+#include "service/http/access.h"
 #include "service/settings/override_store.h"
 
 namespace tagd {
 
-/// The page, and the routes behind it, which docs/dashboard.md lists. Any thread may call any
+/// The page, and the routes behind it, which docs/reference/http.md lists. Any thread may call any
 /// member.
 class Dashboard {
  public:
-  Dashboard(std::function<ServiceStatus()> current_status, OverrideDesk& desk,
-            const CameraTuner& tuner)
-      : current_status_(std::move(current_status)), desk_(desk), tuner_(tuner) {}
+  Dashboard(std::function<ServiceStatus()> current_status, OverrideStore& overrides)
+      : current_status_(std::move(current_status)), overrides_(overrides) {}
 
   void publish(const Publication& publication) { previewer_.offer(publication); }
-  void note_settings(const Settings& settings);
+  void apply(const Settings& settings);
   void dismiss_viewers() { previewer_.channel().dismiss_clients(); }
 
   /// They must not outlive the dashboard.
@@ -36,16 +33,13 @@ class Dashboard {
     std::string layout_json;
   };
 
-  [[nodiscard]] Facts facts() const;
   [[nodiscard]] HttpResponse state(Permission permission) const;
   HttpAnswer snapshot(const HttpRequest& request);
 
   const std::function<ServiceStatus()> current_status_;
-  OverrideDesk& desk_;
-  const CameraTuner& tuner_;
+  OverrideStore& overrides_;
   Previewer previewer_;
-  mutable std::mutex mutex_;
-  Facts facts_;
+  Guarded<Facts> facts_;
 };
 
 }  // namespace tagd

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "service/http/routes.h"
+#include "base/http/http_message.h"
 
 namespace tagd {
 

@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
-#include <utility>
 
-#include "detect/core/lens.h"
-#include "draw/projection.h"
 #include "formats/result/json_report.h"
 #include "service/dashboard/picture.h"
 #include "service/dashboard/picture_quality.h"
+#include "tagd/projector.h"
 
 namespace tagd {
 namespace {
+
+constexpr int kDigits = 6;
 
 /// The pixels of a tag's origin and of the tips of its axes, or none if the lens does not see all.
 std::vector<Point> axes_of(const Detection& tag, const Pose& pose, const Lens& lens) {
@@ -23,45 +22,42 @@ std::vector<Point> axes_of(const Detection& tag, const Pose& pose, const Lens& l
     side_px = std::max(side_px, std::hypot(to.x - from.x, to.y - from.y));
   }
   const double length_m = 0.7 * side_px * pose.translation_m[2] / lens.fx;
-  const LensMap<double> map(lens);
+  const Projector projector(lens);
   std::vector<Point> pixels;
-  for (const Vector3& point : {Vector3{}, {length_m, 0, 0}, {0, length_m, 0}, {0, 0, length_m}}) {
-    const auto [x, y, z] = RigidTransform::of(pose) * point;
-    if (z <= 0 || !map.reaches({x / z, y / z})) return {};
-    const auto pixel = map.project({x / z, y / z});
-    pixels.push_back({pixel.x, pixel.y});
+  using Place = std::array<double, 3>;
+  for (const Place& point : {Place{}, {length_m, 0, 0}, {0, length_m, 0}, {0, 0, length_m}}) {
+    const std::optional<Point> pixel = projector.project(pose.transform(point));
+    if (!pixel) return {};
+    pixels.push_back(*pixel);
   }
   return pixels;
 }
 
-void write_axes(std::ostream& json, const FrameReport& report, const std::optional<Lens>& lens) {
-  for (std::size_t i = 0; i < report.result.detections.size(); ++i) {
-    json << (i == 0 ? "[" : ",[");
-    if (lens && i < report.poses.tags.size() && report.poses.tags[i]) {
-      const char* separator = "";
-      for (const auto [x, y] : axes_of(report.result.detections[i], report.poses.tags[i]->pose,
-                                       lens_for_frame(*lens, report.width, report.height))) {
-        json << std::exchange(separator, ",") << '[' << x << ',' << y << ']';
-      }
+void add_axes(JsonWriter& json, const FrameReport& report, std::size_t detection) {
+  json.open('[');
+  if (const TagPose* pose = report.pose_of(detection); pose && report.lens) {
+    for (const auto [x, y] :
+         axes_of(report.result.detections[detection], pose->pose, *report.lens)) {
+      json.open('[').with_digits(x, kDigits).with_digits(y, kDigits).close(']');
     }
-    json << ']';
   }
+  json.close(']');
 }
 
 }  // namespace
 
-std::string preview_message(const GrayView& gray, const FrameReport& report,
-                            const std::optional<Lens>& lens) {
+std::string preview_message(const GrayView& gray, const FrameReport& report) {
   const int scale = preview_scale(gray.width, gray.height);
   const PictureQuality quality = measure_quality(gray, report.result.detections);
-  std::ostringstream json;
-  json << R"({"scale":)" << scale << R"(,"edge_width_px":)"
-       << (quality.edge_width_px ? std::to_string(*quality.edge_width_px) : "null")
-       << R"(,"clipped_share":)" << quality.clipped_share << R"(,"mean_level":)"
-       << quality.mean_level << R"(,"axes":[)";
-  write_axes(json, report, lens);
-  json << R"(],"result":)" << to_json(report) << "}\n";
-  return json.str() + shrunk_jpeg(gray, scale);
+  JsonWriter json;
+  json.open('{').key("scale").integer(scale).key("edge_width_px");
+  quality.edge_width_px ? json.with_digits(*quality.edge_width_px, kDigits) : json.null();
+  json.key("clipped_share").with_digits(quality.clipped_share, kDigits);
+  json.key("mean_level").with_digits(quality.mean_level, kDigits);
+  json.key("axes").open('[');
+  for (std::size_t i = 0; i < report.result.detections.size(); ++i) add_axes(json, report, i);
+  json.close(']').key("result").raw(to_json(report));
+  return json.close('}').take() + '\n' + shrunk_jpeg(gray, scale);
 }
 
 }  // namespace tagd

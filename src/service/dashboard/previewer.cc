@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <utility>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "formats/image/png_encoder.h"
 #include "service/dashboard/picture.h"
 #include "service/dashboard/preview_message.h"
@@ -36,85 +36,73 @@ Previewer::Previewer() : thread_(std::bind_front(&Previewer::work, this)) {}
 
 void Previewer::offer(const Publication& publication) {
   if (!is_wanted()) return;
-  const std::unique_lock lock(mutex_, std::try_to_lock);
+  const std::unique_lock lock(slots_mutex_, std::try_to_lock);
   if (!lock) return;
-  const auto found = slots_.find(publication.report.source);
-  if (found == slots_.end()) return;
-  Slot& slot = found->second;
+  Slot& slot = slots_[publication.report.source];
   const std::chrono::nanoseconds now = monotonic_now();
-  if (slot.shot || now < slot.due) return;
+  if (slot.sample || now < slot.due) return;
   slot.due = std::max(slot.due + kInterval, now + kInterval / 2);
-  slot.shot = {{publication.frame.memory, publication.frame.view}, publication.report, slot.lens};
-}
-
-void Previewer::note_settings(const Settings& settings) {
-  std::map<std::string, Slot> slots;
-  for (const CameraSettings& camera : settings.cameras) slots[camera.name] = {camera.detector.lens};
-  const std::lock_guard lock(mutex_);
-  slots_.swap(slots);
+  slot.sample = {publication.frame.buffer, publication.report};
 }
 
 HttpAnswer Previewer::snapshot(const std::string& camera) {
-  const std::lock_guard lock(mutex_);
-  if (orders_.size() == kMaxOrders) return refusal(503, "too many snapshots are waiting");
-  orders_.push_back({camera, monotonic_now() + kSnapshotTime});
-  has_orders_ = true;
-  return orders_.back().response.get_future();
+  const auto requests = requests_.lock();
+  if (requests->size() == kMaxWaitingSnapshots)
+    return refusal(503, "too many snapshots are waiting");
+  requests->push_back({camera, monotonic_now() + kSnapshotTime});
+  has_requests_ = true;
+  return requests->back().response.get_future();
 }
 
 void Previewer::work(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "previewer");
   lower_this_threads_priority();
-  std::mutex sleeper;
-  std::unique_lock asleep(sleeper);
-  std::condition_variable_any alarm;
+  const auto is_late = [](const SnapshotRequest& any) { return any.deadline < monotonic_now(); };
   while (!stop.stop_requested()) {
-    for (const Shot& shot : take_shots()) {
+    for (const Sample& sample : take_samples()) {
       try {
-        develop(shot);
+        encode_and_send(sample);
       } catch (const std::exception& error) {
-        log_debug(shot.report.source + ": no preview: " + error.what());
+        log_debug(sample.report.source + ": no preview: " + error.what());
       }
     }
-    for (Order& late :
-         take_orders([](const Order& any) { return any.deadline < monotonic_now(); })) {
+    for (SnapshotRequest& late : take_requests(is_late)) {
       late.response.set_value(refusal(504, "the camera gave no frame"));
     }
-    alarm.wait_for(asleep, stop, is_wanted() ? kBusyTick : kIdleTick, [] { return false; });
+    sleep_until(monotonic_now() + (is_wanted() ? kBusyTick : kIdleTick), stop);
   }
 }
 
-void Previewer::develop(const Shot& shot) {
-  const GrayView gray = gray_of(shot.frame.view, gray_storage_);
-  std::vector<Order> orders =
-      take_orders([&](const Order& order) { return order.camera == shot.report.source; });
-  if (!orders.empty()) {
+void Previewer::encode_and_send(const Sample& sample) {
+  const GrayView gray = gray_of(sample.buffer->on_host(pool_).view, gray_storage_);
+  std::vector<SnapshotRequest> requests =
+      take_requests([&](const SnapshotRequest& one) { return one.camera == sample.report.source; });
+  if (!requests.empty()) {
     const HttpResponse response = {.content_type = "image/png", .body = encode_png(gray)};
-    for (Order& order : orders) order.response.set_value(response);
+    for (SnapshotRequest& request : requests) request.response.set_value(response);
   }
   if (!channel_.has_clients()) return;
-  channel_.send([message = preview_message(gray, shot.report, shot.lens)]() mutable {
-    return std::move(message);
-  });
+  channel_.send(
+      [message = preview_message(gray, sample.report)]() mutable { return std::move(message); });
 }
 
-std::vector<Previewer::Shot> Previewer::take_shots() {
-  std::vector<Shot> shots;
-  const std::lock_guard lock(mutex_);
+std::vector<Previewer::Sample> Previewer::take_samples() {
+  std::vector<Sample> samples;
+  const std::lock_guard lock(slots_mutex_);
   for (auto& [camera, slot] : slots_) {
-    if (slot.shot) shots.push_back(*std::exchange(slot.shot, std::nullopt));
+    if (slot.sample) samples.push_back(*std::exchange(slot.sample, std::nullopt));
   }
-  return shots;
+  return samples;
 }
 
-std::vector<Previewer::Order> Previewer::take_orders(
-    const std::function<bool(const Order&)>& is_chosen) {
-  std::vector<Order> chosen;
-  const std::lock_guard lock(mutex_);
-  for (Order& order : std::exchange(orders_, {})) {
-    (is_chosen(order) ? chosen : orders_).push_back(std::move(order));
+std::vector<Previewer::SnapshotRequest> Previewer::take_requests(
+    const std::function<bool(const SnapshotRequest&)>& is_chosen) {
+  std::vector<SnapshotRequest> chosen;
+  const auto requests = requests_.lock();
+  for (SnapshotRequest& request : std::exchange(*requests, {})) {
+    (is_chosen(request) ? chosen : *requests).push_back(std::move(request));
   }
-  has_orders_ = !orders_.empty();
+  has_requests_ = !requests->empty();
   return chosen;
 }
 

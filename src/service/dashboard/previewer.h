@@ -1,17 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
-#include <future>
 #include <map>
-#include <mutex>
-#include <optional>
-#include <string>
 #include <thread>
-#include <vector>
 
+#include "base/guarded.h"
 #include "base/http/channel.h"
-#include "base/http/http_message.h"
 #include "pipeline/output.h"
 
 namespace tagd {
@@ -22,55 +16,56 @@ namespace tagd {
 class Previewer {
  public:
   static constexpr std::chrono::microseconds kInterval{1'000'000 / 15};  ///< For each camera.
-  static constexpr std::size_t kMaxOrders = 16;
+  static constexpr std::size_t kMaxWaitingSnapshots = 16;
 
   Previewer();
 
-  /// Keeps a share in the frame's pixels and a copy of its report, if its camera's turn has come.
+  /// Keeps a share in the frame's buffer and a copy of its report, if its camera's turn has come.
   void offer(const Publication& publication);
-
-  void note_settings(const Settings& settings);
 
   /// A PNG of one of the camera's next frames.
   HttpAnswer snapshot(const std::string& camera);
 
-  /// docs/dashboard.md describes its messages.
+  /// docs/reference/http.md describes its messages.
   Channel& channel() { return channel_; }
 
  private:
-  struct Shot {
-    Frame frame;
+  struct Sample {
+    std::shared_ptr<const FrameBuffer> buffer;
     FrameReport report;
-    std::optional<Lens> lens;
   };
 
   struct Slot {
-    std::optional<Lens> lens;
     std::chrono::nanoseconds due = {};
-    std::optional<Shot> shot = {};
+    std::optional<Sample> sample = {};
   };
 
-  struct Order {
+  struct SnapshotRequest {
     std::string camera;
     std::chrono::nanoseconds deadline;
     std::promise<HttpResponse> response = {};
   };
 
-  [[nodiscard]] bool is_wanted() const { return channel_.has_clients() || has_orders_; }
+  [[nodiscard]] bool is_wanted() const { return channel_.has_clients() || has_requests_; }
   void work(const std::stop_token& stop);
-  void develop(const Shot& shot);
-  std::vector<Shot> take_shots();
-  std::vector<Order> take_orders(const std::function<bool(const Order&)>& is_chosen);
+  void encode_and_send(const Sample& sample);
+  std::vector<Sample> take_samples();
+  std::vector<SnapshotRequest> take_requests(
+      const std::function<bool(const SnapshotRequest&)>& is_chosen);
 
   // A short queue, since a late picture is worth little.
   Channel channel_{{.name = "previews",
                     .is_binary = true,
                     .queued_messages = kMaxCameras,
                     .queued_bytes = 256 << 10}};
-  std::mutex mutex_;  ///< For the next two.
+
+  std::mutex slots_mutex_;  ///< Guards the slots. Detection only ever tries it.
   std::map<std::string, Slot> slots_;
-  std::vector<Order> orders_;
-  std::atomic<bool> has_orders_ = false;
+  Guarded<std::vector<SnapshotRequest>> requests_;
+  std::atomic<bool> has_requests_ = false;
+
+  // For the previewer's thread.
+  PixelPool pool_;
   std::vector<std::uint8_t> gray_storage_;
   std::jthread thread_;
 };

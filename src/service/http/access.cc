@@ -1,6 +1,5 @@
 #include "service/http/access.h"
 
-#include <arpa/inet.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,12 +25,6 @@ std::string name_in(const std::string& authority) {
   return name;
 }
 
-bool is_numeric(const std::string& name) {
-  in6_addr bytes = {};
-  return inet_pton(AF_INET, name.c_str(), &bytes) == 1 ||
-         inet_pton(AF_INET6, name.c_str(), &bytes) == 1;
-}
-
 std::string machine_name() {
   std::array<char, HOST_NAME_MAX + 1> name = {};
   gethostname(name.data(), name.size() - 1);
@@ -49,8 +42,7 @@ bool is_same_secret(std::string_view guess, std::string_view secret) {
 
 }  // namespace
 
-Access::Access(const ListenAddress& address, std::string token,
-               std::vector<std::string> allowed_hosts)
+Access::Access(const HostPort& address, std::string token, std::vector<std::string> allowed_hosts)
     : is_loopback_(address.host.starts_with("127.") || address.host == "::1"),
       token_(std::move(token)),
       allowed_hosts_(std::move(allowed_hosts)) {
@@ -88,7 +80,7 @@ bool Access::is_listed(const std::string& name) const {
 /// No stranger on the internet can point one of these at this machine. A neighbour can claim any
 /// name under .local, which gains it something only if it cannot connect directly.
 bool Access::is_own(const std::string& name) const {
-  if (is_numeric(name) || name == "localhost" || is_listed(name)) return true;
+  if (is_numeric_host(name) || name == "localhost" || is_listed(name)) return true;
   const std::string machine = machine_name();
   return name == machine || name == machine + ".local" ||
          (!is_loopback_ && name.ends_with(".local"));

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "base/host_port.h"
 #include "base/http/http_message.h"
-#include "base/http/listen_address.h"
 
-// Who may read and who may change. docs/dashboard.md gives the reasons.
+// Who may read and who may change. docs/reference/http.md gives the reasons.
 
 namespace tagd {
 
@@ -21,7 +21,7 @@ enum class Permission : std::uint8_t {
 class Access {
  public:
   /// The token may be empty. `allowed_hosts` are names beyond those that are always safe.
-  Access(const ListenAddress& address, std::string token, std::vector<std::string> allowed_hosts);
+  Access(const HostPort& address, std::string token, std::vector<std::string> allowed_hosts);
 
   /// Refuses what a browser sends on behalf of another site's page.
   [[nodiscard]] std::optional<HttpResponse> refuse_foreign(const HttpRequest& request) const;

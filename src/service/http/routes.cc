@@ -44,21 +44,19 @@ std::vector<Route> status_routes(const std::function<ServiceStatus()>& current_s
   return {route("/healthz", health), route("/api/status", details), route("/metrics", metrics)};
 }
 
-HttpHandler router(std::vector<Route> routes, Access access) {
-  return [routes = std::move(routes),
-          access = std::move(access)](const HttpRequest& request) -> HttpAnswer {
-    std::string methods;
-    for (const Route& route : routes) {
-      if (!matches(route.path, request.path)) continue;
-      if (route.method == request.method) return follow(route, request, access);
-      methods.append(methods.empty() ? "" : ", ").append(route.method);
-      if (route.method == "GET") methods += ", HEAD";
-    }
-    if (methods.empty()) return refusal(404, "not found; try /, /healthz, /api/status or /metrics");
-    HttpResponse response = refusal(405, "the methods that work here: " + methods);
-    response.headers["Allow"] = methods;
-    return response;
-  };
+HttpAnswer dispatch(const std::vector<Route>& routes, const Access& access,
+                    const HttpRequest& request) {
+  std::string methods;
+  for (const Route& route : routes) {
+    if (!matches(route.path, request.path)) continue;
+    if (route.method == request.method) return follow(route, request, access);
+    methods.append(methods.empty() ? "" : ", ").append(route.method);
+    if (route.method == "GET") methods += ", HEAD";
+  }
+  if (methods.empty()) return refusal(404, "not found; try /, /healthz, /api/status or /metrics");
+  HttpResponse response = refusal(405, "the methods that work here: " + methods);
+  response.headers["Allow"] = methods;
+  return response;
 }
 
 }  // namespace tagd

@@ -1,40 +1,75 @@
 #include "service/settings/override_store.h"
 
-#include <utility>
+#include <cstdlib>
+
+#include "base/input_file.h"
+#include "base/log.h"
+#include "base/replace_file.h"
+#include "pipeline/settings/service_table.h"
 
 namespace tagd {
+namespace {
 
-using namespace std::chrono_literals;
+namespace fs = std::filesystem;
 
-HttpAnswer OverrideDesk::submit(std::string patch) {
-  const std::lock_guard lock(mutex_);
-  if (waiting_.size() == kMaxWaitingChanges) return refusal(503, "too many changes are waiting");
-  waiting_.push_back({std::move(patch)});
-  return waiting_.back().response.get_future();
+fs::path folder_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr && text[0] == '/' ? text : "";
 }
 
-OverrideFile OverrideDesk::file() const {
-  const std::lock_guard lock(mutex_);
-  return file_;
-}
-
-void OverrideDesk::serve_next(const Apply& apply) {
-  if (saving_.valid() && saving_.wait_for(0s) != std::future_status::ready) return;
-  std::unique_lock lock(mutex_);
-  if (waiting_.empty()) return;
-  Change change = std::move(waiting_.front());
-  waiting_.pop_front();
-  OverrideFile changed = file_;
-  lock.unlock();
-
+/// Waits for the disk. A damaged file is kept under another name. The result has any problem.
+OverrideFile saved(OverrideFile file) {
+  const std::string consequence = "the overrides hold only until a restart or a reload: ";
+  if (file.path.empty()) {
+    file.problem = consequence + "there is no state_folder";
+    return file;
+  }
   try {
-    changed.overrides = apply(change.patch);
+    fs::create_directories(file.path.parent_path());
+    if (file.is_damaged && fs::exists(file.path))
+      fs::rename(file.path, file.path.string() + ".bad");
+    file.is_damaged = false;
+    replace_file(file.path, to_json(file.overrides) + '\n');
+    file.problem.clear();
+  } catch (const std::system_error& error) {
+    file.problem =
+        consequence + "cannot write " + file.path.string() + ": " + error.code().message();
+  }
+  return file;
+}
+
+}  // namespace
+
+fs::path default_state_folder() {
+  // systemd gives a list, with colons.
+  const std::string of_unit = folder_in("STATE_DIRECTORY");
+  if (!of_unit.empty()) return of_unit.substr(0, of_unit.find(':'));
+  if (const fs::path state = folder_in("XDG_STATE_HOME"); !state.empty()) return state / "tagd";
+  const fs::path home = folder_in("HOME");
+  return home.empty() ? home : home / ".local/state/tagd";
+}
+
+HttpAnswer OverrideStore::submit(std::string patch) {
+  Change change = {std::move(patch)};
+  std::future<HttpResponse> response = change.response.get_future();
+  if (!waiting_.try_push(std::move(change))) return refusal(503, "too many changes are waiting");
+  return response;
+}
+
+void OverrideStore::apply_next(const Apply& apply) {
+  if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return;
+  std::optional<Change> change = waiting_.try_pop();
+  if (!change) return;
+  OverrideFile changed = file();
+  try {
+    changed.overrides = apply(change->patch);
   } catch (const Error& error) {
-    return change.response.set_value(refusal(400, error.what()));
+    return change->response.set_value(refusal(400, error.what()));
   }
   adopt(changed);
   saving_ = std::async(
-      std::launch::async, [this, changed, response = std::move(change.response)]() mutable {
+      std::launch::async, [this, changed, response = std::move(change->response)]() mutable {
         const OverrideFile result = saved(changed);
         adopt(result);
         response.set_value(result.problem.empty() ? json_response(to_json(result.overrides))
@@ -42,15 +77,26 @@ void OverrideDesk::serve_next(const Apply& apply) {
       });
 }
 
-OverrideFile OverrideDesk::read(const Settings& settings) {
+OverrideFile OverrideStore::read(const Settings& settings) {
   if (saving_.valid()) saving_.wait();
-  return read_override_file(settings);
+  const fs::path& folder = settings.values[kService.state_folder];
+  if (folder.empty()) return {};
+  OverrideFile file = {folder / "overrides.json"};
+  std::error_code ignored;
+  if (!fs::exists(file.path, ignored)) return file;
+  try {
+    const std::string text = InputFile(file.path).peek(0, kMaxSettingsBytes);
+    file.overrides = still_in_force(patched({}, text), settings);
+  } catch (const Error& error) {
+    file.problem = "the overrides in " + file.path.string() + " are ignored: " + error.what();
+    file.is_damaged = true;
+  }
+  return file;
 }
 
-void OverrideDesk::adopt(OverrideFile file) {
-  const std::lock_guard lock(mutex_);
-  if (!file.problem.empty() && file.problem != file_.problem) log_warning(file.problem);
-  file_ = std::move(file);
+void OverrideStore::adopt(const OverrideFile& file) {
+  const OverrideFile before = file_.replace(file);
+  if (!file.problem.empty() && file.problem != before.problem) log_warning(file.problem);
 }
 
 }  // namespace tagd

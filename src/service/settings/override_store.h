@@ -1,19 +1,30 @@
 #pragma once
 
-#include <deque>
+#include <filesystem>
 #include <functional>
 #include <future>
-#include <mutex>
-#include <string>
 
+#include "base/bounded_queue.h"
+#include "base/guarded.h"
 #include "base/http/http_message.h"
-#include "service/settings/override_file.h"
+#include "service/settings/overrides.h"
 
 namespace tagd {
 
-/// Where changes from the web wait for the daemon's own thread. They are saved on yet another,
-/// since a disk that is busy with recordings must not starve the watchdog.
-class OverrideDesk {
+/// The overrides in force, and where they are kept.
+struct OverrideFile {
+  std::filesystem::path path;  ///< Empty without a state folder.
+  Overrides overrides = {};
+  std::string problem = {};  ///< Why they could not be read, or not be saved.
+  bool is_damaged = false;
+};
+
+/// systemd's STATE_DIRECTORY, or else tagd's folder in XDG's state home. Empty without a home.
+std::filesystem::path default_state_folder();
+
+/// Keeps the overrides. Changes from the web wait here for the daemon's own thread, and are
+/// saved on yet another, since a disk that is busy with recordings must not starve the watchdog.
+class OverrideStore {
  public:
   static constexpr std::size_t kMaxWaitingChanges = 16;
 
@@ -22,14 +33,18 @@ class OverrideDesk {
 
   /// For any thread. The response comes once the change is in effect and on the disk.
   HttpAnswer submit(std::string patch);
-  [[nodiscard]] OverrideFile file() const;
 
-  /// For the daemon's thread: applies the oldest change, unless the last is still being saved.
-  void serve_next(const Apply& apply);
+  /// For any thread.
+  [[nodiscard]] OverrideFile file() const { return file_.copy(); }
 
-  /// For the daemon's thread. It waits for a change that is being saved.
+  /// Applies the oldest change, unless the last is still being saved.
+  void apply_next(const Apply& apply);
+
+  /// A missing file holds no overrides. So does a bad one, which is a problem but no error. It
+  /// waits for a change that is being saved.
   OverrideFile read(const Settings& settings);
-  void adopt(OverrideFile file);
+
+  void adopt(const OverrideFile& file);
 
  private:
   struct Change {
@@ -37,9 +52,8 @@ class OverrideDesk {
     std::promise<HttpResponse> response = {};
   };
 
-  mutable std::mutex mutex_;  ///< For the next two.
-  OverrideFile file_;
-  std::deque<Change> waiting_;
+  Guarded<OverrideFile> file_;
+  BoundedQueue<Change> waiting_{kMaxWaitingChanges};
   std::future<void> saving_;
 };
 

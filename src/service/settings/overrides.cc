@@ -1,162 +1,171 @@
 #include "service/settings/overrides.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 
 #include "base/document/json_writer.h"
+#include "base/json_message.h"
+#include "outputs/recording/record_table.h"
+#include "pipeline/settings/camera_table.h"
+#include "pipeline/source.h"
+#include "service/settings/all_rows.h"
 
 namespace tagd {
 namespace {
 
-namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 constexpr int kVersion = 1;
-constexpr double kMaxGain = 1e9;
+
+/// Null if there is no such setting that can be overridden.
+const SettingRow* find_row(const Rows& rows, std::string_view section, std::string_view key) {
+  const auto found = std::ranges::find_if(rows, [&](const SettingRow* row) {
+    return row->section == section && row->key == key && !row->override_range.empty();
+  });
+  return found == rows.end() ? nullptr : *found;
+}
+
+RawValue raw(const std::string& key, const std::string& json) {
+  return {Origin::kOverride, key, json};
+}
 
 const Json::object_t& members_of(const Json& value, const std::string& name) {
   if (!value.is_object()) throw InputError(name + " must be a JSON object");
   return value.get_ref<const Json::object_t&>();
 }
 
-bool is_between(const Json& value, double least, double most) {
-  return value.is_number() && value.get<double>() >= least && value.get<double>() <= most;
+[[noreturn]] void refuse_key(const std::string& key) {
+  std::string known;
+  for (const SettingRow* row : all_rows()) {
+    if (row->override_range.empty()) continue;
+    known.append(known.empty() ? "" : ", ").append(row->section).append(".").append(row->key);
+  }
+  throw InputError(known + " can be overridden, but not " + key);
 }
 
-template <typename Value>
-void take(const Json& value, std::optional<Value>& target, bool is_valid, const char* rule) {
-  if (!is_valid && !value.is_null()) throw InputError(std::string(rule) + ", or null");
-  target = is_valid ? std::optional(value.get<Value>()) : std::nullopt;
-}
-
-void patch_camera(CameraOverrides& camera, const Json& patch) {
-  for (const auto& [key, value] : members_of(patch, "a camera")) {
-    if (key == "exposure_ms") {
-      take(value, camera.exposure_ms, is_between(value, kMinExposureMs, kMaxOverriddenExposureMs),
-           "exposure_ms must be a number from 0.1 to 100");
-    } else if (key == "gain") {
-      take(value, camera.gain, value.is_number_integer() && is_between(value, 0, kMaxGain),
-           "gain must be a whole number from 0 to 1000000000");
-    } else {
-      throw InputError("a camera's exposure_ms and gain can be overridden, but not " + key);
-    }
+void patch_keys(OverriddenKeys& keys, std::string_view section, const Json::object_t& patch) {
+  for (const auto& [key, value] : patch) {
+    const SettingRow* row = find_row(all_rows(), section, key);
+    if (row == nullptr) refuse_key(key);
+    keys.erase(key);
+    if (!value.is_null()) std::ignore = row->parse(raw(key, keys[key] = value.dump()));
   }
 }
 
-void patch_record(Overrides& overrides, const Json& patch) {
-  for (const auto& [key, value] : members_of(patch, "record")) {
-    if (key != "enabled") throw InputError("record's enabled can be overridden, but not " + key);
-    take(value, overrides.is_recording, value.is_boolean(), "enabled must be true or false");
+Overrides without_empty_maps(Overrides overrides) {
+  const auto is_empty = [](const auto& entry) { return entry.second.empty(); };
+  std::erase_if(overrides.cameras, is_empty);
+  std::erase_if(overrides.sections, is_empty);
+  return overrides;
+}
+
+void add_maps(JsonWriter& json, const std::map<std::string, OverriddenKeys>& maps) {
+  for (const auto& [name, keys] : maps) {
+    json.escaped_key(name).open('{');
+    for (const auto& [key, value] : keys) json.key(key).raw(value);
+    json.close('}');
   }
 }
 
-void drop_empty_cameras(Overrides& overrides) {
-  std::erase_if(overrides.cameras,
-                [](const auto& entry) { return entry.second == CameraOverrides(); });
+/// Keys that these rows lack do nothing.
+void lay_over(SettingValues& values, const Rows& rows, std::string_view section,
+              const OverriddenKeys& keys) {
+  for (const auto& [key, json] : keys) {
+    if (const SettingRow* row = find_row(rows, section, key)) values.read(*row, raw(key, json));
+  }
 }
 
 }  // namespace
 
 Overrides patched(Overrides overrides, std::string_view json) {
-  const Json patch = Json::parse(json, nullptr, false);
-  if (patch.is_discarded()) throw InputError("it is not valid JSON");
+  const Json patch = parse_json_message(json);
   // Before the other keys, which a newer file may spell in other ways.
-  if (patch.contains("version") && !is_between(patch["version"], kVersion, kVersion)) {
+  if (patch.contains("version") && patch["version"] != kVersion) {
     throw InputError("its version is not " + std::to_string(kVersion) +
                      ", the one that tagd reads");
   }
-  for (const auto& [key, value] : members_of(patch, "it")) {
-    if (key == "cameras") {
-      for (const auto& [name, camera] : members_of(value, key)) {
-        patch_camera(overrides.cameras[name], camera);
+  for (const auto& [section, value] : members_of(patch, "it")) {
+    if (section == kCamera.section) {
+      for (const auto& [name, camera] : members_of(value, section)) {
+        patch_keys(overrides.cameras[name], section, members_of(camera, "a camera"));
       }
-    } else if (key == "record") {
-      patch_record(overrides, value);
-    } else if (key != "version") {
-      throw InputError("cameras and record can be overridden, but not " + key);
+    } else if (section != "version") {
+      if (!value.is_object()) refuse_key(section);
+      patch_keys(overrides.sections[section], section, members_of(value, section));
     }
   }
-  drop_empty_cameras(overrides);
-  return overrides;
+  return without_empty_maps(std::move(overrides));
 }
 
 std::string to_json(const Overrides& overrides) {
-  Json json = {{"version", kVersion}};
-  for (const auto& [name, camera] : overrides.cameras) {
-    if (camera.exposure_ms) json["cameras"][name]["exposure_ms"] = *camera.exposure_ms;
-    if (camera.gain) json["cameras"][name]["gain"] = *camera.gain;
+  JsonWriter json;
+  json.open('{');
+  if (!overrides.cameras.empty()) {
+    add_maps(json.key(kCamera.section).open('{'), overrides.cameras);
+    json.close('}');
   }
-  if (overrides.is_recording) json["record"]["enabled"] = *overrides.is_recording;
-  return json.dump();
+  add_maps(json, overrides.sections);
+  return json.key("version").integer(kVersion).close('}').take();
 }
 
-Overrides yield_to_flags(Overrides overrides, const Settings& settings) {
-  for (const CameraSettings& camera : settings.cameras) {
-    CameraOverrides& own = overrides.cameras[as_utf8(camera.name)];
-    if (settings.flags.contains("exposure_ms")) own.exposure_ms.reset();
-    if (settings.flags.contains("gain")) own.gain.reset();
+Overrides still_in_force(Overrides overrides, const Settings& settings) {
+  for (const SettingRow* row : all_rows()) {
+    if (!settings.flags.contains(row->flag)) continue;
+    overrides.sections.erase(std::string(row->section));
+    for (const CameraSettings& camera : settings.cameras) {
+      overrides.cameras[as_utf8(camera.name)].erase(std::string(row->key));
+    }
   }
-  // A replay that recorded itself could push the real recordings out.
-  const bool replays_files = std::ranges::none_of(settings.cameras, &CameraSettings::is_endless);
-  if (settings.flags.contains("record") || replays_files) overrides.is_recording.reset();
-  drop_empty_cameras(overrides);
-  return overrides;
+  // They were meant for the robot. A replay that recorded itself could push real recordings out.
+  const auto plays_files = [](const CameraSettings& camera) { return !camera.files.empty(); };
+  if (std::ranges::all_of(settings.cameras, plays_files)) overrides.sections.clear();
+  return without_empty_maps(std::move(overrides));
+}
+
+Overrides without_undone(Overrides overrides, const Settings& settings) {
+  const SettingValues values = overridden(settings, overrides).values;
+  for (const SettingRow* row : overridden_daemon_rows(overrides)) {
+    if (!row->is_switch || values.differs(settings.values, *row)) continue;
+    overrides.sections[std::string(row->section)].erase(std::string(row->key));
+  }
+  return without_empty_maps(std::move(overrides));
 }
 
 void check_overrides(const Overrides& overrides, const Settings& settings) {
-  for (const auto& entry : overrides.cameras) {
-    const auto takes_it = [&](const CameraSettings& camera) {
-      return as_utf8(camera.name) == entry.first && is_adjustable(camera);
-    };
-    if (std::ranges::none_of(settings.cameras, takes_it)) {
-      throw InputError("no camera under /dev is named '" + entry.first + "'");
+  for (const auto& named : overrides.cameras) {
+    for (const auto& keyed : named.second) {
+      const auto takes_it = [&](const CameraSettings& camera) {
+        return as_utf8(camera.name) == named.first &&
+               find_row(camera.kind->rows, kCamera.section, keyed.first);
+      };
+      if (std::ranges::any_of(settings.cameras, takes_it)) continue;
+      throw InputError("no camera that has " + keyed.first + " is named '" + named.first + "'");
     }
   }
-  if (overrides.is_recording == true && recording_folder_of(settings).empty()) {
+  const SettingValues values = overridden(settings, overrides).values;
+  if (values[kRecord.enabled] && values[kRecord.folder].empty()) {
     throw InputError("there is nowhere to record; give record a folder in the settings");
   }
 }
 
-bool is_adjustable(const CameraSettings& camera) {
-  return camera.is_live() && !camera.request.source.starts_with(kGstPrefix);
-}
-
-fs::path recording_folder_of(const Settings& settings) {
-  if (settings.record) return settings.record->folder;
-  if (settings.state_folder.empty()) return {};
-  const fs::path folder = settings.state_folder / "recordings";
-  return settings.replays_from(folder) ? fs::path() : folder;
+Rows overridden_daemon_rows(const Overrides& overrides) {
+  Rows rows;
+  for (const auto& [section, keys] : overrides.sections) {
+    for (const auto& [key, json] : keys) rows.push_back(find_row(all_rows(), section, key));
+  }
+  return rows;
 }
 
 Settings overridden(Settings settings, const Overrides& overrides) {
   if (overrides == Overrides()) return settings;
   settings.documents.push_back({"overrides.json", "application/json", to_json(overrides)});
-  const fs::path folder = recording_folder_of(settings);
-  if (overrides.is_recording && !folder.empty()) {
-    if (!settings.record) settings.record = {.folder = folder};
-    settings.is_recording = *overrides.is_recording;
+  for (CameraSettings& camera : settings.cameras) {
+    const auto own = overrides.cameras.find(as_utf8(camera.name));
+    if (own != overrides.cameras.end())
+      lay_over(camera.values, camera.kind->rows, kCamera.section, own->second);
   }
+  for (const auto& [section, keys] : overrides.sections)
+    lay_over(settings.values, daemon_rows(), section, keys);
   return settings;
-}
-
-CameraRequest overridden(CameraRequest request, const CameraOverrides& overrides) {
-  // `controls` are set last, and would win.
-  const auto drop_controls = [&](std::initializer_list<std::string_view> names) {
-    std::erase_if(request.controls, [&](const auto& control) {
-      return std::ranges::count(names, control.first) > 0;
-    });
-  };
-  if (overrides.exposure_ms) {
-    request.exposure_ms = overrides.exposure_ms;
-    drop_controls(
-        {"auto_exposure", "exposure_auto", "exposure_time_absolute", "exposure_absolute"});
-  }
-  if (overrides.gain) {
-    request.gain = overrides.gain;
-    drop_controls({"gain", "gain_automatic"});
-  }
-  return request;
 }
 
 }  // namespace tagd

@@ -1,103 +1,62 @@
-#include "sources/files/file_source.h"
-
-#include <string>
-#include <utility>
-
 #include "formats/file_format.h"
-#include "formats/image/image_readers.h"
+#include "formats/image/image_file.h"
 #include "formats/video/video_reader.h"
-#include "tagd/error.h"
+#include "pipeline/source.h"
 
 namespace tagd {
 namespace {
 
-class StillImage : public FrameSource {
+/// A video of one frame.
+class StillImage : public VideoReader {
  public:
-  explicit StillImage(Frame frame) : frame_(std::move(frame)) {}
+  explicit StillImage(Pixels pixels) : frame_({std::move(pixels), {}}) {}
 
-  std::optional<Frame> next() override { return std::exchange(frame_, std::nullopt); }
+  std::optional<VideoFrame> next() override { return std::exchange(frame_, std::nullopt); }
   [[nodiscard]] double progress() const override { return frame_ ? 0 : 1; }
 
  private:
-  std::optional<Frame> frame_;
+  std::optional<VideoFrame> frame_;
 };
 
-std::unique_ptr<FrameSource> open_by_format(const std::filesystem::path& path, FramePool& pool,
-                                            const std::string& topic) {
+std::unique_ptr<VideoReader> open_by_format(const std::filesystem::path& path, PixelPool& pool) {
   InputFile file(path);
-  switch (const FileFormat format = detect_format(file)) {
-    case FileFormat::kPgm:
-      return std::make_unique<StillImage>(read_pgm(file, pool));
-    case FileFormat::kJpeg:
-      return std::make_unique<StillImage>(read_jpeg(file, pool));
-    case FileFormat::kPng:
-      return std::make_unique<StillImage>(read_png(file, pool));
-    case FileFormat::kOtherImage:
-      return std::make_unique<StillImage>(read_opencv_image(path, pool));
-    case FileFormat::kY4m:
-      return open_y4m(std::move(file), pool);
-    case FileFormat::kMcap:
-      return open_recording(std::move(file), topic, pool);
-    default:
-      return open_opencv_video(path, is_container_truncated(file, format), pool);
-  }
+  if (const auto image = read_if_image(file, path, pool))
+    return std::make_unique<StillImage>(*image);
+  const FileFormat format = detect_format(file);
+  if (format == FileFormat::kY4m) return open_y4m(std::move(file), pool);
+  return open_opencv_video(path, is_container_truncated(file, format), pool);
 }
 
-/// Adds what all formats share: frames are numbered, and they and the errors name the file.
-class FileSource : public FrameSource {
+class FileSource : public Source {
  public:
-  FileSource(const std::filesystem::path& path, FramePool& pool, const std::string& topic)
-      : path_(path.string()) {
-    try {
-      decoder_ = open_by_format(path, pool, topic);
-    } catch (const InputError& error) {
-      fail(error.what());
-    }
-  }
+  FileSource(const std::filesystem::path& path, PixelPool& pool)
+      : reader_(open_by_format(path, pool)) {}
 
   std::optional<Frame> next() override {
-    if (!decoder_) return std::nullopt;
-    std::optional<Frame> frame;
-    try {
-      frame = decoder_->next();
-    } catch (const BadFrame& error) {
-      ++count_;
-      throw InputError(path_ + ": " + error.what());
-    } catch (const InputError& error) {
-      fail(error.what() + (" at frame " + std::to_string(count_)));
-    }
-    if (!frame && count_ == 0) fail("the video has no frame that can be decoded");
-    if (frame) {
-      frame->origin = path_;
-      if (frame->topic.empty()) frame->index = count_;
-      ++count_;
-    }
-    return frame;
+    const std::optional<VideoFrame> frame = reader_->next();
+    const bool is_first = std::exchange(is_at_start_, false);
+    if (frame) return Frame{std::make_shared<FrameBuffer>(frame->pixels), frame->time};
+    if (is_first) throw InputError("the video has no frame that can be decoded");
+    return std::nullopt;
   }
 
-  [[nodiscard]] double progress() const override { return decoder_ ? decoder_->progress() : 1; }
+  [[nodiscard]] double progress() const override { return reader_->progress(); }
 
  private:
-  [[noreturn]] void fail(const std::string& cause) {
-    decoder_.reset();
-    throw InputError(path_ + ": " + cause);
-  }
-
-  std::string path_;
-  std::unique_ptr<FrameSource> decoder_;
-  std::int64_t count_ = 0;
+  std::unique_ptr<VideoReader> reader_;
+  bool is_at_start_ = true;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_file(const std::filesystem::path& path, FramePool& pool,
-                                       const std::string& topic) {
-  return std::make_unique<FileSource>(path, pool, topic);
-}
-
-Frame read_image(const std::filesystem::path& path) {
-  FramePool pool;
-  return open_file(path, pool)->next().value();
+SourceKind files_source() {
+  return {.description = "an image or a video",
+          .nature = SourceNature::kFile,
+          .claims = [](const std::string&) { return true; },
+          .open =
+              [](const SourceRequest& request) {
+                return std::make_unique<FileSource>(request.place, request.pool);
+              }};
 }
 
 }  // namespace tagd

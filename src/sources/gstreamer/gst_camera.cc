@@ -17,8 +17,6 @@
 namespace tagd {
 namespace {
 
-using namespace std::chrono_literals;
-
 template <auto kRelease>
 struct Release {
   void operator()(auto* object) const { kRelease(object); }
@@ -91,8 +89,9 @@ class MappedSample {
   }
 
   [[nodiscard]] GstClockTime running_time() const {
-    return gst_segment_to_running_time(gst_sample_get_segment(sample_.get()), GST_FORMAT_TIME,
-                                       GST_BUFFER_PTS(buffer()));
+    const GstSegment* segment = gst_sample_get_segment(sample_.get());
+    if (segment->format != GST_FORMAT_TIME) return GST_CLOCK_TIME_NONE;  // As from filesrc.
+    return gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer()));
   }
 
  private:
@@ -102,9 +101,9 @@ class MappedSample {
   GstMapInfo map_ = {};
 };
 
-class GstCamera : public Camera {
+class GstCamera : public Source {
  public:
-  explicit GstCamera(const std::string& description) {
+  GstCamera(const std::string& description, PixelPool& pool) : pool_(pool) {
     GError* error = nullptr;
     if (gst_init_check(nullptr, nullptr, &error) == FALSE) throw_error("no GStreamer", error);
     const bool has_sink = description.find("appsink") != std::string::npos;
@@ -123,27 +122,22 @@ class GstCamera : public Camera {
     }
   }
 
-  Grab grab(std::chrono::milliseconds timeout) override {
-    held_.reset();
+  std::optional<Frame> next() override {
     check_bus();
     std::unique_lock lock(mutex_);
-    if (!arrived_.wait_for(lock, timeout, [&] { return newest_ != nullptr; })) return {};
-    Grab grab;
-    grab.drops.stale = std::exchange(replaced_, 0);
-    Sample sample = std::move(newest_);
+    if (!arrived_.wait_for(lock, kMaxWait, [&] { return newest_ != nullptr; })) return {};
+    drops_.stale += std::exchange(replaced_, 0);
+    Sample newest = std::move(newest_);
     lock.unlock();
 
-    grab.image = held_.emplace(std::move(sample)).image(facts_);
-    grab.time = monotonic_now();
-    if (const GstClockTime running = held_->running_time(); GST_CLOCK_TIME_IS_VALID(running)) {
+    const MappedSample sample(std::move(newest));
+    std::chrono::nanoseconds time = monotonic_now();
+    if (const GstClockTime running = sample.running_time(); GST_CLOCK_TIME_IS_VALID(running)) {
       const std::chrono::nanoseconds stamp(gst_element_get_base_time(pipeline_.get()) + running);
-      grab.time = std::min(grab.time, stamp);
+      time = std::min(time, stamp);
     }
-    return grab;
+    return Frame{std::make_shared<FrameBuffer>(sample.image(facts_), pool_), time};
   }
-
-  [[nodiscard]] const CameraFacts& facts() const override { return facts_; }
-  [[nodiscard]] std::chrono::milliseconds start_time() const override { return 10s; }
 
  private:
   void connect_sink() {
@@ -185,19 +179,18 @@ class GstCamera : public Camera {
                 error);
   }
 
-  std::mutex mutex_;
+  PixelPool& pool_;
   std::condition_variable arrived_;
+  std::mutex mutex_;  ///< Guards the next two.
   Sample newest_;
   std::int64_t replaced_ = 0;
-  CameraFacts facts_;
   Owned<GstElement, stop_and_release> pipeline_;  ///< Its threads end before what they write to.
-  std::optional<MappedSample> held_;
 };
 
 }  // namespace
 
-std::unique_ptr<Camera> open_gst_camera(const std::string& description) {
-  return std::make_unique<GstCamera>(description);
+std::unique_ptr<Source> open_gst_camera(const std::string& description, PixelPool& pool) {
+  return std::make_unique<GstCamera>(description, pool);
 }
 
 }  // namespace tagd

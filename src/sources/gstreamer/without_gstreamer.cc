@@ -4,7 +4,7 @@
 
 namespace tagd {
 
-std::unique_ptr<Camera> open_gst_camera(const std::string& /*description*/) {
+std::unique_ptr<Source> open_gst_camera(const std::string& /*description*/, PixelPool& /*pool*/) {
   throw CameraError("this tagd was built with TAGD_GSTREAMER=OFF, and opens no gst: source");
 }
 

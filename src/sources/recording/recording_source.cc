@@ -1,101 +1,134 @@
-#include <map>
+#include <algorithm>
 #include <set>
-#include <utility>
 
-#include "formats/image/decode.h"
-#include "formats/mcap/mcap_reader.h"
-#include "formats/video/video_reader.h"
-#include "outputs/recording/recorder.h"
+#include "base/document/json_writer.h"
+#include "formats/file_format.h"
+#include "pipeline/settings/camera_table.h"
+#include "pipeline/source.h"
+#include "sources/recording/recording_reader.h"
 
 namespace tagd {
 namespace {
 
 constexpr std::size_t kMaxTopicsNamed = 16;
 
+/// How far into a recording to look for a camera's own frames.
+constexpr int kFramesToChooseBy = 64;
+
+/// `wanted` is a topic, a camera's name, or empty for all.
 bool is_wanted(const std::string& topic, const std::string& wanted) {
   return wanted.empty() || topic == wanted || topic == '/' + wanted + "/image" ||
          topic == '/' + wanted + "/image/compressed";
 }
 
-class RecordingSource : public FrameSource {
+class RecordingSource : public Source {
  public:
-  RecordingSource(InputFile file, std::string topic, FramePool& pool)
-      : file_(std::move(file)),
-        reader_(file_.stream(), file_.size_bytes()),
-        wanted_(std::move(topic)),
-        pool_(pool) {}
+  explicit RecordingSource(const SourceRequest& request)
+      : reader_(request.place),
+        wanted_(request.camera.values[kReplay.topic]),
+        pool_(request.pool),
+        runs_(*request.runs) {}
 
   std::optional<Frame> next() override {
-    std::string previous_inputs;
-    while (const std::optional<McapMessage> message = reader_.next()) {
-      const McapChannel& channel = *message->channel;
-      const bool has_inputs = channel.topic.ends_with(kPoseInputsTopic);
-      std::string inputs = std::exchange(previous_inputs, has_inputs ? parse_text(*message) : "");
-      if (!carries_images(channel) || unreadable_.contains(&channel)) continue;
-      if (is_wanted(channel.topic, wanted_)) return frame_of(*message, std::move(inputs));
-      if (other_topics_.size() < kMaxTopicsNamed) other_topics_.insert(channel.topic);
+    while (const std::optional<RecordedFrame> frame = reader_.next()) {
+      const auto turn = frame->inputs ? std::optional(frame->inputs->turn) : std::nullopt;
+      const std::int64_t run =
+          frame->problem.empty() ? runs_.count(frame->topic, frame->time, turn) : 0;
+      if (is_wanted(frame->topic, wanted_)) return decoded(*frame, run);
+      if (other_topics_.size() < kMaxTopicsNamed) other_topics_.insert(frame->topic);
     }
-    if (counts_.empty()) throw InputError(describe_lack());
-    return std::nullopt;
-  }
-
-  [[nodiscard]] double progress() const override {
-    return static_cast<double>(file_.position()) / static_cast<double>(file_.size_bytes());
-  }
-
- private:
-  Frame frame_of(const McapMessage& message, std::string pose_inputs) {
-    const std::int64_t count = counts_[message.channel]++;
-    const std::int64_t index = is_tagds_own() ? message.sequence : count;
-    std::optional<StampedImage> stamped;
-    try {
-      stamped = parse_image(message);
-      Frame frame = decode(stamped->image, pool_);
-      frame.topic = message.channel->topic.empty() ? "/" : message.channel->topic;
-      frame.index = index;
-      frame.time = stamped->time;
-      frame.pose_inputs = std::move(pose_inputs);
-      return frame;
-    } catch (const InputError& error) {
-      // A topic of depth images would otherwise give the same error for each.
-      if (!stamped && count == 0) unreadable_.insert(message.channel);
-      throw BadFrame(message.channel->topic + ": " + error.what() + " at frame " +
-                     std::to_string(index));
+    if (has_frames_) return std::nullopt;
+    if (other_topics_.empty()) {
+      throw InputError("it has no whole ROS 2 Image or CompressedImage message");
     }
-  }
-
-  /// Throws InputError for a format from the future.
-  [[nodiscard]] bool is_tagds_own() const {
-    const auto mark = reader_.metadata().find(kRecordingMetadata);
-    if (mark == reader_.metadata().end()) return false;
-    const auto version = mark->second.find(kRecordingVersionKey);
-    if (version == mark->second.end() || version->second != kRecordingVersion) {
-      throw InputError("the recording is in a newer format than this tagd reads");
-    }
-    return true;
-  }
-
-  [[nodiscard]] std::string describe_lack() const {
-    if (other_topics_.empty()) return "it has no whole ROS 2 Image or CompressedImage message";
     std::string text = "it has no images on '" + wanted_ + "', only on";
     for (const std::string& topic : other_topics_) text += ' ' + topic;
-    return text;
+    throw MissingTopic(text);
   }
 
-  InputFile file_;
-  McapReader reader_;
-  std::string wanted_;
-  FramePool& pool_;
-  std::map<const McapChannel*, std::int64_t> counts_;
-  std::set<const McapChannel*> unreadable_;
+  [[nodiscard]] double progress() const override { return reader_.progress(); }
+
+ private:
+  Frame decoded(const RecordedFrame& frame, std::int64_t run) try {
+    has_frames_ = true;
+    if (!frame.problem.empty()) throw InputError(frame.problem);
+    const auto buffer = std::make_shared<FrameBuffer>(frame.image, pool_);
+    buffer->on_host(pool_);  // Only decoding shows whether it is whole.
+    return {.buffer = buffer,
+            .time = frame.time,
+            .index = frame.index,
+            .topic = frame.topic,
+            .recorded_inputs = frame.inputs,
+            .run = run};
+  } catch (const InputError& error) {
+    throw BadFrame(frame.topic + ": " + error.what() + " at frame " + std::to_string(frame.index));
+  }
+
+  RecordingReader reader_;
+  const std::string wanted_;
+  PixelPool& pool_;
+  RunCounter& runs_;
+  bool has_frames_ = false;
   std::set<std::string> other_topics_;
 };
 
+bool is_recording(const std::string& path) try {
+  return detect_format(InputFile(path)) == FileFormat::kMcap;
+} catch (const InputError&) {
+  return false;
+}
+
+/// Those of the first frames of the first recording that has any, in order.
+std::vector<std::string> first_topics(const std::filesystem::path& place) {
+  std::vector<std::string> topics;
+  try {
+    for (const std::filesystem::path& path : media_files_at(place)) {
+      if (!topics.empty() || !is_recording(path)) continue;
+      RecordingReader reader(path);
+      std::optional<RecordedFrame> frame;
+      for (int i = 0; i < kFramesToChooseBy && (frame = reader.next()); ++i) {
+        const bool is_new = std::ranges::count(topics, frame->topic) == 0;
+        if (is_new && frame->problem.empty()) topics.push_back(frame->topic);
+      }
+    }
+  } catch (const InputError&) {
+    // Playing it will tell what is wrong.
+  }
+  return topics;
+}
+
+/// A camera plays its own frames. Only a recording of other cameras altogether stands in with its
+/// first topic.
+void choose_topics(Settings& settings) {
+  for (CameraSettings& camera : settings.cameras) {
+    if (camera.files.empty() || camera.values.has(kReplay.topic)) continue;
+    const std::vector<std::string> topics = first_topics(camera.files.front());
+    const auto is_recorded = [&](const CameraSettings& any) {
+      return std::ranges::any_of(topics,
+                                 [&](auto& one) { return is_wanted(one, as_utf8(any.name)); });
+    };
+    if (std::ranges::any_of(settings.cameras, is_recorded)) {
+      camera.values.imply(kReplay.topic, as_utf8(camera.name));
+    } else if (!topics.empty()) {
+      camera.values.imply(kReplay.topic, topics.front());
+      for (const std::string& other : std::span(topics).subspan(1)) {
+        settings.warnings.push_back(camera.name + ": playing " + topics.front() + ", and not " +
+                                    other + "; --topic chooses");
+      }
+    }
+  }
+}
+
 }  // namespace
 
-std::unique_ptr<FrameSource> open_recording(InputFile file, const std::string& topic,
-                                            FramePool& pool) {
-  return std::make_unique<RecordingSource>(std::move(file), topic, pool);
+SourceKind recording_source() {
+  return {
+      .description = "a recording",
+      .nature = SourceNature::kRecording,
+      .claims = is_recording,
+      .open =
+          [](const SourceRequest& request) { return std::make_unique<RecordingSource>(request); },
+      .complete = choose_topics};
 }
 
 }  // namespace tagd

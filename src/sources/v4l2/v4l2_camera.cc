@@ -55,10 +55,11 @@ class BufferCall {
 };
 
 /// Unmapping and closing end the stream, and let an unplugged camera return under its old number.
-class V4l2Camera : public Camera {
+class V4l2Camera : public Source {
  public:
-  V4l2Camera(std::unique_ptr<VideoDevice> device, const CameraRequest& request)
+  V4l2Camera(std::unique_ptr<VideoDevice> device, const V4l2Request& request, PixelPool& pool)
       : device_(std::move(device)),
+        pool_(pool),
         identity_(identify(*device_)),
         layout_(set_mode(*device_, identity_, request, facts_)),
         request_(request),
@@ -70,10 +71,9 @@ class V4l2Camera : public Camera {
     exposure_ = set_controls(*device_, request, facts_);
   }
 
-  Grab grab(std::chrono::milliseconds timeout) override {
-    if (held_) enqueue(*std::exchange(held_, std::nullopt));
-    device_->wait(timeout);
-    Grab grab;
+  std::optional<Frame> next() override {
+    if (held_) enqueue(std::exchange(held_, std::nullopt)->index);
+    device_->wait(kMaxWait);
     for (std::size_t count = 0; count < buffers_.size(); ++count) {
       const std::chrono::nanoseconds asked = monotonic_now();
       BufferCall buffer(identity_.buffer_type, 0);
@@ -83,27 +83,31 @@ class V4l2Camera : public Camera {
         break;
       }
       check_video_call(error, "read a frame");
-      take(buffer, grab);
+      take(buffer);
     }
-    return grab;
+    if (!held_) return std::nullopt;
+    return Frame{std::make_shared<FrameBuffer>(held_->image, pool_), held_->time};
   }
 
-  [[nodiscard]] const CameraFacts& facts() const override { return facts_; }
-  [[nodiscard]] std::chrono::milliseconds start_time() const override { return 3s; }
-
-  void adjust(const CameraRequest& request) override {
+  void adjust(const CameraSettings& camera) override {
+    const V4l2Request request = v4l2_request(camera.values);
+    if (request == request_) return;
     release_controls(*device_, std::exchange(request_, request), request);
     facts_ = facts_before_controls_;
     has_bad_clock_ = false;  // So that its warning comes back.
     exposure_ = set_controls(*device_, request, facts_);
   }
 
-  Dials read_dials() override { return tagd::read_dials(*device_); }
-
  private:
   struct Buffer {
     VideoDevice::Mapping start;
     std::size_t size_bytes;
+  };
+
+  struct Filled {
+    std::uint32_t index;
+    CameraImage image;
+    std::chrono::nanoseconds time;
   };
 
   void map_buffers() {
@@ -126,28 +130,26 @@ class V4l2Camera : public Camera {
                      "read a frame");
   }
 
-  /// Makes the buffer the grab's image, unless it is corrupt.
-  void take(const BufferCall& buffer, Grab& grab) {
+  /// Holds the buffer in place of any older one, unless it is corrupt.
+  void take(const BufferCall& buffer) {
     if (buffer->index >= buffers_.size()) throw CameraError("its driver gave an unknown buffer");
     const std::uint32_t gap = buffer->sequence - next_sequence_.value_or(buffer->sequence);
-    if (gap < kMaxSequenceGap) grab.drops.driver += gap;
+    if (gap < kMaxSequenceGap) drops_.driver += gap;
     next_sequence_ = buffer->sequence + 1;
 
     const v4l2_plane plane = buffer.first_plane();
     const auto& [start, size_bytes] = buffers_[buffer->index];
     if ((buffer->flags & V4L2_BUF_FLAG_ERROR) != 0 || plane.bytesused > size_bytes ||
         plane.bytesused <= plane.data_offset) {
-      ++grab.drops.corrupt;
+      ++drops_.corrupt;
       return enqueue(buffer->index);
     }
     if (held_) {
-      ++grab.drops.stale;
-      enqueue(*held_);
+      ++drops_.stale;
+      enqueue(held_->index);
     }
-    held_ = buffer->index;
-    grab.image = layout_;
-    grab.image->bytes = std::span(start.get(), plane.bytesused).subspan(plane.data_offset);
-    grab.time = middle_of_exposure(buffer);
+    held_ = {buffer->index, layout_, middle_of_exposure(buffer)};
+    held_->image.bytes = std::span(start.get(), plane.bytesused).subspan(plane.data_offset);
   }
 
   std::chrono::nanoseconds middle_of_exposure(const BufferCall& buffer) {
@@ -173,24 +175,24 @@ class V4l2Camera : public Camera {
   }
 
   std::unique_ptr<VideoDevice> device_;
+  PixelPool& pool_;
   VideoIdentity identity_;
-  CameraFacts facts_;
   CameraImage layout_;
-  CameraRequest request_;
+  V4l2Request request_;
   CameraFacts facts_before_controls_;
   std::vector<Buffer> buffers_;
   std::chrono::nanoseconds exposure_ = {};
   DriverClock clock_;
   bool has_bad_clock_ = false;
-  std::optional<std::uint32_t> held_;  ///< The buffer behind the last grab's image.
+  std::optional<Filled> held_;  ///< It goes back later, off the way from the camera to a result.
   std::optional<std::uint32_t> next_sequence_;
 };
 
 }  // namespace
 
-std::unique_ptr<Camera> open_v4l2_camera(std::unique_ptr<VideoDevice> device,
-                                         const CameraRequest& request) {
-  return std::make_unique<V4l2Camera>(std::move(device), request);
+std::unique_ptr<Source> open_v4l2_camera(std::unique_ptr<VideoDevice> device,
+                                         const V4l2Request& request, PixelPool& pool) {
+  return std::make_unique<V4l2Camera>(std::move(device), request, pool);
 }
 
 }  // namespace tagd

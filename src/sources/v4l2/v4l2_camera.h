@@ -2,13 +2,14 @@
 
 #include <memory>
 
-#include "pipeline/source.h"
+#include "sources/v4l2/v4l2_table.h"
 #include "sources/v4l2/video_device.h"
 
 namespace tagd {
 
-/// Sets the mode and the controls, and starts memory-mapped streaming. Throws CameraError.
-std::unique_ptr<Camera> open_v4l2_camera(std::unique_ptr<VideoDevice> device,
-                                         const CameraRequest& request);
+/// Sets the mode and the controls, and starts memory-mapped streaming. An exposure or a gain that
+/// later settings no longer ask for goes back to the driver's default. Throws CameraError.
+std::unique_ptr<Source> open_v4l2_camera(std::unique_ptr<VideoDevice> device,
+                                         const V4l2Request& request, PixelPool& pool);
 
 }  // namespace tagd

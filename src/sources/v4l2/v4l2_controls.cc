@@ -58,11 +58,15 @@ class ControlPanel {
     return plain != nullptr ? plain : find(&VideoControl::name, "analogue_gain");
   }
 
-  std::optional<Dial> read_dial(const VideoControl* control, double unit) {
+  /// Of what the dashboard may ask for.
+  void note_range(const SettingRow& row, const VideoControl* control, double unit, double least,
+                  double most) {
     const std::optional<std::int64_t> value = control ? read(*control) : std::nullopt;
-    if (!value) return std::nullopt;
+    if (!value) return;
     const auto in_units = [&](std::int64_t count) { return static_cast<double>(count) * unit; };
-    return Dial{in_units(*value), in_units(control->least), in_units(control->most)};
+    facts_.ranges[std::string(row.key)] = {in_units(*value),
+                                           std::max(in_units(control->least), least),
+                                           std::min(in_units(control->most), most)};
   }
 
   void reset(const VideoControl* control) {
@@ -135,7 +139,7 @@ std::vector<VideoControl> list_controls(VideoDevice& device) {
   return controls;
 }
 
-std::chrono::nanoseconds set_controls(VideoDevice& device, const CameraRequest& request,
+std::chrono::nanoseconds set_controls(VideoDevice& device, const V4l2Request& request,
                                       CameraFacts& facts) {
   ControlPanel panel(device, facts);
   const VideoControl* exposure = panel.exposure();
@@ -152,13 +156,15 @@ std::chrono::nanoseconds set_controls(VideoDevice& device, const CameraRequest& 
     panel.set_or_warn(panel.find(&VideoControl::name, name), name, value);
   }
 
+  panel.note_range(kV4l2.exposure_ms, exposure, kExposureUnitMs, kMinExposureMs,
+                   kMaxOverriddenExposureMs);
+  panel.note_range(kV4l2.gain, panel.gain(), 1, 0, HUGE_VAL);
   const std::optional<std::int64_t> units = exposure ? panel.read(*exposure) : std::nullopt;
   return from_ms(units ? static_cast<double>(*units) * kExposureUnitMs
                        : request.exposure_ms.value_or(0));
 }
 
-void release_controls(VideoDevice& device, const CameraRequest& before,
-                      const CameraRequest& after) {
+void release_controls(VideoDevice& device, const V4l2Request& before, const V4l2Request& after) {
   CameraFacts unused;
   ControlPanel panel(device, unused);
   // Each value before its automatic, which would lock it.
@@ -171,12 +177,6 @@ void release_controls(VideoDevice& device, const CameraRequest& before,
     panel.reset(panel.gain());
     panel.reset(panel.find(&VideoControl::id, V4L2_CID_AUTOGAIN));
   }
-}
-
-Dials read_dials(VideoDevice& device) {
-  CameraFacts unused;
-  ControlPanel panel(device, unused);
-  return {panel.read_dial(panel.exposure(), kExposureUnitMs), panel.read_dial(panel.gain(), 1)};
 }
 
 }  // namespace tagd

@@ -74,7 +74,7 @@ CameraImage layout_of(const v4l2_format& set, const VideoFormat& format) {
 
 /// Nothing if the driver chose another format or size, which it does without a word.
 std::optional<CameraImage> set_format(VideoDevice& device, const VideoIdentity& identity,
-                                      const VideoFormat& format, const CameraRequest& request) {
+                                      const VideoFormat& format, const V4l2Request& request) {
   v4l2_format present = {};
   present.type = identity.buffer_type;
   check_video_call(device.ioctl(VIDIOC_G_FMT, &present), "read the camera's format");
@@ -108,7 +108,7 @@ double set_rate(VideoDevice& device, const VideoIdentity& identity, double fps) 
 }
 
 [[noreturn]] void refuse_mode(VideoDevice& device, const VideoIdentity& identity,
-                              const CameraRequest& request) {
+                              const V4l2Request& request) {
   std::ostringstream text;
   text << "it has no mode " << (request.format.empty() ? "that tagd reads" : request.format);
   if (request.width != 0) text << " of " << request.width << 'x' << request.height;
@@ -163,8 +163,8 @@ std::vector<std::string> list_modes(VideoDevice& device, const VideoIdentity& id
   return modes;
 }
 
-CameraImage set_mode(VideoDevice& device, const VideoIdentity& identity,
-                     const CameraRequest& request, CameraFacts& facts) {
+CameraImage set_mode(VideoDevice& device, const VideoIdentity& identity, const V4l2Request& request,
+                     CameraFacts& facts) {
   const std::vector<v4l2_fmtdesc> offered = formats_of(device, identity);
   for (const VideoFormat& format : kVideoFormats) {
     if (!request.format.empty() && request.format != format.name) continue;

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pipeline/source.h"
+#include "sources/v4l2/v4l2_table.h"
 #include "sources/v4l2/video_device.h"
 
 namespace tagd {
@@ -52,7 +52,7 @@ std::vector<std::string> list_modes(VideoDevice& device, const VideoIdentity& id
 
 /// Sets the first format that gives the wanted size and rate, and describes its frames, with no
 /// bytes. Notes the mode in `facts`. Throws CameraError, listing the modes, if there is none.
-CameraImage set_mode(VideoDevice& device, const VideoIdentity& identity,
-                     const CameraRequest& request, CameraFacts& facts);
+CameraImage set_mode(VideoDevice& device, const VideoIdentity& identity, const V4l2Request& request,
+                     CameraFacts& facts);
 
 }  // namespace tagd

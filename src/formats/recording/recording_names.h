@@ -1,0 +1,16 @@
+#pragma once
+
+// The names within a recording. docs/reference/recording-format.md describes the format.
+
+namespace tagd {
+
+/// The metadata record that marks a recording as tagd's own.
+inline constexpr const char* kRecordingMetadata = "tagd";
+inline constexpr const char* kRecordingVersionKey = "format_version";
+inline constexpr const char* kRecordingVersion = "1";
+
+// Each follows a camera's name. Their messages come in this order, just before the image.
+inline constexpr const char* kResultTopic = "/result";
+inline constexpr const char* kPoseInputsTopic = "/pose_inputs";
+
+}  // namespace tagd

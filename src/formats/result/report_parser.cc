@@ -1,0 +1,104 @@
+#include <charconv>
+
+#include "base/document/document.h"
+#include "formats/result/json_report.h"
+
+namespace tagd {
+namespace {
+
+/// A double would round a time in nanoseconds.
+std::int64_t long_integer(const Value& value) {
+  const std::string& text = value.text();
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != '\0') value.refuse("is not a whole number");
+  return number;
+}
+
+bool is_set(const Value& object, std::string_view key) {
+  return object.find({key}) && object[key].boolean();
+}
+
+template <std::size_t kCount>
+void read(const Value& list, std::array<double, kCount>& numbers) {
+  std::ranges::copy(list.numbers(kCount), numbers.begin());
+}
+
+void read(const Value& json, Pose& pose) {
+  read(json["translation"], pose.translation_m);
+  read(json["rotation"], pose.rotation);
+}
+
+void read(const Value& json, PoseEstimate& estimate) {
+  read(json, estimate.pose);
+  read(json["covariance"], estimate.covariance);
+  estimate.error_px = json["error_px"].number();
+  estimate.ambiguous = json["ambiguous"].boolean();
+}
+
+void read(const Value& json, TagPose& pose) {
+  read(json, static_cast<PoseEstimate&>(pose));
+  read(json["alternative"], pose.alternative);
+  pose.alternative_error_px = json["alternative"]["error_px"].number();
+  pose.likelihood_ratio = json["alternative"]["likelihood_ratio"].number();
+}
+
+void read(const Value& json, LayoutPose& pose) {
+  read(json, static_cast<PoseEstimate&>(pose));
+  for (const Value& id : json["tags"].items()) pose.tags.push_back({.id = id.integer()});
+  for (const Value& id : json["dropped_tags"].items()) {
+    pose.tags.push_back({.id = id.integer(), .dropped = true});
+  }
+}
+
+void read(const Value& json, RobotPose& pose) {
+  read(json, static_cast<LayoutPose&>(pose));
+  for (const Value& camera : json["cameras"].items()) pose.cameras.push_back(camera.text());
+  pose.heading_used = json["heading_used"].boolean();
+  pose.floor_used = json["floor_used"].boolean();
+}
+
+Detection detection_of(const Value& json) {
+  const std::vector<double> center = json["center"].numbers(2);
+  Detection tag = {.family = parse_family(json["family"].text()),
+                   .id = json["id"].integer(),
+                   .hamming = json["hamming"].integer(),
+                   .margin = json["margin"].number(),
+                   .center = {center[0], center[1]},
+                   .corner_sigma_px = json["corner_sigma_px"].number(),
+                   .covered = is_set(json, "covered"),
+                   .cut_off = is_set(json, "cut_off")};
+  const std::vector<double> corners = json["corners"].numbers(2 * tag.corners.size());
+  for (std::size_t i = 0; i < tag.corners.size(); ++i) {
+    tag.corners[i] = {corners[2 * i], corners[2 * i + 1]};
+  }
+  return tag;
+}
+
+}  // namespace
+
+FrameReport parse_report(std::string_view json) {
+  const Node root = parse_document(json);
+  const Value result(root);
+  FrameReport report = {
+      .source = result["source"].text(),
+      .frame = long_integer(result["frame"]),
+      .capture_ns = long_integer(result["capture_ns"]),
+      .width = result["width"].integer(),
+      .height = result["height"].integer(),
+      .backend = result["backend"].text() == "cuda" ? Backend::kCuda : Backend::kCpu,
+      .detect_ms = result["detect_ms"].number(),
+      .result = {.detections = {}, .buffers_grew = is_set(result, "buffers_grew")}};
+  if (const auto topic = result.find({"topic"})) report.topic = topic->text();
+  if (const auto time = result.find({"decode_ms"})) report.decode_ms = time->number();
+  for (const Value& tag : result["detections"].items()) {
+    report.result.detections.push_back(detection_of(tag));
+    std::optional<TagPose>& pose = report.poses.tags.emplace_back();
+    if (const auto given = tag.find({"pose"})) read(*given, pose.emplace());
+  }
+  if (const auto pose = result.find({"camera_pose"})) read(*pose, report.poses.camera.emplace());
+  if (const auto pose = result.find({"robot_pose"})) read(*pose, report.robot_pose.emplace());
+  return report;
+}
+
+}  // namespace tagd

@@ -1,0 +1,6 @@
+# In the order of publishing, the most urgent first, and of the status.
+tagd_output(networktables)
+tagd_output(udp)
+tagd_output(jsonl)
+tagd_output(recording)
+tagd_output(websocket)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "base/http/http_message.h"
+
+namespace tagd {
+
+/// To list and to download tagd's own recordings in a folder.
+std::vector<Route> recording_routes(const std::filesystem::path& folder);
+
+}  // namespace tagd

@@ -1,0 +1,34 @@
+#include "outputs/udp/udp_request.h"
+
+#include "base/json_message.h"
+#include "tagd/error.h"
+
+namespace tagd {
+namespace {
+
+constexpr double kMaxAgeMs = 10'000;
+
+template <typename Number>
+std::optional<Number> number(const nlohmann::json& object, const char* key) {
+  const nlohmann::json& value = member(object, key);
+  if (value.is_null()) return std::nullopt;
+  if (std::is_integral_v<Number> ? !value.is_number_integer() : !value.is_number()) {
+    throw InputError(std::string(key) + " is not a number of the right kind");
+  }
+  return value.get<Number>();
+}
+
+}  // namespace
+
+UdpRequest parse_udp_request(std::string_view text) {
+  const nlohmann::json json = parse_json_message(text);
+  const UdpRequest request = {.heading_rad = number<double>(json, "heading_rad"),
+                              .time_ns = number<std::int64_t>(json, "time_ns"),
+                              .age_ms = number<double>(json, "age_ms").value_or(0),
+                              .ping = number<std::int64_t>(json, "ping")};
+  if (!request.heading_rad && !request.ping) throw InputError("it has no heading_rad and no ping");
+  if (request.age_ms < 0 || request.age_ms > kMaxAgeMs) throw InputError("age_ms is out of range");
+  return request;
+}
+
+}  // namespace tagd

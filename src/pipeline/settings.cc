@@ -1,0 +1,29 @@
+#include "pipeline/settings.h"
+
+#include <algorithm>
+
+#include "pipeline/source.h"
+
+namespace tagd {
+
+bool CameraSettings::is_live() const { return kind->nature == SourceNature::kLive; }
+
+bool CameraSettings::can_replace(const CameraSettings& other) const {
+  return name == other.name && files == other.files && calibration == other.calibration &&
+         !values.differs(other.values, Restart::kCamera);
+}
+
+bool Settings::has_live_camera() const {
+  return std::ranges::any_of(cameras, &CameraSettings::is_live);
+}
+
+bool Settings::plays(const std::filesystem::path& path) const {
+  return std::ranges::any_of(cameras, [&](const CameraSettings& camera) {
+    return std::ranges::any_of(camera.files, [&](const std::filesystem::path& played) {
+      std::error_code ignored;
+      return equivalent(played, path, ignored);
+    });
+  });
+}
+
+}  // namespace tagd

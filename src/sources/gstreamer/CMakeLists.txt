@@ -1,0 +1,10 @@
+tagd_library(gstreamer_source gstreamer_source.cc)
+target_link_libraries(tagd_gstreamer_source PUBLIC tagd::pipeline)
+
+if(TAGD_GSTREAMER)
+  pkg_check_modules(GStreamer REQUIRED IMPORTED_TARGET gstreamer-app-1.0 gstreamer-video-1.0)
+  target_sources(tagd_gstreamer_source PRIVATE gst_camera.cc)
+  target_link_libraries(tagd_gstreamer_source PRIVATE PkgConfig::GStreamer)
+else()
+  target_sources(tagd_gstreamer_source PRIVATE without_gstreamer.cc)
+endif()

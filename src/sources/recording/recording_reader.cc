@@ -1,0 +1,62 @@
+#include "sources/recording/recording_reader.h"
+
+#include "formats/recording/recording_names.h"
+#include "formats/result/json_report.h"
+#include "formats/ros/ros_messages.h"
+
+namespace tagd {
+
+std::optional<FrameReport> RecordedFrame::result() const {
+  return result_json.empty() ? std::nullopt : std::optional(parse_report(result_json));
+}
+
+std::optional<RecordedFrame> RecordingReader::next() {
+  RecordedFrame frame;
+  while (const std::optional<McapMessage> message = mcap_.next()) {
+    const McapChannel& channel = *message->channel;
+    if (channel.encoding == "cdr" && is_image_type(channel.type) &&
+        !topics_[&channel].is_unreadable) {
+      add_image(*message, topics_[&channel], frame);
+      return frame;
+    }
+    if (channel.topic.ends_with(kPoseInputsTopic)) {
+      frame.inputs = parse_pose_inputs(parse_text(message->data));
+    } else {
+      frame = {};
+      if (channel.topic.ends_with(kResultTopic)) frame.result_json = parse_text(message->data);
+    }
+  }
+  return std::nullopt;
+}
+
+void RecordingReader::add_image(const McapMessage& message, Topic& topic,
+                                RecordedFrame& frame) const {
+  const McapChannel& channel = *message.channel;
+  frame.topic = channel.topic.empty() ? "/" : channel.topic;
+  frame.index = is_tagds_own() ? message.sequence : topic.frames;
+  try {
+    const auto [image, stamp] = parse_image(channel.type, message.data, channel.metadata);
+    // The limit, in the year 2116, keeps differences from overflowing.
+    const std::chrono::nanoseconds logged(std::min(message.time_ns, std::uint64_t{1} << 62));
+    frame.image = image;
+    frame.time = stamp.count() != 0 ? stamp : logged;
+  } catch (const InputError& error) {
+    frame.problem = error.what();
+    // A topic of depth images would otherwise give the same problem for each.
+    topic.is_unreadable = topic.frames == 0;
+  }
+  ++topic.frames;
+}
+
+/// Throws InputError for a format from the future.
+bool RecordingReader::is_tagds_own() const {
+  const auto mark = mcap_.metadata().find(kRecordingMetadata);
+  if (mark == mcap_.metadata().end()) return false;
+  const auto version = mark->second.find(kRecordingVersionKey);
+  if (version == mark->second.end() || version->second != kRecordingVersion) {
+    throw InputError("the recording is in a newer format than this tagd reads");
+  }
+  return true;
+}
+
+}  // namespace tagd

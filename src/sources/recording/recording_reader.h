@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "base/input_file.h"
+#include "formats/camera_image.h"
+#include "formats/mcap/mcap_reader.h"
+#include "formats/recording/pose_inputs.h"
+#include "formats/result/frame_report.h"
+
+namespace tagd {
+
+/// All that a recording holds about one frame.
+struct RecordedFrame {
+  std::string topic;
+  std::int64_t index = 0;
+  std::chrono::nanoseconds time = {};
+  CameraImage image = {};    ///< It lasts until the next frame is read.
+  std::string problem = {};  ///< If there is one, there is no image and no time.
+
+  // Only tagd's own recordings have these.
+  std::optional<PoseInputs> inputs = {};
+  std::string result_json = {};
+
+  /// What tagd made of the frame at the time. Throws InputError if that is damaged.
+  [[nodiscard]] std::optional<FrameReport> result() const;
+};
+
+/// Reads a recording of tagd's, or any ROS 2 bag in MCAP, in the order of the file.
+class RecordingReader {
+ public:
+  /// Throws InputError, without the path.
+  explicit RecordingReader(const std::filesystem::path& path)
+      : file_(path), mcap_(file_.stream(), file_.size_bytes()) {}
+
+  /// The next frame of any topic. Throws InputError; do not read on after that.
+  std::optional<RecordedFrame> next();
+
+  /// From 0 to 1.
+  [[nodiscard]] double progress() const {
+    return static_cast<double>(file_.position()) / static_cast<double>(file_.size_bytes());
+  }
+
+ private:
+  struct Topic {
+    std::int64_t frames = 0;
+    bool is_unreadable = false;
+  };
+
+  void add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame) const;
+  [[nodiscard]] bool is_tagds_own() const;
+
+  InputFile file_;
+  McapReader mcap_;
+  std::map<const McapChannel*, Topic> topics_;
+};
+
+}  // namespace tagd

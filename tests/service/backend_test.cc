@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "service/daemon/daemon.h"
+#include "tests/detect/backends.h"
+#include "tests/support/expectations.h"
+#include "tests/support/fake_camera.h"
+#include "tests/support/files.h"
+#include "tests/support/http_client.h"
+#include "tests/support/websocket_client.h"
+
+// The whole daemon on each back end. tools/gpu_check runs it on a GPU.
+
+namespace tagd {
+namespace {
+
+using testing::HasSubstr;
+
+class WholeDaemon : public BackendTest {
+ protected:
+  void write_settings(Backend backend, const std::string& yaml) {
+    folder_.write("tagd.yaml",
+                  "detector: {backend: " + std::string(backend_name(backend)) + "}\n" + yaml);
+  }
+
+  void start(Backend backend, const std::string& yaml) {
+    daemon_.reset();
+    write_settings(backend, yaml);
+    daemon_.emplace(
+        [this] { return fakes_.plugged_into(load_settings(folder_.path("tagd.yaml"))); });
+  }
+
+  [[nodiscard]] bool each_gives(std::int64_t results) {
+    return eventually([&] {
+      daemon_->poll();
+      return std::ranges::all_of(daemon_->status().cameras,
+                                 [&](const auto& camera) { return camera.results >= results; });
+    });
+  }
+
+  /// Without what tells the back ends, or a replay from its run, apart. Sorted.
+  std::vector<std::string> results_in(const std::string& name) {
+    std::vector<std::string> results;
+    std::istringstream lines(read_file(folder_.path(name)));
+    for (std::string line; std::getline(lines, line);) {
+      const std::size_t from = line.find("\"backend\"");
+      results.push_back(line.erase(from, line.find("\"detections\"") - from));
+    }
+    std::ranges::sort(results);
+    return results;
+  }
+
+  TempFolder folder_;
+  FakeCamera front_{320, 240, 2};
+  FakeCamera rear_{320, 240, 2};
+  FakeCameras fakes_{{{"/dev/front", &front_}, {"/dev/rear", &rear_}}};
+  std::optional<Daemon> daemon_;
+};
+
+TEST_P(WholeDaemon, StreamsServesAndReloadsAndTheCpuReplaysItsRecordingExactly) {
+  front_.fps = rear_.fps = 20;
+  folder_.write("lens.yaml", to_yaml(Lens{320, 240, LensModel::kStandard, 300, 300, 160, 120}));
+  const auto cameras = [](const std::string& front, const std::string& rear) {
+    return "poses: {tag_size: 0.1}\ncameras:\n  - {name: front, calibration: lens.yaml, source: " +
+           front + "}\n  - {name: rear, source: " + rear + "}\n";
+  };
+  const std::string outputs = "jsonl: live.jsonl\nrecord: {folder: tape}\nlisten: 127.0.0.1:0\n";
+  start(GetParam(), outputs + cameras("/dev/front", "/dev/rear"));
+  ASSERT_TRUE(each_gives(5));
+  const std::uint16_t port = daemon_->http_address()->port;
+  EXPECT_THAT(WebSocketClient(port, "/api/results").receive().value(),
+              HasSubstr(R"("backend":")" + std::string(backend_name(GetParam()))));
+  EXPECT_THAT(WebSocketClient(port, "/api/previews").receive().value(), HasSubstr("\"corners\""));
+  EXPECT_THAT(body_of(http_get(port, "/api/snapshot?camera=rear")), testing::StartsWith("\x89PNG"));
+
+  write_settings(GetParam(), outputs + cameras("/dev/front", "/dev/rear, format: mjpeg"));
+  daemon_->reload();  // One detector is replaced while the other works.
+  ASSERT_TRUE(each_gives(5));
+  daemon_->stop();
+  for (const OutputStatus& output : daemon_->status().outputs) {
+    ASSERT_TRUE(output.dropped == 0 || output.name == "websocket") << output.name;
+  }
+
+  start(Backend::kCpu,
+        "jsonl: replay.jsonl\nlisten: off\n" + cameras("tape, pace: fast", "tape, pace: fast"));
+  ASSERT_TRUE(eventually([&] { return daemon_->is_finished(); }));
+  EXPECT_THAT(results_in("live.jsonl"), testing::Contains(HasSubstr("\"pose\"")));
+  EXPECT_EQ(results_in("replay.jsonl"), results_in("live.jsonl"));
+}
+
+TAGD_ON_BOTH_BACKENDS(WholeDaemon);
+
+}  // namespace
+
+}  // namespace tagd
