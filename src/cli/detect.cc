@@ -156,7 +156,7 @@ int detect(const Arguments& arguments) {
 Command detect_command() {
   return {
       .name = "detect",
-      .operands = " INPUT...",
+      .operands = " [INPUT]...",
       .summary = "Find the tags in images, videos, recordings and folders.",
       .details =
           "Each frame gives a JSON line on standard output. With --config, each camera of the file "
@@ -166,9 +166,9 @@ Command detect_command() {
       .rows = joined({kConfig.rows,
                       {&kCamera.name, &kReplay.topic},
                       kDetect.rows,
+                      kDetector.rows,
                       {&kCamera.calibration, &kCamera.calibration_camera, &kCamera.mount},
                       kPoses.rows,
-                      kDetector.rows,
                       {&kService.log_level}}),
       .run = detect};
 }

@@ -68,8 +68,10 @@ std::string help_text(const Command& command) {
       "\n\n" + wrap("", std::string(command.summary) + ' ' + std::string(command.details), 0) +
       "\nFlags, written as --flag=value:\n";
   for (const SettingRow* row : command.rows) {
-    if (!row->flag.empty())
-      text += wrap("  --" + std::string(row->flag), describe(*row), kHelpIndent);
+    if (row->flag.empty()) continue;
+    std::string start = "  --" + std::string(row->flag);
+    if (start.size() + 2 > kHelpIndent) text += std::exchange(start, "") + '\n';
+    text += wrap(start, describe(*row), kHelpIndent);
   }
   return text;
 }

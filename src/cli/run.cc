@@ -27,7 +27,7 @@ int run(const Arguments& arguments) {
   drop_what_the_log_cannot_take();
   if (!arguments.operands.empty()) {
     throw UsageError("unexpected argument '" + arguments.operands[0] +
-                     "'; give the source as --source=...");
+                     "'; give a source as --source=..., or settings as --config=...");
   }
   bool is_live = false;
   Daemon daemon([&] {

@@ -58,12 +58,21 @@ void FrameProcessor::apply(const CameraSettings& camera) {
 
 FrameProcessor::Result FrameProcessor::process(const Frame& frame, PoseInputs inputs,
                                                const Options& options) {
-  Result result = {search(frame, options.repeat), std::nullopt};
+  const auto take_turn = [&] {
+    if (options.wait_for_turn) options.wait_for_turn();
+    if (frame.starts_run) fusion_.restart();
+  };
+  Result result;
+  try {
+    result.report = search(frame, options.repeat);
+  } catch (const InputError&) {
+    take_turn();
+    throw;
+  }
   result.report.unusable_ids = inputs.excluded_ids = united(excluded_ids_, inputs.excluded_ids);
   if (solver_) add_poses(result.report, inputs.excluded_ids);
 
-  if (options.wait_for_turn) options.wait_for_turn();
-  if (frame.starts_run) fusion_.restart();
+  take_turn();
   if (!solver_) return result;
   inputs.turn = fusion_.fuse(result.report, name_, mount_, inputs.heading);
   result.inputs = std::move(inputs);

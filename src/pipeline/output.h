@@ -52,10 +52,10 @@ struct StatusTick {
   const std::vector<CameraStatus>& cameras;
 };
 
-/// The HTTP server is about to close, or to change who may use it.
-struct ServerClosing {};
+/// The HTTP server has closed, to move or to change who may use it.
+struct ServerClosed {};
 
-using Event = std::variant<SettingsApplied, CameraChanged, StatusTick, ServerClosing, HeadingSample,
+using Event = std::variant<SettingsApplied, CameraChanged, StatusTick, ServerClosed, HeadingSample,
                            ExcludedTags, RecordingAsked, MatchBegan>;
 
 inline constexpr std::chrono::milliseconds kOutputClosingTime{500};
@@ -74,6 +74,9 @@ class Output {
 
   /// What it adds to the HTTP server.
   virtual std::vector<Route> routes() { return {}; }
+
+  /// If a reload opens an output under the key of one that is open, that one goes on in its place.
+  [[nodiscard]] virtual std::string key() const { return {}; }
 
   /// Writes what is queued, for up to kOutputClosingTime. Later publications are lost.
   virtual void close() = 0;

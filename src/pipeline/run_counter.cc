@@ -23,11 +23,11 @@ bool RunCounter::goes_back(const std::string& topic, const Mark& now) const {
   };
   if (const auto own = last_of_topic_.find(topic); own != last_of_topic_.end()) {
     const Mark& before = own->second;
-    return is_turns_behind(before, 0) ||
-           (now.file == before.file ? now.time < before.time - kMaxLateness
-                                    : now.time <= before.time);
+    const bool is_time_behind =
+        now.file == before.file ? now.time < before.time - kMaxLateness : now.time <= before.time;
+    if (is_time_behind || is_turns_behind(before, 0)) return true;
   }
-  // A camera that is new has only the others to go by, and a new run always starts a file.
+  // A camera that is new, or was down for long, has the others to go by. A new run starts a file.
   return last_ && now.file != last_->file &&
          (is_turns_behind(*last_, kMaxLateTurns) || now.time < last_->time - kMaxLateness);
 }

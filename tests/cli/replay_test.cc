@@ -122,6 +122,7 @@ TEST_F(Replays, DetectSendsAndWritesNothingWhereRunWarns) {
 TEST_F(Replays, DetectTakesOneTopicOrOneCamera) {
   for (const auto& arguments :
        {std::vector<std::string>{"detect", "--topic=left", folder_.path("bag")},
+        {"detect", config("bag"), "--topic=left"},
         {"detect", config("bag"), "--name=left"}}) {
     const std::vector<std::string> results = results_of(arguments);
     EXPECT_EQ(results.size(), kFramesEach);

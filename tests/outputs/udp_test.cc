@@ -40,6 +40,16 @@ TEST_F(Udp, AResultIsOneDatagramAlsoToAHostByName) {
   EXPECT_EQ(peer_.receive(), to_json(report_));
 }
 
+TEST_F(Udp, AReceiverCanStillAnswerWhenAnotherIsAdded) {
+  publish();
+  peer_.receive();
+  const UdpPeer other;
+  send_to("127.0.0.1:" + std::to_string(other.port()) + ",127.0.0.1");
+  ASSERT_EQ(outputs_.status().size(), 2);
+  peer_.reply(R"({"ping":1})");
+  EXPECT_THAT(peer_.receive(), testing::HasSubstr("pong"));
+}
+
 TEST_F(Udp, ALargeResultComesInNumberedPartsThatLoseNoTag) {
   std::vector<int> ids(200);
   std::iota(ids.begin(), ids.end(), 0);

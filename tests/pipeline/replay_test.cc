@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "draw/sim_world.h"
 #include "outputs/recording/recorder.h"
 #include "pipeline/replay.h"
 #include "service/settings/load_settings.h"
@@ -82,6 +83,12 @@ TEST_F(ReplayOrder, ACameraThatMissedARunWaitsForItsOwn) {
   EXPECT_EQ(played(), "|a5000 a5010|b6000 a6010");
 }
 
+TEST_F(ReplayOrder, ACameraThatWentDownEarlyStillSeesTheNextRunBegin) {
+  record({{"a", 5000, 0}, {"b", 5010, 1}, {"b", 5020, 200}});
+  record({{"a", 9000, 1}, {"b", 9010, 2}});
+  EXPECT_EQ(played(), "|a5000 b5010 b5020|a9000 b9010");
+}
+
 TEST_F(ReplayOrder, TheSameBagTwiceOrInALoopIsTwoRuns) {
   record({{"a", 10}, {"b", 20}});
   EXPECT_EQ(played("[{name: a, source: tape, loop: true}, {name: b, source: tape, loop: true}]", 5),
@@ -90,9 +97,14 @@ TEST_F(ReplayOrder, TheSameBagTwiceOrInALoopIsTwoRuns) {
   EXPECT_EQ(played(), "|a10 b20|a10 b20");
 }
 
-TEST_F(ReplayOrder, ACameraNeverTakesTheFramesOfAnotherCameraOfTheFile) {
+TEST_F(ReplayOrder, ACameraTakesTheFramesOfAnotherOnlyAtTheSameMount) {
   record({{"b", 10}, {"c", 20}});
-  EXPECT_EQ(played(), " error|b10");
+  EXPECT_EQ(played(), "|a10 b10");
+  folder_.write("lens.yaml", to_yaml(SimWorld::lens()));
+  folder_.write("room.json", to_json(SimWorld(std::array{Family::kTag36h11}).layout()));
+  EXPECT_EQ(played("[{name: a, source: tape, calibration: lens.yaml, mount: {z_m: 1}},"
+                   " {name: b, source: tape}]\nposes: {layout: room.json}"),
+            " error|b10");
   EXPECT_EQ(played("[{name: c, source: tape}]"), "|c20");
   EXPECT_THAT(settings_.warnings, testing::IsEmpty());
   EXPECT_EQ(played("[{name: x, source: tape}]"), "|x10");

@@ -161,7 +161,8 @@ TEST_F(DashboardTest, RefusesABadChangeWholeAndSaysWhy) {
       {std::string(4000, '[') + std::string(4000, ']'), "nested too deeply"},
       {"[]", "must be a JSON object"},
       {R"({"listen": "off"})", "but not listen"},
-      {R"({"cameras": {"side": {"gain": 1}}})", "is named 'side'"},
+      {R"({"detector": {}})", "but not detector"},
+      {R"({"cameras": {"side": {"gain": 1}}})", "'side' is not a camera"},
       {R"({"cameras": {"rear": {"gain": 1.5}}})", "a whole number"},
       {R"({"cameras": {"rear": {"exposure_ms": 0}}})", "from 0.1 to 100"},
       {R"({"cameras": {"rear": {"gain": 1}}, "record": {"enabled": 1}})", "true or false"}};

@@ -140,7 +140,10 @@ std::vector<RawValue> RawValue::items() const {
 }
 
 std::vector<std::pair<std::string, RawValue>> RawValue::entries(const Names& known) const {
-  if (!node_->IsMap() && !is_nothing()) fail("expected lines of 'key: value' here");
+  if (!node_->IsMap() && !is_nothing()) {
+    fail("expected lines of 'key: value' here" +
+         (known.empty() ? "" : ", with keys such as " + std::string(known.front())));
+  }
   std::vector<std::pair<std::string, RawValue>> entries;
   std::set<std::string> keys;
   for (const auto& entry : *node_) {

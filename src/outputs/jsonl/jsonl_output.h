@@ -10,10 +10,11 @@ inline constexpr std::size_t kMaxQueuedLines = 256;
 ValueType<std::filesystem::path> a_results_file();
 
 struct JsonlTable : SettingTable {
-  Setting<std::filesystem::path> file = row(
-      "jsonl", a_results_file(),
-      otherwise("off; without a settings file -, unless an endless source would flood a terminal"),
-      Restart::kOutput, "Takes a JSON line for each frame. A file is emptied first.");
+  Setting<std::filesystem::path> file =
+      row("jsonl", a_results_file(),
+          otherwise("off with a settings file, and standard output without one"), Restart::kOutput,
+          "Writes a JSON line for each frame there. A file is emptied first. A live camera's lines "
+          "go to a terminal only if you ask.");
 };
 
 extern const JsonlTable kJsonl;

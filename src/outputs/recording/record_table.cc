@@ -45,6 +45,9 @@ void complete_record_settings(Settings& settings) {
   } else if (would_endanger_a_replay(settings, values[kRecord.folder])) {
     values.fail(kRecord.folder,
                 "recording there could delete what is being replayed; give --record=off");
+  } else if (values.origin(kRecord.folder) == Origin::kFlag && !values[kRecord.enabled]) {
+    settings.warnings.emplace_back(
+        "--record: the settings say 'enabled: false', so recording waits to be switched on");
   }
 }
 

@@ -9,7 +9,7 @@ struct RecordTable : SettingTable {
   Setting<std::filesystem::path> folder =
       row(with_flag("folder", "record"), a_path_or_off("a folder"),
           otherwise("off, but the dashboard can record into the state folder"), Restart::kNothing,
-          "Records the frames and their results there.");
+          "Records the frames and their results there. A change starts a new file.");
   Setting<bool> enabled = row(
       without_flag("enabled"), a_switch(), usually("true"), Restart::kNothing,
       "With false, recording waits until the robot or the dashboard switches it on.", a_switch());

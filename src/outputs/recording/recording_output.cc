@@ -67,8 +67,9 @@ void RecordingOutput::apply(const SettingsApplied& applied) {
   };
   const std::lock_guard lock(mutex_);
   folder_ = values[kRecord.folder];
-  is_wanted_ = values.origin(kRecord.folder) != Origin::kImplied || values[kRecord.enabled] ||
-               (is_wanted_ && !has_changed(kRecord.folder));
+  const bool is_asked_for =
+      values.origin(kRecord.folder) != Origin::kImplied || values[kRecord.enabled];
+  is_wanted_ = !folder_.empty() && (is_asked_for || (is_wanted_ && !has_changed(kRecord.folder)));
   is_on_ = is_wanted_ && (has_changed(kRecord.enabled) ? values[kRecord.enabled] : is_on_);
   if (!is_wanted_) return;  // A file that is open still gets its last frame.
   options_ = record_options(values);

@@ -51,6 +51,9 @@ class UdpOutput : public Output {
     if (std::holds_alternative<StatusTick>(event) && !is_closed_) follow_address();
   }
 
+  /// A robot sends its headings to the port that the results come from.
+  [[nodiscard]] std::string key() const override { return to_string(receiver_); }
+
   void close() override {
     is_closed_ = true;
     worker_.close();

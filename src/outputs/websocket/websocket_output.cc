@@ -20,7 +20,7 @@ class WebSocketOutput : public Output {
     if (const auto* applied = std::get_if<SettingsApplied>(&event)) {
       has_server_ = applied->settings.values[kService.listen].has_value();
     }
-    if (std::holds_alternative<ServerClosing>(event)) channel_.dismiss_clients();
+    if (std::holds_alternative<ServerClosed>(event)) channel_.dismiss_clients();
   }
 
   std::vector<Route> routes() override {

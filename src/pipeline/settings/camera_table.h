@@ -55,10 +55,10 @@ struct ReplayTable : SettingTable {
           "Whether a file keeps its frame rate, or plays as fast as it can.");
   Setting<bool> loop = row("loop", a_switch(), usually("false"), Restart::kCamera,
                            "Starts a file again at its end.");
-  Setting<std::string> topic = row("topic", a_text("a topic, or a camera's name"),
-                                   otherwise("the camera's own frames, or else the first topic; "
-                                             "every topic for detect without --config"),
-                                   Restart::kCamera, "What to play from a recording.");
+  Setting<std::string> topic =
+      row("topic", a_text("a topic, or a camera's name"),
+          otherwise("the camera's own frames, or else the first topic"), Restart::kCamera,
+          "What to play from a recording. Without it or --config, detect plays every topic.");
 };
 
 extern const CameraTable kCamera;

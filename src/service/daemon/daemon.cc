@@ -79,8 +79,8 @@ void Daemon::apply(const Settings& settings, const Rows& asked) {
       retired.erase(kept);
     }
   }
-  outputs_.apply(settings,
-                 asked);  // The last of those, so that a failed start leaves an old file alone.
+  // The last of those, so that a failed start leaves an old file alone.
+  outputs_.apply(settings, asked);
 
   set_log_level(settings.values[kService.log_level]);
   log_new_warnings(settings);
@@ -94,7 +94,7 @@ void Daemon::apply(const Settings& settings, const Rows& asked) {
 
   if (settings.values.differs(applied_, Restart::kServer)) {
     http_.reset();
-    outputs_.notify(ServerClosing{});
+    outputs_.notify(ServerClosed{});
     dashboard_.dismiss_viewers();
   }
   applied_ = settings.values;

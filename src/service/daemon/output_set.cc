@@ -19,8 +19,16 @@ void OutputSet::apply(const Settings& settings, const Rows& asked) {
     for (const Entry& entry : *before) {
       if (entry.kind == &kind) (restarts ? retired : *after).push_back(entry);
     }
-    for (const auto& output : restarts ? kind.open(settings, inputs_) : Outputs())
+    for (auto& output : restarts ? kind.open(settings, inputs_) : Outputs()) {
+      const auto same = std::ranges::find_if(retired, [&](const Entry& old) {
+        return old.kind == &kind && !output->key().empty() && old.output->key() == output->key();
+      });
+      if (same != retired.end()) {
+        std::exchange(output, same->output)->close();
+        retired.erase(same);
+      }
       after->push_back({&kind, output});
+    }
   }
 
   const Event applied = SettingsApplied{settings, changed};

@@ -169,10 +169,14 @@ void Pipeline::run_thread(const char* name, const std::function<void()>& work) t
 std::vector<std::vector<CameraSettings>> grouped_for_pipelines(
     const std::vector<CameraSettings>& cameras) {
   std::vector<std::vector<CameraSettings>> groups;
-  std::map<std::pair<Pace, bool>, std::vector<CameraSettings>> recorded;
+  using Files = std::vector<std::filesystem::path>;
+  std::map<std::tuple<Pace, bool, Files>, std::vector<CameraSettings>> recorded;
+  const bool are_fused = std::ranges::any_of(
+      cameras, [](const CameraSettings& camera) { return camera.values.has(kCamera.mount); });
   for (const CameraSettings& camera : cameras) {
     if (camera.kind->nature == SourceNature::kRecording) {
-      recorded[{camera.values[kReplay.pace], camera.values[kReplay.loop]}].push_back(camera);
+      const Files files = are_fused ? Files() : camera.files;
+      recorded[{camera.values[kReplay.pace], camera.values[kReplay.loop], files}].push_back(camera);
     } else {
       groups.push_back({camera});
     }

@@ -55,6 +55,7 @@ class Pipeline {
 };
 
 /// Which cameras share a pipeline: those that play recordings, if they also pace and loop alike.
+/// Different recordings need not be on one clock, so they share one only if cameras are fused.
 std::vector<std::vector<CameraSettings>> grouped_for_pipelines(
     const std::vector<CameraSettings>& cameras);
 

@@ -18,7 +18,10 @@ std::string table_line(const SettingRow& row) {
   constexpr std::array kRestarts = {"nothing", "the camera", "the robot's pose", "the output",
                                     "the HTTP server"};
   std::string values = row.range;
-  if (!row.override_range.empty()) values += "; from the dashboard, " + row.override_range;
+  if (!row.override_range.empty()) {
+    values += row.override_range == row.range ? ", also from the dashboard"
+                                              : "; from the dashboard, " + row.override_range;
+  }
   const std::string usual =
       !row.usual.empty() ? code(row.usual) : std::string(row.unset.empty() ? "none" : row.unset);
   return "| " + code(row.key) + " | " +

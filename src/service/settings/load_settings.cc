@@ -36,6 +36,21 @@ Names top_level_keys() {
   return keys;
 }
 
+/// Says where a key belongs that is right, but stands in the wrong place.
+void refuse_misplaced_keys(const RawValue& map, std::string_view section) {
+  const Rows rows = all_rows();
+  for (const auto& [key, value] : map.entries()) {
+    const auto is_here = [&, &key = key](const SettingRow* row) {
+      return row->section == key || (row->key == key && row->section == section);
+    };
+    const auto row = std::ranges::find(rows, key, &SettingRow::key);
+    if (row == rows.end() || std::ranges::any_of(rows, is_here)) continue;
+    const std::string home((*row)->section);
+    value.fail("unknown key here; it belongs " +
+               (home.empty() ? "at the top of the file" : "under " + home));
+  }
+}
+
 Settings read_cameras_and_poses(const RawValue& document, const fs::path& file,
                                 const Flags& flags) {
   // Before the other keys, which a newer file may spell in other ways.
@@ -43,14 +58,21 @@ Settings read_cameras_and_poses(const RawValue& document, const fs::path& file,
       !version.is_nothing() && version.integer(1, 1000) > kSettingsVersion) {
     version.fail("the file is for a newer tagd");
   }
+  refuse_misplaced_keys(document, {});
   std::ignore = document.entries(top_level_keys());
   if (document[kCamera.section].is_nothing()) document.fail("it needs a list named cameras");
+  for (const RawValue& camera : document[kCamera.section].items()) {
+    refuse_misplaced_keys(camera, kCamera.section);
+  }
 
   Settings settings;
   settings.file = file;
   settings.flags = flags;
   settings.cameras = read_cameras(document[kCamera.section], document[kDetector.section], flags);
   settings.poses.read_section(document[kPoses.section], kPoses.rows, flags);
+  if (settings.cameras.size() > 1 && flags.contains(kCamera.mount.flag)) {
+    settings.warnings.emplace_back("--mount puts all cameras in one place; --name picks one");
+  }
   return settings;
 }
 
@@ -71,6 +93,17 @@ void insist_on_own_frames(const RawValue& document, Settings& settings) {
   if (document[kCamera.section].items().size() == 1) return;
   for (CameraSettings& camera : settings.cameras)
     camera.values.imply(kReplay.topic, as_utf8(camera.name));
+}
+
+/// Leaves the cameras that would play this topic anyway.
+void pick_by_topic(const std::string& topic, Settings& settings) {
+  std::erase_if(settings.cameras, [&](const CameraSettings& camera) {
+    return topic != camera.name && topic != camera.values[kReplay.topic] &&
+           !topic.starts_with('/' + camera.name + '/');
+  });
+  if (settings.cameras.empty()) {
+    throw SettingsError("--topic: no camera of the file plays it; --name picks one to do so");
+  }
 }
 
 void play_instead(std::span<const std::string> inputs, CameraSettings& camera) {
@@ -144,7 +177,10 @@ Settings load_settings(const fs::path& file, const Flags& flags,
 Settings load_replay_settings(const fs::path& file, const Flags& flags,
                               std::span<const std::string> inputs) {
   const RawValue document = RawValue::of_yaml(text_of(file), file);
-  Settings settings = read_cameras_and_poses(document, file, flags);
+  Flags other_flags = flags;
+  const auto topic = other_flags.extract(std::string(kReplay.topic.flag));
+  Settings settings = read_cameras_and_poses(document, file, other_flags);
+  if (topic && settings.cameras.size() > 1) pick_by_topic(topic.mapped(), settings);
   for (const std::string& input : inputs) {
     std::error_code ignored;  // Opening it tells what is wrong.
     if (settings.cameras.size() > 1 && fs::exists(input, ignored) &&
@@ -156,6 +192,7 @@ Settings load_replay_settings(const fs::path& file, const Flags& flags,
   }
   if (!inputs.empty()) insist_on_own_frames(document, settings);
   for (CameraSettings& camera : settings.cameras) {
+    camera.values.read_flags({&kReplay.topic}, flags);
     camera.values.set(kReplay.loop, false);
     if (!inputs.empty()) play_instead(inputs, camera);
     if (camera.is_live())

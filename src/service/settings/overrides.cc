@@ -24,6 +24,12 @@ const SettingRow* find_row(const Rows& rows, std::string_view section, std::stri
   return found == rows.end() ? nullptr : *found;
 }
 
+bool has_overrides(std::string_view section) {
+  return std::ranges::any_of(all_rows(), [&](const SettingRow* row) {
+    return row->section == section && !row->override_range.empty();
+  });
+}
+
 RawValue raw(const std::string& key, const std::string& json) {
   return {Origin::kOverride, key, json};
 }
@@ -89,7 +95,7 @@ Overrides patched(Overrides overrides, std::string_view json) {
         patch_keys(overrides.cameras[name], section, members_of(camera, "a camera"));
       }
     } else if (section != "version") {
-      if (!value.is_object()) refuse_key(section);
+      if (!value.is_object() || !has_overrides(section)) refuse_key(section);
       patch_keys(overrides.sections[section], section, members_of(value, section));
     }
   }
@@ -138,7 +144,8 @@ void check_overrides(const Overrides& overrides, const Settings& settings) {
                find_row(camera.kind->rows, kCamera.section, keyed.first);
       };
       if (std::ranges::any_of(settings.cameras, takes_it)) continue;
-      throw InputError("no camera that has " + keyed.first + " is named '" + named.first + "'");
+      throw InputError("'" + named.first + "' is not a camera whose " + keyed.first +
+                       " can be set");
     }
   }
   const SettingValues values = overridden(settings, overrides).values;

@@ -97,23 +97,26 @@ std::vector<std::string> first_topics(const std::filesystem::path& place) {
   return topics;
 }
 
-/// A camera plays its own frames. Only a recording of other cameras altogether stands in with its
-/// first topic.
+/// A camera plays its own frames. If it has none, the first topic stands in, unless the recording
+/// is of this robot's other cameras, whose frames would give wrong poses at this one's mount.
 void choose_topics(Settings& settings) {
   for (CameraSettings& camera : settings.cameras) {
     if (camera.files.empty() || camera.values.has(kReplay.topic)) continue;
     const std::vector<std::string> topics = first_topics(camera.files.front());
-    const auto is_recorded = [&](const CameraSettings& any) {
-      return std::ranges::any_of(topics,
-                                 [&](auto& one) { return is_wanted(one, as_utf8(any.name)); });
+    const auto rules_out_a_stand_in = [&](const CameraSettings& any) {
+      const auto is_its_own = [&](auto& topic) { return is_wanted(topic, as_utf8(any.name)); };
+      return std::ranges::any_of(topics, is_its_own) &&
+             (&any == &camera || any.values.differs(camera.values, kCamera.mount));
     };
-    if (std::ranges::any_of(settings.cameras, is_recorded)) {
+    if (std::ranges::any_of(settings.cameras, rules_out_a_stand_in)) {
       camera.values.imply(kReplay.topic, as_utf8(camera.name));
     } else if (!topics.empty()) {
       camera.values.imply(kReplay.topic, topics.front());
-      for (const std::string& other : std::span(topics).subspan(1)) {
-        settings.warnings.push_back(camera.name + ": playing " + topics.front() + ", and not " +
-                                    other + "; --topic chooses");
+      std::string others;
+      for (const std::string& other : std::span(topics).subspan(1)) others += ", and not " + other;
+      if (!others.empty() || (camera.values.has(kCamera.name) && !settings.file.empty())) {
+        settings.warnings.push_back(camera.name + ": playing " + topics.front() + others +
+                                    "; --topic chooses");
       }
     }
   }
