@@ -78,12 +78,15 @@ bool is_recording(const std::string& path) try {
   return false;
 }
 
-/// Those of the first frames of the first recording that has any, in order.
-std::vector<std::string> first_topics(const std::filesystem::path& place) {
+/// Those of each recording's first frames, in order, up to the recording that shows `camera`.
+std::vector<std::string> first_topics(const std::filesystem::path& place,
+                                      const std::string& camera) {
+  const auto is_its_own = [&](const std::string& topic) { return is_wanted(topic, camera); };
   std::vector<std::string> topics;
   try {
     for (const std::filesystem::path& path : media_files_at(place)) {
-      if (!topics.empty() || !is_recording(path)) continue;
+      if (std::ranges::any_of(topics, is_its_own) || topics.size() >= kMaxTopicsNamed) break;
+      if (!is_recording(path)) continue;
       RecordingReader reader(path);
       std::optional<RecordedFrame> frame;
       for (int i = 0; i < kFramesToChooseBy && (frame = reader.next()); ++i) {
@@ -102,7 +105,8 @@ std::vector<std::string> first_topics(const std::filesystem::path& place) {
 void choose_topics(Settings& settings) {
   for (CameraSettings& camera : settings.cameras) {
     if (camera.files.empty() || camera.values.has(kReplay.topic)) continue;
-    const std::vector<std::string> topics = first_topics(camera.files.front());
+    const std::vector<std::string> topics =
+        first_topics(camera.files.front(), as_utf8(camera.name));
     const auto rules_out_a_stand_in = [&](const CameraSettings& any) {
       const auto is_its_own = [&](auto& topic) { return is_wanted(topic, as_utf8(any.name)); };
       return std::ranges::any_of(topics, is_its_own) &&
