@@ -51,7 +51,9 @@ class RobotTest(unittest.TestCase):
 
     def assert_same_pose(self, one: Any, other: Any) -> None:
         self.assertLess(one.translation().distance(other.translation()), 1e-7)
-        self.assertLess((one.rotation() - other.rotation()).angle, 1e-6)
+        # A quaternion and its negative are one rotation, and a whole turn apart.
+        turn = math.remainder((one.rotation() - other.rotation()).angle, math.tau)
+        self.assertLess(abs(turn), 1e-6)
 
     def test_structs_hold_the_poses_of_the_json_lines(self) -> None:
         def queue_of(topic: Any, empty: Any) -> Any:
