@@ -4,8 +4,8 @@
 
 #include "kernels/seams.cuh"
 #include "kernels/stages.cuh"
+#include "kernels/support/warp_team.cuh"
 #include "kernels/tile.cuh"
-#include "kernels/warp_team.cuh"
 
 namespace tagd::gpu {
 namespace {

@@ -3,9 +3,9 @@
 #include <array>
 #include <optional>
 
-#include "kernels/cuda_resources.cuh"
-#include "kernels/frame_copy.cuh"
 #include "kernels/stages.cuh"
+#include "kernels/support/cuda_resources.cuh"
+#include "kernels/support/frame_copy.cuh"
 #include "kernels/trace.cuh"
 #include "kernels/workspace.cuh"
 

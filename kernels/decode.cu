@@ -1,6 +1,6 @@
 #include "detect/core/decode.h"
 #include "kernels/stages.cuh"
-#include "kernels/warp_team.cuh"
+#include "kernels/support/warp_team.cuh"
 
 namespace tagd::gpu {
 namespace {

@@ -1,9 +1,9 @@
 #include <string>
 
-#include "kernels/cuda_resources.cuh"
 #include "kernels/cuda_search.h"
-#include "kernels/frame_copy.cuh"
 #include "kernels/stages.cuh"
+#include "kernels/support/cuda_resources.cuh"
+#include "kernels/support/frame_copy.cuh"
 
 namespace tagd {
 namespace {

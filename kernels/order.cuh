@@ -3,7 +3,7 @@
 #include <cub/block/block_radix_sort.cuh>
 #include <cuda/std/tuple>
 
-#include "kernels/warp_team.cuh"
+#include "kernels/support/warp_team.cuh"
 #include "kernels/work.cuh"
 
 // The order stage, for a block of one warp. It runs at the head of the fit kernel, so an outline's

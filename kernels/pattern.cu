@@ -1,6 +1,6 @@
 #include "detect/core/pattern_fit.h"
-#include "kernels/block_team.cuh"
 #include "kernels/stages.cuh"
+#include "kernels/support/block_team.cuh"
 
 namespace tagd::gpu {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernels/forest.cuh"
+#include "kernels/support/warp_team.cuh"
 #include "kernels/tile.cuh"
-#include "kernels/warp_team.cuh"
 
 // The label stage's second phase. Finding boundaries needs only the first, so the two run side by
 // side, in blocks of the boundary kernel.

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime.h>
 
-#include "kernels/cuda_resources.cuh"
+#include "kernels/support/cuda_resources.cuh"
 #include "kernels/work.cuh"
 #include "tagd/frame.h"
 

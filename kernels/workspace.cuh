@@ -6,8 +6,8 @@
 #include <span>
 
 #include "detect/backend/search.h"
-#include "kernels/cuda_resources.cuh"
 #include "kernels/stages.cuh"
+#include "kernels/support/cuda_resources.cuh"
 #include "kernels/work.cuh"
 
 namespace tagd::gpu {

@@ -2,8 +2,8 @@
 #include <chrono>
 #include <thread>
 
-#include "kernels/cuda_resources.cuh"
 #include "kernels/cuda_search.h"
+#include "kernels/support/cuda_resources.cuh"
 #include "tests/detect/backends.h"
 #include "tests/detect/frames.h"
 

@@ -1,6 +1,6 @@
 #include "tests/pipeline/device_frame.h"
 
-#include "kernels/cuda_resources.cuh"
+#include "kernels/support/cuda_resources.cuh"
 
 namespace tagd {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "kernels/cuda_resources.cuh"
+#include "kernels/support/cuda_resources.cuh"
 
 namespace tagd::benchmark {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "draw/random.h"
 #include "kernels/cluster_table.cuh"
-#include "kernels/cuda_resources.cuh"
+#include "kernels/support/cuda_resources.cuh"
 
 namespace tagd::gpu {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "kernels/warp_team.cuh"
+#include "kernels/support/warp_team.cuh"
 
 namespace tagd::gpu {
 

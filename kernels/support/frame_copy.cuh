@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cuda_resources.cuh"
+#include "kernels/support/cuda_resources.cuh"
 #include "tagd/frame.h"
 
 namespace tagd::gpu {
