@@ -13,8 +13,8 @@ namespace {
 using Row = RowBits<std::uint32_t>;
 
 /// A tile's cracks are sorted in batches. A cluster that two batches share just has one more part.
-constexpr int kKeysPerThread = 2;
-constexpr int kBatchKeys = kKeysPerThread * kSliceThreads;
+constexpr int kMaxKeysPerThread = 4;
+constexpr int kBatchKeys = kMaxKeysPerThread * kSliceThreads;
 
 struct QuadBoundaryPointDecomposer {
   __host__ __device__ cuda::std::tuple<std::uint16_t&, std::uint16_t&> operator()(
@@ -23,33 +23,65 @@ struct QuadBoundaryPointDecomposer {
   }
 };
 
-/// Sums that start again wherever the sorted blob pair changes.
-struct RunningPart {
-  ClusterSums sums;
-  int blob_pair;
+/// A part's ClusterSums within its tile, in few words. Its count and its rows follow from where it
+/// lies among the sorted keys.
+struct alignas(16) TileSums {
+  int gradients;  ///< x, plus y times 2^16.
+  int flux;
+  std::uint32_t columns;
+  int first_key;
 
-  struct Add {
-    __device__ RunningPart operator()(const RunningPart& earlier, RunningPart later) const {
-      if (earlier.blob_pair == later.blob_pair) later.sums.add(earlier.sums);
-      return later;
-    }
-  };
+  __device__ void add(Crack crack) {
+    const int sign = crack.first_is_white() ? -1 : 1;
+    gradients += sign * (crack.between_rows() ? 1 << 16 : 1);
+    flux += sign * (crack.between_rows() ? crack.y : crack.x);
+    columns |= 1U << crack.x;
+  }
+
+  __device__ void add_atomically(const TileSums& more) {
+    atomicAdd(&gradients, more.gradients);
+    atomicAdd(&flux, more.flux);
+    atomicOr(&columns, more.columns);
+  }
+
+  [[nodiscard]] __device__ ClusterSums in_view(const Tile& tile, int cracks, CrackSite first,
+                                               CrackSite last) const {
+    const int gradient_x = static_cast<std::int16_t>(gradients);
+    const int gradient_y = (gradients - gradient_x) >> 16;
+    return {.cracks = cracks,
+            .gradient_x = gradient_x,
+            .gradient_y = gradient_y,
+            .flux = static_cast<std::uint32_t>(flux + gradient_x * tile.left_px() +
+                                               gradient_y * tile.top_px()),
+            .min_x = tile.left_px() + __ffs(static_cast<int>(columns)) - 1,
+            .min_y = tile.top_px() + first.crack().y,
+            .max_x = tile.left_px() + highest_bit(columns),
+            .max_y = tile.top_px() + last.crack().y};
+  }
 };
 
 using CountScan = cub::BlockScan<int, kSliceThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-using KeySort = cub::BlockRadixSort<QuadBoundaryPoint, kSliceThreads, kKeysPerThread>;
-using PartScan = cub::BlockScan<RunningPart, kSliceThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+
+template <int kKeys>
+using KeySort = cub::BlockRadixSort<QuadBoundaryPoint, kSliceThreads, kKeys>;
 
 struct BoundaryStorage {
   /// The tile's labels, with one more row and column for its neighbours' pixels.
-  alignas(8) std::uint8_t labels[kTileSidePx + 1][kTileSidePx + Slice::kPx];
+  alignas(16) std::uint8_t labels[kTileSidePx + 1][kTileSidePx + Slice::kPx];
   int black_bits;
   int white_bits;
-  CrackSite sites[kMaxTileCracks];
-  std::uint16_t sorted_pairs[kBatchKeys];
+  int first_part;
+  std::uint32_t whites[kTileSidePx];
+  std::uint16_t
+      listed[kMaxTileCracks];  ///< By rows: a crack's slice, times 32, plus its bit there.
+  QuadBoundaryPoint sorted[kBatchKeys];
   CountScan::TempStorage count_scan;
-  KeySort::TempStorage sort;
-  PartScan::TempStorage part_scan;
+  union {
+    KeySort<kMaxKeysPerThread>::TempStorage sort;
+    KeySort<kMaxKeysPerThread / 2>::TempStorage short_sort;
+    KeySort<kMaxKeysPerThread / 4>::TempStorage shortest_sort;
+    TileSums parts[kBatchKeys];
+  };
 };
 
 // Rim pixels alternate at worst, and so do the neighbours' pixels along two sides.
@@ -90,68 +122,117 @@ __device__ int list_cracks(const Work& work, const Tile& tile, BoundaryStorage& 
   const Row below =
       tile.labelled_row(work, 0, (slice.y + 1) / kTileSidePx, (slice.y + 1) % kTileSidePx);
   // The slice's cracks within its row, then those toward the next row.
-  const std::uint32_t cracks = (row.opposite_to(right) >> slice.x & 0xff) |
-                               (row.opposite_to(below) >> slice.x & 0xff) << Slice::kPx;
+  const std::uint32_t cracks = slice.of(row.opposite_to(right)) | slice.of(row.opposite_to(below))
+                                                                      << Slice::kPx;
   int next = 0;
   int total = 0;
   CountScan(storage.count_scan).ExclusiveSum(__popc(cracks), next, total);
-  for_each_bit(cracks, [&](int bit) {
-    const int x = slice.x + bit % Slice::kPx;
-    storage.sites[next++] = CrackSite::of(
-        {x, slice.y, Crack::gradient_of(bit >= Slice::kPx, (row.white >> x & 1) != 0)});
-  });
+  // Only the bit for now, since this loop lasts as long as the busiest slice.
+  std::uint16_t* listed = &storage.listed[next];
+  for_each_bit(cracks,
+               [&](int bit) { *listed++ = static_cast<std::uint16_t>(threadIdx.x * 32 + bit); });
+  if (slice.x == 0) storage.whites[slice.y] = row.white;
   return total;
 }
 
-__device__ QuadBoundaryPoint key_of(CrackSite site, const BoundaryStorage& storage) {
-  const Crack crack = site.crack();
-  const int first = storage.labels[crack.y][crack.x];
+__device__ QuadBoundaryPoint key_of(unsigned listed, const BoundaryStorage& storage) {
+  const int y = static_cast<int>(listed / 64);
+  const int x = static_cast<int>(listed / 32 % 2 * Slice::kPx + listed % Slice::kPx);
+  const Crack crack = {
+      x, y, Crack::gradient_of(listed % 32 >= Slice::kPx, (storage.whites[y] >> x & 1) != 0)};
+  const int first = storage.labels[y][x];
   const int second = storage.labels[crack.next_y()][crack.next_x()];
   const int black = crack.first_is_white() ? second : first;
   const int white = crack.first_is_white() ? first : second;
-  return QuadBoundaryPoint::of(black, kTileLabels - 1 - white, storage.white_bits, site);
+  return QuadBoundaryPoint::of(black, kTileLabels - 1 - white, storage.white_bits,
+                               CrackSite::of(crack));
 }
 
-/// Sorts `count` listed cracks by blob pair, stores them, and lists each pair's as a part.
-__device__ void sort_batch(const Work& work, const Tile& tile, int first, int count,
-                           BoundaryStorage& storage) {
-  const int own_first = static_cast<int>(threadIdx.x) * kKeysPerThread;
-  QuadBoundaryPoint keys[kKeysPerThread];
-  for (int i = 0; i < kKeysPerThread; ++i) {
+/// Cracks that follow one another in the tile's list.
+struct Batch {
+  int first;
+  int count;
+};
+
+/// Sums the sorted keys of each blob pair, and returns how many such parts there are.
+template <int kKeys>
+__device__ int sum_parts(const Work& work, const QuadBoundaryPoint (&keys)[kKeys], int count,
+                         BoundaryStorage& storage) {
+  const int own_first = static_cast<int>(threadIdx.x) * kKeys;
+  int pair = own_first > 0 ? storage.sorted[own_first - 1].blob_pair : -1;
+  unsigned starts = 0;
+  TAGD_UNROLL
+  for (int i = 0; i < kKeys; ++i) {
+    if (own_first + i < count && keys[i].blob_pair != pair) starts |= 1U << i;
+    pair = keys[i].blob_pair;
+  }
+  int part = 0;
+  int parts = 0;
+  CountScan(storage.count_scan).InclusiveSum(__popc(starts), part, parts);
+  const int first_part = threadIdx.x == 0 ? atomicAdd(&work.tallies->counts.parts, parts) : 0;
+
+  // Backwards, so that what is left over belongs to a part that an earlier thread has begun.
+  TileSums sums = {};
+  TAGD_UNROLL
+  for (int i = kKeys - 1; i >= 0; --i) {
+    if (own_first + i < count) sums.add(keys[i].site.crack());
+    if ((starts >> i & 1) == 0) continue;
+    sums.first_key = own_first + i;
+    storage.parts[--part] = sums;
+    sums = {};
+  }
+  __syncthreads();
+  if (sums.columns != 0) storage.parts[part - 1].add_atomically(sums);
+  if (threadIdx.x == 0) storage.first_part = first_part;
+  __syncthreads();
+  return parts;
+}
+
+/// Sorts the cracks by blob pair and stores them. Returns how many parts they make.
+template <int kKeys>
+__device__ int sort_batch(const Work& work, const Tile& tile, Batch batch,
+                          typename KeySort<kKeys>::TempStorage& sort, BoundaryStorage& storage) {
+  const int own_first = static_cast<int>(threadIdx.x) * kKeys;
+  QuadBoundaryPoint keys[kKeys];
+  TAGD_UNROLL
+  for (int i = 0; i < kKeys; ++i) {
+    keys[i] = key_of(storage.listed[batch.first + lesser(own_first + i, batch.count - 1)], storage);
     // The sort is stable, so padding stays last whichever bits it looks at.
-    keys[i] = own_first + i < count ? key_of(storage.sites[first + own_first + i], storage)
-                                    : QuadBoundaryPoint{{}, UINT16_MAX};
+    if (own_first + i >= batch.count) keys[i].blob_pair = UINT16_MAX;
   }
   const int end_bit =
       QuadBoundaryPoint::kFirstBlobBit + greater(storage.black_bits + storage.white_bits, 1);
-  KeySort(storage.sort)
-      .Sort(keys, QuadBoundaryPointDecomposer(), QuadBoundaryPoint::kFirstBlobBit, end_bit);
+  KeySort<kKeys>(sort).Sort(keys, QuadBoundaryPointDecomposer(), QuadBoundaryPoint::kFirstBlobBit,
+                            end_bit);
 
-  const int first_site = tile.index * kMaxTileCracks + first;
-  RunningPart parts[kKeysPerThread];
-  for (int i = 0; i < kKeysPerThread; ++i) {
-    if (own_first + i < count) work.sites[first_site + own_first + i] = keys[i].site;
-    storage.sorted_pairs[own_first + i] = keys[i].blob_pair;
-    parts[i].blob_pair = keys[i].blob_pair;
-    parts[i].sums.add(keys[i].site.crack(tile.column, tile.row));
-  }
+  struct alignas(kKeys * sizeof(CrackSite)) Sites {
+    CrackSite sites[kKeys];
+  } own;
+  TAGD_UNROLL
+  for (int i = 0; i < kKeys; ++i) own.sites[i] = (storage.sorted[own_first + i] = keys[i]).site;
+  reinterpret_cast<Sites*>(&work.sites[tile.index * kMaxTileCracks + batch.first])[threadIdx.x] =
+      own;
   __syncthreads();
-  PartScan(storage.part_scan).InclusiveScan(parts, parts, RunningPart::Add());
+  return sum_parts(work, keys, batch.count, storage);
+}
 
-  for (int i = 0; i < kKeysPerThread; ++i) {
-    const int end = own_first + i + 1;
-    if (end > count || (end < count && storage.sorted_pairs[end] == keys[i].blob_pair)) continue;
-    const int index = atomicAdd(&work.tallies->counts.parts, 1);
-    if (index >= work.capacities.parts) continue;
-    const int cracks = parts[i].sums.cracks;
-    work.parts[index] = {.first_site = first_site + end - cracks,
-                         .next = kNoPart,
-                         .cracks = static_cast<std::uint16_t>(cracks),
-                         .any_site = keys[i].site,
-                         .view = static_cast<std::uint16_t>(tile.view_index),
-                         .tile_column = static_cast<std::uint8_t>(tile.column),
-                         .tile_row = static_cast<std::uint8_t>(tile.row)};
-    work.part_sums[index] = {parts[i].sums};
+__device__ void list_parts(const Work& work, const Tile& tile, Batch batch, int parts,
+                           const BoundaryStorage& storage) {
+  const int room = lesser(parts, work.capacities.parts - storage.first_part);
+  for (int part = static_cast<int>(threadIdx.x); part < room; part += kSliceThreads) {
+    const TileSums sums = storage.parts[part];
+    const int end = part + 1 < parts ? storage.parts[part + 1].first_key : batch.count;
+    const CrackSite first = storage.sorted[sums.first_key].site;
+    work.parts[storage.first_part + part] = {
+        .first_site = tile.index * kMaxTileCracks + batch.first + sums.first_key,
+        .next = kNoPart,
+        .cracks = static_cast<std::uint16_t>(end - sums.first_key),
+        .any_site = first,
+        .view = static_cast<std::uint16_t>(tile.view_index),
+        .tile_column = static_cast<std::uint8_t>(tile.column),
+        .tile_row = static_cast<std::uint8_t>(tile.row)};
+    work.part_sums[storage.first_part + part] = {
+        sums.in_view(tile, end - sums.first_key, first, storage.sorted[end - 1].site)};
   }
 }
 
@@ -164,12 +245,19 @@ __global__ void __launch_bounds__(kSliceThreads)
   const int cracks = list_cracks(work, tile, storage);
   if (cracks == 0) return;
   const Slice slice;
-  reinterpret_cast<std::uint64_t&>(storage.labels[slice.y][slice.x]) =
-      reinterpret_cast<const std::uint64_t*>(work.labels)[tile.index * kSliceThreads + threadIdx.x];
+  reinterpret_cast<uint4&>(storage.labels[slice.y][slice.x]) =
+      reinterpret_cast<const uint4*>(work.labels)[tile.index * kSliceThreads + threadIdx.x];
   if (threadIdx.x < kWarpThreads) label_neighbours(work, tile, storage);
   for (int first = 0; first < cracks; first += kBatchKeys) {
     __syncthreads();
-    sort_batch(work, tile, first, lesser(cracks - first, kBatchKeys), storage);
+    const Batch batch = {first, lesser(cracks - first, kBatchKeys)};
+    const int parts =
+        batch.count > kBatchKeys / 2
+            ? sort_batch<kMaxKeysPerThread>(work, tile, batch, storage.sort, storage)
+        : batch.count > kBatchKeys / 4
+            ? sort_batch<kMaxKeysPerThread / 2>(work, tile, batch, storage.short_sort, storage)
+            : sort_batch<kMaxKeysPerThread / 4>(work, tile, batch, storage.shortest_sort, storage);
+    list_parts(work, tile, batch, parts, storage);
   }
 }
 

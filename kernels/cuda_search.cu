@@ -1,11 +1,14 @@
 #include "kernels/cuda_search.h"
 
 #include <array>
+#include <chrono>
 #include <optional>
 
+#include "kernels/jpeg/decoder.cuh"
 #include "kernels/stages.cuh"
 #include "kernels/support/cuda_resources.cuh"
 #include "kernels/support/frame_copy.cuh"
+#include "kernels/support/waiter.cuh"
 #include "kernels/trace.cuh"
 #include "kernels/workspace.cuh"
 
@@ -21,17 +24,13 @@ constexpr std::array kGraphStages = {Stage{"views", enqueue_views},
                                      Stage{"threshold+label", enqueue_label},
                                      Stage{"seams+boundary", enqueue_boundary},
                                      Stage{"cluster", enqueue_cluster},
-                                     Stage{"order+fit", enqueue_fit},
-                                     Stage{"decode", enqueue_decode},
+                                     Stage{"order+fit+decode", enqueue_examine},
                                      Stage{"pattern", enqueue_pattern},
                                      Stage{"report", enqueue_report}};
 
 class CudaSearch final : public Search {
  public:
-  CudaSearch(const SearchPlan& plan, GpuWait wait)
-      : plan_(plan),
-        done_(make_event(cudaEventDisableTiming |
-                         (wait == GpuWait::kSleep ? cudaEventBlockingSync : 0))) {}
+  CudaSearch(const SearchPlan& plan, GpuWait wait) : plan_(plan), waiter_(wait) {}
 
   /// A frame in flight still uses the caller's pixels and this search's buffers.
   ~CudaSearch() override { static_cast<void>(cudaStreamSynchronize(stream())); }
@@ -42,28 +41,40 @@ class CudaSearch final : public Search {
   }
 
   void start(const FrameView& frame) override {
-    const bool fits = workspace_ && frame.width == frame_.width && frame.height == frame_.height;
-    // A frame that the lens refuses must leave the buffers as they are.
-    if (!fits) static_cast<void>(plan_.frame_lens(frame.width, frame.height));
-    frame_ = frame;
-    if (!fits) rebuild(std::nullopt);
+    take_on(frame);
     // Only here: by the time that a frame is searched again, its event may be gone.
     enqueue_wait(frame, stream());
     enqueue_frame();
   }
 
+  void start_jpeg(std::span<const std::uint8_t> bytes) override {
+    const auto start = std::chrono::steady_clock::now();
+    packer_.open(bytes);
+    take_on({nullptr, packer_.width(), packer_.height()});
+    if (!decoder_ || !decoder_->suits(packer_)) {
+      jpeg_graph_.reset();
+      decoder_.reset();
+      decoder_.emplace(packer_, stream());
+    }
+    decoder_->upload(packer_);
+    packing_time_ = std::chrono::steady_clock::now() - start;
+    enqueue_frame();
+  }
+
   SearchResult finish() override {
     for (bool grew = false;; grew = true) {
-      wait();
       const Work& work = workspace_->work();
-      const std::optional<Capacities> larger = grown_to_fit(work.capacities, *work.report);
+      waiter_.wait(work.report->is_done);
+      const double decode_ms = is_jpeg() ? packing_time_.count() + decoder_->checked_time_ms() : 0;
+      const std::optional<Capacities> larger = grown_to_fit(work.capacities, work.report->counts);
       if (!larger) {
-        const std::size_t finds = work.report->finds;
+        const std::size_t finds = work.report->counts.finds;
         return {frame_.width,
                 frame_.height,
                 {work.host_finds, finds},
                 {work.fits, work.fits == nullptr ? 0 : finds},
-                grew};
+                grew,
+                decode_ms};
       }
       rebuild(larger);
       enqueue_frame();
@@ -112,15 +123,22 @@ class CudaSearch final : public Search {
  private:
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
+  [[nodiscard]] bool is_jpeg() const { return frame_.data == nullptr; }
+
+  void take_on(const FrameView& frame) {
+    const bool fits = workspace_ && frame.width == frame_.width && frame.height == frame_.height;
+    // A frame that the lens refuses must leave the buffers as they are.
+    if (!fits) static_cast<void>(plan_.frame_lens(frame.width, frame.height));
+    frame_ = frame;
+    if (!fits) rebuild(std::nullopt);
+  }
+
   void rebuild(std::optional<Capacities> capacities) {
     graph_.reset();
+    jpeg_graph_.reset();
     workspace_.reset();
-    auto workspace =
+    workspace_ =
         std::make_unique<Workspace>(plan_, frame_.width, frame_.height, capacities, stream());
-    graph_ = record_graph(stream(), [&] {
-      for (const Stage& stage : kGraphStages) stage.enqueue(workspace->launch());
-    });
-    workspace_ = std::move(workspace);
   }
 
   void upload(std::uint8_t* gray) {
@@ -138,22 +156,33 @@ class CudaSearch final : public Search {
   }
 
   void enqueue_frame() {
-    upload(workspace_->gray());
-    check(cudaGraphLaunch(graph_.get(), stream()), "launching the graph");
-    check(cudaEventRecord(done_.get(), stream()), "marking the frame's end");
+    GraphExec& graph = is_jpeg() ? jpeg_graph_ : graph_;
+    if (!graph) {
+      graph = record_graph(stream(), [&] {
+        if (is_jpeg()) decoder_->enqueue_decoding(workspace_->gray());
+        for (const Stage& stage : kGraphStages) stage.enqueue(workspace_->launch());
+      });
+    }
+    workspace_->work().report->is_done = 0;
+    if (!is_jpeg()) upload(workspace_->gray());
+    check(cudaGraphLaunch(graph.get(), stream()), "launching the graph");
+    waiter_.mark(stream());
   }
-
-  void wait() { check(cudaEventSynchronize(done_.get()), "searching the frame"); }
 
   const SearchPlan& plan_;
   Stream stream_ = make_stream();
-  Event done_;
+  Waiter waiter_;
   Event followed_ = make_event(cudaEventDisableTiming);
-  FrameView frame_;
+  FrameView frame_;       ///< Of a JPEG, only the size.
   DeviceMemory staging_;  ///< For a frame that is not grey.
   std::size_t staging_bytes_ = 0;
   std::unique_ptr<Workspace> workspace_;
   GraphExec graph_;
+
+  jpeg::Packer packer_;
+  std::optional<jpeg::GpuDecoder> decoder_;
+  std::chrono::duration<double, std::milli> packing_time_ = {};
+  GraphExec jpeg_graph_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 namespace tagd::gpu {
 
@@ -10,22 +11,34 @@ namespace tagd::gpu {
 struct Forest {
   std::uint32_t* parents;
 
-  /// Halves the path on the way.
-  __device__ std::uint32_t root(std::uint32_t node) const {
-    std::uint32_t parent = parent_of(node);
-    while (parent != node) {
-      const std::uint32_t grandparent = parent_of(parent);
-      if (grandparent != parent) atomicMin(&parents[node], grandparent);
-      node = parent;
-      parent = grandparent;
+  /// Moves two nodes to their roots, side by side so that their loads wait together. It halves
+  /// their paths on the way.
+  __device__ void climb(std::uint32_t& a, std::uint32_t& b) const {
+    std::uint32_t parent_a = parent_of(a);
+    std::uint32_t parent_b = parent_of(b);
+    while (parent_a != a || parent_b != b) {
+      const std::uint32_t next_a = parent_of(parent_a);
+      const std::uint32_t next_b = parent_of(parent_b);
+      if (next_a != parent_a) atomicMin(&parents[a], next_a);
+      if (next_b != parent_b) atomicMin(&parents[b], next_b);
+      a = std::exchange(parent_a, next_a);
+      b = std::exchange(parent_b, next_b);
     }
-    return node;
+  }
+
+  /// Hangs the node on its root, and returns that. Where threads do so for all nodes of a chain at
+  /// once, each step doubles their reach.
+  __device__ std::uint32_t flatten(std::uint32_t node) const {
+    std::uint32_t parent = parent_of(node);
+    for (std::uint32_t next = parent_of(parent); next != parent; next = parent_of(parent)) {
+      atomicMin(&parents[node], parent = next);
+    }
+    return parent;
   }
 
   __device__ void join(std::uint32_t a, std::uint32_t b) const {
     while (true) {
-      a = root(a);
-      b = root(b);
+      climb(a, b);
       if (a == b) return;
       const std::uint32_t child = max(a, b);
       if (atomicCAS(&parents[child], child, min(a, b)) == child) return;

@@ -5,146 +5,187 @@
 #include "kernels/threshold.cuh"
 #include "kernels/tile.cuh"
 
+// The first phase of labelling: a block thresholds a tile, and joins its runs in shared memory. The
+// runs are numbered by rows and shared out evenly, so a thread's work does not depend on its row.
 namespace tagd::gpu {
 namespace {
 
 using Row = RowBits<std::uint32_t>;
 using CountScan = cub::BlockScan<int, kSliceThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
-/// A row's runs. A run's node in the tile's forest is its first pixel.
-struct Runs {
-  int y;
-  std::uint32_t continued;  ///< Pixels of the same colour as their left neighbour.
+constexpr int kUnlabelled = -1;
+
+struct alignas(16) RowOfRuns {
+  Row colors;
   std::uint32_t starts;
+  int first_run;
 
-  __device__ Runs(Row row, int row_y)
-      : y(row_y), continued(row.same_as(row.from_left())), starts(row.known() & ~continued) {}
-
-  /// Skewed by rows, so that the same column of different rows is in different banks.
-  [[nodiscard]] __device__ std::uint32_t node(int start) const {
-    return y * (kTileSidePx + 1) + start;
+  [[nodiscard]] __device__ int run_holding(int x) const {
+    return first_run + __popc(starts & bits_through<std::uint32_t>(x)) - 1;
   }
+};
 
-  [[nodiscard]] __device__ std::uint32_t node_holding(int x) const {
-    return node(31 - __clz(static_cast<int>(starts & bits_through<std::uint32_t>(x))));
-  }
-
-  /// Toward kMinBlobPx. A blob at the rim may go on in the next tile, so it always has enough.
-  [[nodiscard]] __device__ int credit_px(int start) const {
-    const int length_px = __ffs(static_cast<int>(~(continued >> start >> 1)));
-    const bool at_rim =
-        y == 0 || y == kTileSidePx - 1 || start == 0 || start + length_px == kTileSidePx;
-    return at_rim ? kMinBlobPx : length_px;
-  }
+/// A run that touches several above hangs on one of them, and has a fork for each other. A fork
+/// spans a gap of the row above, so a row has at most one for every two pixels.
+struct alignas(4) Fork {
+  std::uint16_t run;
+  std::uint16_t above;
 };
 
 struct LabelStorage {
-  static constexpr int kNodes = kTileSidePx * (kTileSidePx + 1);
-  static constexpr int kUnlabelled = -1;
-
-  ThresholdStorage threshold;
   CountScan::TempStorage scan;
-  Row rows[kTileSidePx];
-  std::uint32_t parents[kNodes];
-  int sizes_then_labels[kNodes];  ///< By root.
+  RowOfRuns rows[1 + kTileSidePx];  ///< After an empty one.
+  std::uint32_t too_small[kTileSidePx];
+  int fork_count;
+  int blacks;
+  int whites;
+
+  // By run.
+  std::uint16_t first_pixels[kTilePx];
+  std::uint32_t parents[kTilePx];
+  int sizes_then_labels[kTilePx];  ///< A root's are its blob's.
+  union {
+    Fork forks[kTilePx / 2];
+    std::uint8_t labels[1 + kTilePx];  ///< After one for the pixels before the first run.
+  };
 };
 
-__device__ void join_with_row_above(Row row, const Runs& runs, Slice slice, LabelStorage& storage) {
-  if (slice.y == 0) return;
-  const Row above = storage.rows[slice.y - 1];
-  const Runs runs_above(above, slice.y - 1);
-  const RowLinks<std::uint32_t> links(row, row.from_left(), above, above.from_left());
+struct Run {
+  int y;
+  bool is_white;
+  std::uint32_t pixels;
+
+  __device__ Run(const LabelStorage& storage, int run)
+      : y(storage.first_pixels[run] / kTileSidePx) {
+    const Row row = storage.rows[1 + y].colors;
+    const std::uint32_t start = 1U << storage.first_pixels[run] % kTileSidePx;
+    is_white = (row.white & start) != 0;
+    const std::uint32_t alike = is_white ? row.white : row.black;
+    pixels = alike & ~(alike + start);
+  }
+
+  [[nodiscard]] __device__ std::uint32_t touched_in(Row above) const {
+    return is_white ? above.white & (pixels | pixels << 1 | pixels >> 1) : above.black & pixels;
+  }
+
+  /// Toward kMinBlobPx. A blob at the rim may go on in the next tile, so it always has enough.
+  [[nodiscard]] __device__ int credit_px() const {
+    const bool at_rim = y == 0 || y == kTileSidePx - 1 || (pixels & (1U | 1U << 31)) != 0;
+    return at_rim ? kMinBlobPx : __popc(pixels);
+  }
+};
+
+/// Ends with a barrier.
+template <typename Body>
+__device__ void share_out(int count, Body body) {
+  TAGD_NO_UNROLL
+  for (int i = static_cast<int>(threadIdx.x); i < count; i += kSliceThreads) body(i);
+  __syncthreads();
+}
+
+/// Returns how many runs the tile has.
+__device__ int list_runs(Row row, Slice slice, LabelStorage& storage) {
+  const std::uint32_t starts = row.known() & ~row.same_as(row.from_left());
+  int next = 0;
+  int runs = 0;
+  CountScan(storage.scan).ExclusiveSum(__popc(slice.of(starts)), next, runs);
+  if (slice.x == 0) {
+    storage.rows[1 + slice.y] = {row, starts, next};
+    storage.too_small[slice.y] = 0;
+  }
+  if (threadIdx.x == 0) {
+    storage.rows[0] = {};
+    storage.fork_count = storage.blacks = storage.whites = 0;
+  }
+  next += __popc(slice.of(starts));
+  for_each_bit(slice.of(starts), [&](int x) {
+    storage.first_pixels[--next] = static_cast<std::uint16_t>(threadIdx.x * Slice::kPx + x);
+  });
+  __syncthreads();
+  return runs;
+}
+
+__device__ void join_runs(int runs, LabelStorage& storage) {
+  share_out(runs, [&](int index) {
+    const Run run(storage, index);
+    const RowOfRuns above = storage.rows[run.y];
+    const std::uint32_t touched = run.touched_in(above.colors);
+    const std::uint32_t ends = touched & ~(touched >> 1);
+    const int last = highest_bit(ends | 1);
+    storage.parents[index] = ends == 0 ? index : above.run_holding(last);
+    storage.sizes_then_labels[index] = run.credit_px();
+    for_each_bit(ends & ~(1U << last), [&](int x) {
+      storage.forks[atomicAdd(&storage.fork_count, 1)] = {
+          static_cast<std::uint16_t>(index), static_cast<std::uint16_t>(above.run_holding(x))};
+    });
+  });
   const Forest forest{storage.parents};
-  const std::uint32_t corner_links = links.falling | links.rising;
-  for_each_bit((links.straight | corner_links) & slice.mask(), [&](int x) {
-    forest.join(runs.node_holding(x - (links.rising >> x & 1)),
-                runs_above.node_holding(x - (links.falling >> x & 1)));
+  if (storage.fork_count > 0) {
+    share_out(runs, [&](int run) { forest.flatten(run); });
+    share_out(storage.fork_count,
+              [&](int i) { forest.join(storage.forks[i].run, storage.forks[i].above); });
+  }
+  share_out(runs, [&](int run) {
+    const int root = static_cast<int>(forest.flatten(run));
+    if (root != run) atomicAdd(&storage.sizes_then_labels[root], storage.sizes_then_labels[run]);
   });
 }
 
-/// Turns each root's size into its label, and makes that label a tree in the frame's forest.
-__device__ void label_roots(const Work& work, const Tile& tile, Row row, const Runs& runs,
-                            std::uint32_t roots, LabelStorage& storage) {
-  std::uint32_t kept = 0;
-  for_each_bit(roots, [&](int x) {
-    int& size_px = storage.sizes_then_labels[runs.node(x)];
-    if (size_px >= kMinBlobPx) kept |= 1U << x;
-    size_px = LabelStorage::kUnlabelled;
+/// Gives each blob that is large enough a label, and makes that a tree in the frame's forest.
+__device__ void label_runs(const Work& work, const Tile& tile, int runs, LabelStorage& storage) {
+  share_out(runs, [&](int run) {
+    if (storage.parents[run] != run) return;
+    int label = kUnlabelled;
+    if (storage.sizes_then_labels[run] >= kMinBlobPx) {
+      const bool is_white = Run(storage, run).is_white;
+      const int earlier = atomicAdd(is_white ? &storage.whites : &storage.blacks, 1);
+      label = is_white ? kTileLabels - 1 - earlier : earlier;
+      work.parents[tile.index * kTileLabels + label] = tile.index * kTileLabels + label;
+    }
+    storage.sizes_then_labels[run] = label;
   });
-  // Black blobs count in the low byte, and white ones in the next.
-  int before = 0;
-  int total = 0;
-  CountScan(storage.scan)
-      .ExclusiveSum(__popc(kept & row.black) | __popc(kept & row.white) << 8, before, total);
-  int next_black = before & 0xff;
-  int next_white = kTileLabels - 1 - (before >> 8);
-  for_each_bit(kept, [&](int x) {
-    const int label = (row.black >> x & 1) != 0 ? next_black++ : next_white--;
-    storage.sizes_then_labels[runs.node(x)] = label;
-    work.parents[tile.index * kTileLabels + label] = tile.index * kTileLabels + label;
+  share_out(runs, [&](int index) {
+    const int label = storage.sizes_then_labels[storage.parents[index]];
+    storage.labels[1 + index] = static_cast<std::uint8_t>(label);
+    if (label != kUnlabelled) return;
+    const Run run(storage, index);
+    atomicOr(&storage.too_small[run.y], run.pixels);
   });
   if (threadIdx.x == 0) {
-    work.blob_counts[tile.index] = {static_cast<std::uint8_t>(total),
-                                    static_cast<std::uint8_t>(total >> 8)};
+    work.blob_counts[tile.index] = {static_cast<std::uint8_t>(storage.blacks),
+                                    static_cast<std::uint8_t>(storage.whites)};
   }
 }
 
-/// Returns the row's pixels that have a label.
-__device__ std::uint32_t write_labels(const Work& work, const Tile& tile, Row row, const Runs& runs,
-                                      Slice slice, const LabelStorage& storage) {
-  std::uint64_t labels = 0;
-  std::uint32_t labelled = 0;
-  int end = Slice::kPx;
-  // From the right, each run paints from its start to where the last one began.
-  const std::uint32_t firsts = (runs.starts | (row.known() & 1U << slice.x)) & slice.mask();
-  for_each_bit(firsts, [&](int x) {
-    const int label = storage.sizes_then_labels[storage.parents[runs.node_holding(x)]];
-    const int begin = x - slice.x;
-    labels = labels << 8 * (end - begin - 1) << 8 |
-             0x0101010101010101ULL * (label & 0xff) >> 8 * (Slice::kPx - (end - begin));
-    if (label != LabelStorage::kUnlabelled) labelled |= (1U << end) - (1U << begin);
-    end = begin;
-  });
-  reinterpret_cast<std::uint64_t*>(work.labels)[tile.index * kSliceThreads + threadIdx.x] =
-      labels << 8 * (end % Slice::kPx);
-  return Slice::whole_row(labelled << slice.x);
+__device__ uint4 labels_of(Slice slice, const LabelStorage& storage) {
+  const RowOfRuns row = storage.rows[1 + slice.y];
+  const std::uint8_t* label = &storage.labels[1 + row.run_holding(slice.x)];
+  const std::uint32_t starts = slice.of(row.starts);
+  std::array<std::uint8_t, Slice::kPx> labels;
+  TAGD_UNROLL
+  for (int x = 0; x < Slice::kPx; ++x) {
+    if (x > 0 && (starts & 1U << x) != 0) ++label;
+    labels[x] = *label;
+  }
+  return same_bits<uint4>(labels);
 }
 
-/// The first phase: thresholds a tile, and joins its runs in shared memory.
 __global__ void __launch_bounds__(kSliceThreads) label_tiles(const __grid_constant__ Work work) {
   __shared__ LabelStorage storage;
   const Tile tile(work);
   if (!tile.exists()) return;
   const Slice slice;
-  const Row row = threshold_row(work, tile, slice, storage.threshold);
-  const Runs runs(row, slice.y);
-  const std::uint32_t own_runs = runs.starts & slice.mask();
-  if (slice.x == 0) storage.rows[slice.y] = row;
-  for_each_bit(own_runs, [&](int x) {
-    storage.parents[runs.node(x)] = runs.node(x);
-    storage.sizes_then_labels[runs.node(x)] = 0;
-  });
-
-  std::uint32_t labelled = 0;
-  if (__syncthreads_or(static_cast<int>(own_runs)) != 0) {
-    join_with_row_above(row, runs, slice, storage);
-    __syncthreads();
-    std::uint32_t roots = 0;
-    for_each_bit(own_runs, [&](int x) {
-      const std::uint32_t root = Forest{storage.parents}.root(runs.node(x));
-      atomicMin(&storage.parents[runs.node(x)], root);
-      atomicAdd(&storage.sizes_then_labels[root], runs.credit_px(x));
-      if (root == runs.node(x)) roots |= 1U << x;
-    });
-    __syncthreads();
-    label_roots(work, tile, row, runs, roots, storage);
-    __syncthreads();
-    labelled = write_labels(work, tile, row, runs, slice, storage);
+  const Row row = threshold_row(work, tile, slice);
+  Row labelled = {};
+  if (__syncthreads_or(static_cast<int>(row.known())) != 0) {
+    const int runs = list_runs(row, slice, storage);
+    join_runs(runs, storage);
+    label_runs(work, tile, runs, storage);
+    reinterpret_cast<uint4*>(work.labels)[tile.index * kSliceThreads + threadIdx.x] =
+        labels_of(slice, storage);
+    labelled = {row.black & ~storage.too_small[slice.y], row.white & ~storage.too_small[slice.y]};
   }
-  if (slice.x == 0) {
-    work.rows[tile.index * kTileSidePx + slice.y] = {row,
-                                                     {row.black & labelled, row.white & labelled}};
-  }
+  if (slice.x == 0) work.rows[tile.index * kTileSidePx + slice.y] = {row, labelled};
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include "kernels/support/warp_team.cuh"
 #include "kernels/work.cuh"
 
-// The order stage, for a block of one warp. It runs at the head of the fit kernel, so an outline's
-// points never leave shared memory.
+// The order stage, for a block of one warp. It runs at the head of the examine kernel, so an
+// outline's points never leave shared memory.
 namespace tagd::gpu {
 
 struct IndexPointDecomposer {

@@ -25,6 +25,7 @@ __global__ void __launch_bounds__(kThreads) fit_patterns(const __grid_constant__
        index += static_cast<int>(gridDim.x)) {
     const TagFind find = work.finds[index];
     bool superseded = false;
+    TAGD_NO_UNROLL
     for (int other = static_cast<int>(threadIdx.x); other < finds; other += kThreads) {
       superseded = superseded || supersedes(work.finds[other], find);
     }
@@ -45,7 +46,10 @@ void enqueue_pattern(const Launch& launch) {
   check(cudaFuncSetAttribute(fit_patterns, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              sizeof(PatternStorage)),
         "asking for shared memory");
-  launch(fit_patterns, launch.multiprocessors, kThreads, sizeof(PatternStorage));
+  // Most finds are superseded at once. With a block for each, the GPU shares the rest out evenly.
+  constexpr int kUsualFinds = 64;
+  launch(fit_patterns, greater(launch.multiprocessors, kUsualFinds), kThreads,
+         sizeof(PatternStorage));
 }
 
 }  // namespace tagd::gpu

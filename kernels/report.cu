@@ -7,8 +7,10 @@ namespace {
 __global__ void report_counts(const __grid_constant__ Work work) {
   work.tallies->patches_by_range[threadIdx.x / kRangeBins][threadIdx.x % kRangeBins] = 0;
   if (threadIdx.x != 0) return;
-  *work.report = work.tallies->counts;
+  work.report->counts = work.tallies->counts;
   work.tallies->counts = {};
+  __threadfence_system();
+  work.report->is_done = 1;
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace tagd::gpu {
 /// by taking columns for rows. The first also joins across the tile's top left corner.
 __device__ inline void label_seams(const Work& work, const Tile& tile) {
   using Row = RowBits<std::uint32_t>;
-  if (threadIdx.x >= 2 * kWarpThreads) return;
+  static_assert(kSliceThreads == 2 * kWarpThreads);
   constexpr int kLast = kTileSidePx - 1;
   const int lane = static_cast<int>(threadIdx.x % kWarpThreads);
   const bool at_top = threadIdx.x < kWarpThreads;

@@ -19,8 +19,7 @@ struct Launch {
 
   void operator()(void (*kernel)(Work), dim3 grid, int threads,
                   std::size_t shared_bytes = 0) const {
-    kernel<<<grid, threads, shared_bytes, stream>>>(work);
-    check(cudaGetLastError(), "launching a kernel");
+    launch(kernel, {grid, threads, shared_bytes}, stream, work);
   }
 };
 
@@ -31,8 +30,7 @@ void enqueue_views(const Launch& launch);
 void enqueue_label(const Launch& launch);
 void enqueue_boundary(const Launch& launch);
 void enqueue_cluster(const Launch& launch);
-void enqueue_fit(const Launch& launch);
-void enqueue_decode(const Launch& launch);
+void enqueue_examine(const Launch& launch);
 void enqueue_pattern(const Launch& launch);
 void enqueue_report(const Launch& launch);
 

@@ -40,21 +40,19 @@ struct Tile {
   }
 };
 
-/// In a block of kSliceThreads, each thread has a slice of a row: four threads to a row.
+/// In a block of kSliceThreads, each thread has half of a row.
 struct Slice {
-  static constexpr int kPx = 8;
-  static constexpr int kPerRow = kTileSidePx / kPx;
+  static constexpr int kPx = kTileSidePx / 2;
 
-  int x = static_cast<int>(threadIdx.x % kPerRow) * kPx;
-  int y = static_cast<int>(threadIdx.x / kPerRow);
+  int x = static_cast<int>(threadIdx.x % 2) * kPx;
+  int y = static_cast<int>(threadIdx.x / 2);
 
-  /// The slice's bits in a row.
-  [[nodiscard]] __device__ std::uint32_t mask() const { return 0xffU << x; }
+  /// The slice's part of a row, from bit 0.
+  [[nodiscard]] __device__ std::uint32_t of(std::uint32_t row) const { return row >> x & 0xffffU; }
 
-  /// Gives all four threads of a row the union of their bits.
-  __device__ static std::uint32_t whole_row(std::uint32_t bits) {
-    bits |= __shfl_xor_sync(~0U, bits, 1);
-    return bits | __shfl_xor_sync(~0U, bits, 2);
+  /// The row of which each of its two threads has a part.
+  [[nodiscard]] __device__ std::uint32_t whole_row(std::uint32_t part) const {
+    return part << x | __shfl_xor_sync(~0U, part << x, 1);
   }
 };
 
@@ -65,10 +63,12 @@ __device__ inline RowBits<std::uint32_t> column_of(RowBits<std::uint32_t> row, i
   return {__ballot_sync(~0U, row.black >> x & 1), __ballot_sync(~0U, row.white >> x & 1)};
 }
 
+__device__ inline int highest_bit(std::uint32_t word) { return 31 - __clz(static_cast<int>(word)); }
+
 template <typename Visit>
 __device__ void for_each_bit(std::uint32_t word, Visit visit) {
   while (word != 0) {
-    const int bit = 31 - __clz(static_cast<int>(word));
+    const int bit = highest_bit(word);
     word ^= 1U << bit;
     visit(bit);
   }

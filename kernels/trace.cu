@@ -33,7 +33,7 @@ std::vector<ViewTrace> copy_views(const Work& work, int tiles) {
         const int index = view.pixel_index(x, y);
         const TileRow& row = rows[index / kTileSidePx];
         const auto in = [x](std::uint32_t mask) { return (mask >> x % kTileSidePx & 1) != 0; };
-        trace.pixels.push_back(pixels[index]);
+        trace.pixels.push_back(pixels[work.views[view.original].pixel_index(x, y)]);
         trace.colors.push_back(in(row.colors.white)   ? kWhitePixel
                                : in(row.colors.black) ? kBlackPixel
                                                       : kUnknownPixel);
@@ -44,16 +44,16 @@ std::vector<ViewTrace> copy_views(const Work& work, int tiles) {
   return traces;
 }
 
-std::vector<OutlineTrace> copy_outlines(const Work& work, int tiles) {
+void copy_candidates(const Work& work, int tiles, Trace& whole) {
   const auto sites = download(work.sites, tiles * kMaxTileCracks);
-  const auto parts = download(work.parts, work.report->parts);
-  const auto candidates = download(work.candidates, work.report->candidates);
-  const auto ordered = download(work.ordered, work.report->candidates);
-  std::vector<OutlineTrace> traces;
+  const auto parts = download(work.parts, work.report->counts.parts);
+  const auto candidates = download(work.candidates, work.report->counts.candidates);
+  const auto examined = download(work.traces, work.report->counts.candidates);
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    OutlineTrace& trace = traces.emplace_back();
+    if (examined[i].fits) whole.quads.push_back(examined[i].quad);
+    OutlineTrace& trace = whole.outlines.emplace_back();
     trace.outline = candidates[i].outline;
-    trace.points.assign(ordered[i].points.begin(), ordered[i].points.begin() + ordered[i].count);
+    trace.points.assign(examined[i].points.begin(), examined[i].points.begin() + examined[i].count);
     for (int next : candidates[i].lists) {
       for (; next != kNoPart; next = parts[next].next) {
         const ClusterPart& part = parts[next];
@@ -63,15 +63,15 @@ std::vector<OutlineTrace> copy_outlines(const Work& work, int tiles) {
       }
     }
   }
-  return traces;
 }
 
 }  // namespace
 
 Trace copy_trace(const Workspace& workspace) {
   const Work& work = workspace.work();
-  return {copy_views(work, workspace.tiles()), copy_outlines(work, workspace.tiles()),
-          download(work.quads, work.report->quads)};
+  Trace trace = {copy_views(work, workspace.tiles()), {}, {}};
+  copy_candidates(work, workspace.tiles(), trace);
+  return trace;
 }
 
 }  // namespace tagd::gpu

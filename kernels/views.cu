@@ -1,87 +1,139 @@
 #include "kernels/stages.cuh"
+#include "kernels/support/warp_team.cuh"
 #include "kernels/tile.cuh"
 
 namespace tagd::gpu {
 namespace {
 
-/// A thread makes one row of one patch, so a warp makes a row of patches.
-constexpr int kThreads = kTilePx / kPatchSidePx;
-using PatchRow = std::array<std::uint8_t, kPatchSidePx>;
+/// A thread makes one patch, all in registers.
+constexpr int kThreads = squared(kTilePatches);
 
-/// Beyond the view, its outer pixels repeat.
-template <int kScale>
-__device__ std::uint8_t shrunk(const GrayView& image, const TiledView& view, int x, int y) {
-  const int offset = clamped(y, 0, view.height - 1) * kScale * image.width +
-                     clamped(x, 0, view.width - 1) * kScale;
-  return box_mean<kScale>(image.pixels + offset, image.width);
+template <int kSide>
+using Levels = std::array<std::array<int, kSide>, kSide>;
+using Patch = Levels<kPatchSidePx>;
+
+/// A 1 in each byte of a row's word that belongs to the view's pixel.
+__device__ constexpr unsigned bytes_of(int pixel, int scale, int word) {
+  unsigned ones = 0;
+  for (int byte = 0; byte < 4; ++byte)
+    ones |= ((4 * word + byte) / scale == pixel ? 1U : 0U) << 8 * byte;
+  return ones;
 }
 
-/// x and y are in the tile. All threads of the block call it.
-__device__ PatchRow filtered_row(const Work& work, const Tile& tile, int x, int y) {
-  constexpr int kSide = kTileSidePx + 2;
-  __shared__ std::uint8_t unfiltered[kSide][kSide + 2];
-  const TiledView& view = tile.view;
-  with_scale(view.view.scale, [&](auto scale) {
-    for (int i = static_cast<int>(threadIdx.x); i < kSide * kSide; i += kThreads) {
-      unfiltered[i / kSide][i % kSide] = shrunk<scale.kValue>(
-          work.image, view, tile.left_px() + i % kSide - 1, tile.top_px() + i / kSide - 1);
+/// As box_mean, for pixels side by side. Those beyond the view's sides are arbitrary.
+template <int kScale, int kCount>
+__device__ std::array<int, kCount> shrunk_row(const GrayView& image, int x, int y) {
+  std::array<unsigned, kCount> sums;
+  for (unsigned& sum : sums) sum = kScale * kScale / 2;
+#pragma unroll(kScale <= 4 ? kScale : 1)
+  for (int row = 0; row < kScale; ++row) {
+    const int offset = (y * kScale + row) * image.width + x * kScale;
+    const auto* words = reinterpret_cast<const unsigned*>(image.pixels) + (offset >> 2);
+    TAGD_UNROLL
+    for (int i = 0; i < divide_up(kCount * kScale, 4); ++i) {
+      const unsigned word = __funnelshift_r(words[i], words[i + 1], 8 * offset);
+      TAGD_UNROLL
+      for (int pixel = 0; pixel < kCount; ++pixel) {
+        const unsigned ones = bytes_of(pixel, kScale, i);
+        if (ones != 0) sums[pixel] = __dp4a(word, ones, sums[pixel]);
+      }
     }
-  });
-  __syncthreads();
-  const int top = lesser(y, view.height - 1 - tile.top_px());
-  PatchRow row;
-  for (int i = 0; i < kPatchSidePx; ++i) {
-    const int left = lesser(x + i, view.width - 1 - tile.left_px());
-    const std::uint8_t* above = &unfiltered[top][left];
-    const std::uint8_t* own = &unfiltered[top + 1][left];
-    const std::uint8_t* below = &unfiltered[top + 2][left];
-    row[i] = view.view.filter == ViewFilter::kSharpen
-                 ? filtered<ViewFilter::kSharpen>(above, own, below)
-                 : filtered<ViewFilter::kMedian>(above, own, below);
   }
-  return row;
+  std::array<int, kCount> levels;
+  for (int i = 0; i < kCount; ++i) levels[i] = static_cast<int>(sums[i] / (kScale * kScale));
+  return levels;
 }
 
-__device__ PatchRow plain_row(const Work& work, const Tile& tile, int x, int y) {
-  PatchRow row;
-  with_scale(tile.view.view.scale, [&](auto scale) {
-    for (int i = 0; i < kPatchSidePx; ++i) {
-      row[i] =
-          shrunk<scale.kValue>(work.image, tile.view, tile.left_px() + x + i, tile.top_px() + y);
+/// Above and below the view, its outer rows repeat.
+template <int kSide>
+__device__ Levels<kSide> shrunk(const GrayView& image, const TiledView& view, int x, int y) {
+  Levels<kSide> levels;
+  with_scale(view.view.scale, [&](auto scale) {
+    TAGD_UNROLL
+    for (int i = 0; i < kSide; ++i) {
+      levels[i] = shrunk_row<scale.kValue, kSide>(image, x, clamped(y + i, 0, view.height - 1));
     }
   });
-  return row;
+  return levels;
+}
+
+template <int kSide>
+__device__ void repeat_beyond(Levels<kSide>& levels, int last_x, int last_y) {
+  if (lesser(last_x, last_y) >= kSide - 1) return;
+  TAGD_UNROLL
+  for (int y = 0; y < kSide; ++y) {
+    TAGD_UNROLL
+    for (int x = 0; x < kSide; ++x) {
+      if (x > 0 && x > last_x) levels[y][x] = levels[y][x - 1];
+      if (y > 0 && y > last_y) levels[y][x] = levels[y - 1][x];
+    }
+  }
+}
+
+template <ViewFilter kFilter>
+__device__ Patch filtered_patch(const Levels<kPatchSidePx + 2>& around) {
+  Patch patch;
+  TAGD_UNROLL
+  for (int y = 0; y < kPatchSidePx; ++y) {
+    TAGD_UNROLL
+    for (int x = 0; x < kPatchSidePx; ++x) {
+      patch[y][x] = filtered<kFilter>(&around[y][x], &around[y + 1][x], &around[y + 2][x]);
+    }
+  }
+  return patch;
+}
+
+/// Its first pixel must be in the view.
+__device__ Patch patch_at(const GrayView& image, const TiledView& view, int x, int y) {
+  Patch patch;
+  if (view.view.filter == ViewFilter::kNone) {
+    patch = shrunk<kPatchSidePx>(image, view, x, y);
+  } else {
+    auto around = shrunk<kPatchSidePx + 2>(image, view, x - 1, y - 1);
+    for (auto& row : around) row[0] = x == 0 ? row[1] : row[0];
+    repeat_beyond<kPatchSidePx + 2>(around, view.width - x, INT_MAX);
+    patch = view.view.filter == ViewFilter::kSharpen ? filtered_patch<ViewFilter::kSharpen>(around)
+                                                     : filtered_patch<ViewFilter::kMedian>(around);
+  }
+  repeat_beyond<kPatchSidePx>(patch, view.width - 1 - x, view.height - 1 - y);
+  return patch;
+}
+
+__device__ void count_range(int& patches) {
+  // Most patches fall in a few bins, and atomics on one address queue up.
+  const unsigned alike = __match_any_sync(
+      __activemask(), static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(&patches)));
+  if (WarpTeam().lane == __ffs(static_cast<int>(alike)) - 1) atomicAdd(&patches, __popc(alike));
 }
 
 __global__ void __launch_bounds__(kThreads) make_views(const __grid_constant__ Work work) {
   const Tile tile(work);
-  if (!tile.exists()) return;
   const TiledView& view = tile.view;
-  const int x = static_cast<int>(threadIdx.x % kTilePatches) * kPatchSidePx;
+  if (!tile.exists() || view.original != tile.view_index) return;
+  const int x = static_cast<int>(threadIdx.x % kTilePatches);
   const int y = static_cast<int>(threadIdx.x / kTilePatches);
-  const PatchRow row = view.view.filter == ViewFilter::kNone ? plain_row(work, tile, x, y)
-                                                             : filtered_row(work, tile, x, y);
-  reinterpret_cast<uchar4*>(work.pixels)[tile.index * kThreads + threadIdx.x] = {row[0], row[1],
-                                                                                 row[2], row[3]};
+  const int column = tile.column * kTilePatches + x;
+  const int row = tile.row * kTilePatches + y;
+  // A patch beyond the view repeats the last one within it.
+  const Patch patch =
+      patch_at(work.image, view, lesser(column * kPatchSidePx, (view.width - 1) & -kPatchSidePx),
+               lesser(row * kPatchSidePx, (view.height - 1) & -kPatchSidePx));
 
-  int low = lesser(lesser(row[0], row[1]), lesser(row[2], row[3]));
-  int high = greater(greater(row[0], row[1]), greater(row[2], row[3]));
-  for (int lanes = kTilePatches; lanes < kTilePatches * kPatchSidePx; lanes *= 2) {
-    low = lesser(low, __shfl_xor_sync(~0U, low, lanes));
-    high = greater(high, __shfl_xor_sync(~0U, high, lanes));
+  auto* words = reinterpret_cast<int*>(
+      &work.pixels[tile.index * kTilePx + (y * kTileSidePx + x) * kPatchSidePx]);
+  int low = UINT8_MAX;
+  int high = 0;
+  TAGD_UNROLL
+  for (int i = 0; i < kPatchSidePx; ++i) {
+    const auto [a, b, c, d] = patch[i];
+    words[i * kTilePatches] = static_cast<int>(a + 256U * (b + 256U * (c + 256U * d)));
+    low = min(min(low, a), min(min(b, c), d));
+    high = max(max(high, a), max(max(b, c), d));
   }
-  if (y % kPatchSidePx != 0) return;
-  const int patch_column = (tile.left_px() + x) / kPatchSidePx;
-  const int patch_row = (tile.top_px() + y) / kPatchSidePx;
-  work.patches[view.patch_index(patch_column, patch_row)] = {static_cast<std::uint8_t>(low),
-                                                             static_cast<std::uint8_t>(high)};
-  if (samples_noise(patch_row, view.height) && patch_column < view.width / kPatchSidePx) {
-    // Most patches fall in a few bins, and atomics on one address queue up.
-    const int bin = range_bin(low, high);
-    const unsigned alike = __match_any_sync(__activemask(), bin);
-    if (static_cast<int>(threadIdx.x % 32) == __ffs(static_cast<int>(alike)) - 1) {
-      atomicAdd(&work.tallies->patches_by_range[tile.view_index][bin], __popc(alike));
-    }
+  work.patches[view.patch_index(column, row)] = {static_cast<std::uint16_t>(low),
+                                                 static_cast<std::uint16_t>(UINT8_MAX - high)};
+  if (samples_noise(row, view.height) && column < view.width / kPatchSidePx) {
+    count_range(work.tallies->patches_by_range[tile.view_index][range_bin(low, high)]);
   }
 }
 

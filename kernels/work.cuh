@@ -31,13 +31,18 @@ static_assert(std::uint64_t{kMaxViews} * squared(kMaxFrameSidePx / kTileSidePx) 
                   INT_MAX,
               "an int indexes every per-tile array");
 
+/// The views are made from whole words, some of which lie beyond the ends of a row.
+inline constexpr int kImageMarginBytes = 256;
+
 /// A cluster's parts hang in this many lists, which a warp walks side by side.
 inline constexpr int kPartLists = 4;
 inline constexpr int kNoPart = -1;
+inline constexpr int kNoSlot = -1;
 
 /// A view, cut into tiles. Tiles are numbered by rows, through all views of a frame.
 struct TiledView {
   View view;
+  int original;  ///< The first view with the same pixels. Only that one has them made.
   int width;
   int height;
   int tile_columns;
@@ -60,9 +65,10 @@ struct TiledView {
   }
 };
 
-struct alignas(2) PatchRange {
-  std::uint8_t low;
-  std::uint8_t high;
+/// Such that the least of each half, over several patches, gives the range of them all.
+struct alignas(4) PatchRange {
+  std::uint16_t low;
+  std::uint16_t headroom;  ///< From the highest level to 255.
 };
 
 struct alignas(16) TileRow {
@@ -98,6 +104,7 @@ struct alignas(64) ClusterSlot {
   ClusterSums sums;
   std::array<int, kPartLists> lists = {kNoPart, kNoPart, kNoPart, kNoPart};
   unsigned long long blob_pair = kNoPair;
+  unsigned long long unused = 0;
 };
 
 /// A cluster that passed the filter.
@@ -107,8 +114,10 @@ struct Candidate {
 };
 
 /// Written only for a trace.
-struct OrderedPoints {
+struct CandidateTrace {
   int count;
+  bool fits;
+  Quad quad;
   std::array<IndexPoint, kMaxOutlinePoints> points;
 };
 
@@ -116,7 +125,7 @@ struct OrderedPoints {
 struct Capacities {
   int parts;
   int slot_bits;
-  int candidates;  ///< And quads.
+  int candidates;
   int finds;
 };
 
@@ -125,8 +134,13 @@ struct Counts {
   int parts;
   int parts_without_slot;
   int candidates;
-  int quads;
   int finds;
+};
+
+/// What the host reads once a frame is done.
+struct Report {
+  Counts counts;
+  int is_done;  ///< The host clears it, and the GPU sets it after all else.
 };
 
 /// Zero between frames.
@@ -137,7 +151,7 @@ struct Tallies {
 
 /// All that the kernels know: a view of a Workspace, passed by value.
 struct Work {
-  GrayView image;  ///< Without padding.
+  GrayView image;  ///< Without padding, and with kImageMarginBytes before and after it.
   FrameLens lens;
   std::array<TiledView, kMaxViews> views;
   int view_count;
@@ -156,9 +170,9 @@ struct Work {
   ClusterPart* parts;
   PartSums* part_sums;
   ClusterSlot* slots;
+  int* claimed_slots;  ///< By part: the slot that it was the first to use, or kNoSlot.
   Candidate* candidates;
-  OrderedPoints* ordered;  ///< By candidate; null unless a trace is wanted.
-  Quad* quads;
+  CandidateTrace* traces;  ///< Null unless a trace is wanted.
   Tallies* tallies;
 
   TagFind* finds;  ///< The same as host_finds, unless patterns are fitted.
@@ -166,7 +180,7 @@ struct Work {
   // In pinned memory.
   TagFind* host_finds;
   PatternFit* fits;  ///< Null unless patterns are fitted.
-  Counts* report;
+  Report* report;
 
   /// The forest's node for a labelled pixel.
   [[nodiscard]] TAGD_HOST_DEVICE std::uint32_t node_at(int pixel_index) const {

@@ -1,5 +1,6 @@
 #include "kernels/workspace.cuh"
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -35,7 +36,9 @@ Workspace::Workspace(const SearchPlan& plan, int width, int height,
                      std::optional<Capacities> capacities, cudaStream_t stream)
     : stream_(stream) {
   work_.lens = plan.frame_lens(width, height);
-  gray_ = arena_.on_device<std::uint8_t>(static_cast<std::size_t>(width) * height);
+  const std::size_t image_bytes = static_cast<std::size_t>(width) * height + 2 * kImageMarginBytes;
+  gray_ = arena_.on_device<std::uint8_t>(image_bytes) + kImageMarginBytes;
+  zero(gray_ - kImageMarginBytes, image_bytes, stream_);
   work_.image = {gray_, width, width, height};
   work_.polarities = plan.polarities();
   cut_into_tiles(plan.views);
@@ -57,13 +60,13 @@ Workspace::Workspace(const SearchPlan& plan, int width, int height,
   work_.parts = arena_.on_device<ClusterPart>(room.parts);
   work_.part_sums = arena_.on_device<PartSums>(room.parts);
   work_.slots = arena_.on_device<ClusterSlot>(std::size_t{1} << room.slot_bits);
+  work_.claimed_slots = arena_.on_device<int>(room.parts);
   work_.candidates = arena_.on_device<Candidate>(room.candidates);
-  work_.quads = arena_.on_device<Quad>(room.candidates);
   work_.tallies = arena_.on_device<Tallies>(1);
   work_.host_finds = arena_.pinned<TagFind>(room.finds);
   work_.finds = plan.fits_patterns ? arena_.on_device<TagFind>(room.finds) : work_.host_finds;
   if (plan.fits_patterns) work_.fits = arena_.pinned<PatternFit>(room.finds);
-  work_.report = arena_.pinned<Counts>(1);
+  work_.report = arena_.pinned<Report>(1);
 
   zero(work_.tallies, 1, stream_);
   enqueue_clear_slots(launch());
@@ -75,8 +78,12 @@ void Workspace::cut_into_tiles(std::span<const View> views) {
     const int height = view.side_px(work_.image.height);
     const int columns = divide_up(width, kTileSidePx);
     const int rows = divide_up(height, kTileSidePx);
-    work_.views.at(work_.view_count++) = {
-        view, width, height, columns, rows, tiles_, static_cast<int>(tile_grid_.y)};
+    const auto original =
+        std::ranges::find_if(views, [&](View one) { return view.has_pixels_of(one); });
+    work_.views.at(work_.view_count++) = {view,    static_cast<int>(original - views.begin()),
+                                          width,   height,
+                                          columns, rows,
+                                          tiles_,  static_cast<int>(tile_grid_.y)};
     tiles_ += columns * rows;
     tile_grid_.x = greater<int>(tile_grid_.x, columns);
     tile_grid_.y += rows;
@@ -98,10 +105,10 @@ void Workspace::upload_codebooks(std::span<const Codebook> codebooks) {
 
 void Workspace::prepare_trace() {
   const std::size_t tiles = tiles_;
-  work_.ordered = arena_.on_device<OrderedPoints>(work_.capacities.candidates);
-  zero(work_.ordered, work_.capacities.candidates, stream_);
+  work_.traces = arena_.on_device<CandidateTrace>(work_.capacities.candidates);
+  zero(work_.traces, work_.capacities.candidates, stream_);
   zero(work_.candidates, work_.capacities.candidates, stream_);
-  zero(work_.quads, work_.capacities.candidates, stream_);
+  zero(work_.pixels, tiles * kTilePx, stream_);
   zero(work_.labels, tiles * kTilePx, stream_);
   zero(work_.parents, tiles * kTileLabels, stream_);
   zero(work_.sites, tiles * kMaxTileCracks, stream_);

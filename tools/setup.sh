@@ -34,12 +34,11 @@ install_packages() {
 install_build_packages() {
   local packages=(cmake g++ ninja-build pkg-config libboost-dev libjpeg-dev liblz4-dev
     libpng-dev libspdlog-dev libsystemd-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev
-    libeigen3-dev libexpat1-dev gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev)
+    libeigen3-dev libexpat1-dev gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev
+    libavcodec-dev libavformat-dev libswscale-dev)
   # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
   local opencv=/usr/include/opencv4/opencv2
-  if [[ ! -e $opencv/videoio.hpp ]]; then
-    packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev)
-  fi
+  [[ -e $opencv/imgcodecs.hpp ]] || packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev)
   [[ -e $opencv/calib3d.hpp ]] || packages+=(libopencv-calib3d-dev)
   # Only ChArUco boards need this one, which is large.
   [[ -e $opencv/aruco.hpp || -e $opencv/objdetect/aruco_detector.hpp || ${TAGD_ARUCO:-} == OFF ]] ||
@@ -50,7 +49,7 @@ install_build_packages() {
 install_test_packages() {
   install_build_packages
   install_packages libapriltag-dev libbenchmark-dev libgmock-dev libgtest-dev
-  install_packages librsvg2-bin poppler-utils python3
+  install_packages ffmpeg librsvg2-bin poppler-utils python3
 }
 
 # configure FOLDER CMAKE_OPTION...: a folder that exists keeps its generator and other options.

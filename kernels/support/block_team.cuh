@@ -25,6 +25,7 @@ class BlockTeam {
   template <typename Body>
   __device__ void for_each(int count, Body body) const {
     __syncthreads();
+    TAGD_NO_UNROLL
     for (int i = rank_; i < count; i += kThreads) body(i);
     __syncthreads();
   }
@@ -32,6 +33,13 @@ class BlockTeam {
   template <typename Body>
   __device__ void for_each_alike(int count, Body body) const {
     for_each(count, body);
+  }
+
+  template <int kSide, typename Body>
+  __device__ void for_square(Body body) const {
+    static_assert(kSide * kSide <= kThreads);
+    if (rank_ < kSide * kSide) body(rank_ / kSide, rank_ % kSide);
+    __syncthreads();
   }
 
   template <typename Keep>
@@ -45,6 +53,7 @@ class BlockTeam {
     const int share = divide_up(words, kThreads);
     const int end = lesser((rank_ + 1) * share, words);
     int own = 0;
+    TAGD_NO_UNROLL
     for (int i = rank_ * share; i < end; ++i) own += __popc(storage_.chosen[i]);
     int slot = own;
     for (int step = 1; step < kWarpThreads; step *= 2) {
@@ -63,7 +72,10 @@ class BlockTeam {
     return lesser(total, most);
   }
 
-  __device__ void add_to(int& total, int value) const { atomicAdd(&total, value); }
+  template <typename T>
+  __device__ void add_to(T& total, T value) const {
+    atomicAdd(&total, value);
+  }
 
   __device__ int sum(int value) const {
     const int warp_sum = warp_.sum(value);

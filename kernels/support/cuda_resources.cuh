@@ -89,6 +89,19 @@ class Arena {
   std::vector<PinnedMemory> pinned_;
 };
 
+struct KernelShape {
+  dim3 grid;
+  int threads;
+  std::size_t shared_bytes = 0;
+};
+
+template <typename Argument>
+void launch(void (*kernel)(Argument), const KernelShape& shape, cudaStream_t stream,
+            const Argument& argument) {
+  kernel<<<shape.grid, shape.threads, shape.shared_bytes, stream>>>(argument);
+  check(cudaGetLastError(), "launching a kernel");
+}
+
 /// The work that `enqueue` puts on `stream`, as a graph. Other threads may use CUDA meanwhile.
 template <typename Enqueue>
 GraphExec record_graph(cudaStream_t stream, Enqueue enqueue) {

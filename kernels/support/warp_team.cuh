@@ -20,13 +20,25 @@ struct LaneTeam {
   template <typename Body>
   __device__ void for_each(int count, Body body) const {
     __syncwarp(members);
+    // A warp runs this code about once, so fetching more of it costs more than a loop does.
+    TAGD_NO_UNROLL
     for (int i = lane; i < count; i += kLanes) body(i);
     __syncwarp(members);
   }
 
+  /// Four at a time, so that their loads wait together.
   template <typename Body>
   __device__ void for_each_alike(int count, Body body) const {
-    for_each(count, body);
+    constexpr int kTogether = 4;
+    __syncwarp(members);
+    TAGD_NO_UNROLL
+    for (int first = lane; first < count; first += kTogether * kLanes) {
+      TAGD_UNROLL
+      for (int i = 0; i < kTogether; ++i) {
+        if (first + i * kLanes < count) body(first + i * kLanes);
+      }
+    }
+    __syncwarp(members);
   }
 
   template <typename Body>

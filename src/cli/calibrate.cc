@@ -43,7 +43,11 @@ void read_files(const Flags& flags, std::span<const std::string> inputs, Calibra
     log_warning(error.what());
   };
   while (const std::optional<Replay::Item> item = replay.next(on_bad_input)) {
-    calibrator.add(item->frame.buffer->on_host(pool).view, name_of(item->frame));
+    try {
+      calibrator.add(item->frame.on_host(pool).view, name_of(item->frame));
+    } catch (const BadFrame& error) {
+      on_bad_input(0, error);
+    }
     bar.show(replay.progress(), progress_of(calibrator));
   }
 }
@@ -59,7 +63,8 @@ void read_camera(Flags flags, const std::string& source, Calibrator& calibrator)
 
   PixelPool pool;
   CameraMonitor monitor(settings->name, "");
-  LiveCamera camera(settings->name, pool, monitor);
+  LiveCamera camera(settings->name, pool, monitor,
+                    [&](const Frame& frame) { frame.on_host(pool); });
   ProgressBar bar;
   try {
     // For a command, SIGHUP means that its terminal is gone.

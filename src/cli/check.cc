@@ -114,7 +114,7 @@ void check_sources(Checklist& list, const Settings& settings) {
       Replay replay;
       replay.add(camera, pool);
       const auto refuse = [](std::size_t, const InputError& error) { throw error; };
-      const FrameView first = replay.next(refuse).value().frame.buffer->on_host(pool).view;
+      const FrameView first = replay.next(refuse).value().frame.on_host(pool).view;
       return "frames of " + std::to_string(first.width) + 'x' + std::to_string(first.height);
     });
   }

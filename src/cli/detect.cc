@@ -26,8 +26,9 @@ struct DetectTable : SettingTable {
   Setting<std::filesystem::path> debug_stages =
       flag("debug_stages", a_path("a folder"), kUnset,
            "Saves a picture of each stage of each frame's search.");
-  Setting<std::int64_t> repeat = flag("repeat", an_integer(1, 1'000'000), usually("1"),
-                                      "How often to search each frame; detect_ms is the median.");
+  Setting<std::int64_t> repeat =
+      flag("repeat", an_integer(1, 1'000'000), usually("1"),
+           "How often to decode and search each frame. The times are the medians.");
 };
 
 const DetectTable kDetect;
@@ -96,6 +97,8 @@ class Player {
       if (settings_.file.empty()) frame.starts_run = frame.starts_run || frame.index == 0;
       try {
         process(frame, processors_[camera]);
+      } catch (const BadFrame& error) {
+        complain(error.what());
       } catch (const InputError& error) {
         // The lens does not suit the frame, nor will it suit the rest of that file.
         if (refused_origins_.insert(frame.origin).second)

@@ -71,6 +71,18 @@ const DetectionResult& Detector::detect(const FrameView& frame) {
   return collect();
 }
 
+const DetectionResult& Detector::detect_jpeg(std::span<const std::uint8_t> bytes) {
+  state_->require_idle();
+  submit_jpeg(bytes);
+  return collect();
+}
+
+void Detector::submit_jpeg(std::span<const std::uint8_t> bytes) {
+  state_->require_room();
+  state_->next_search().start_jpeg(bytes);
+  ++state_->in_flight;
+}
+
 void Detector::submit(const FrameView& frame) {
   state_->require_room();
   const FrameView checked = checked_frame(frame);
@@ -92,6 +104,9 @@ const DetectionResult& Detector::collect() {
   const SearchResult found = oldest.finish();
   merge_finds(state_->plan, found, state_->result.detections);
   state_->result.buffers_grew = found.buffers_grew;
+  state_->result.width = found.width;
+  state_->result.height = found.height;
+  state_->result.decode_ms = found.decode_ms;
   return state_->result;
 }
 

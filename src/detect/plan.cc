@@ -15,6 +15,7 @@ void check_range(const char* option, int value, int least, int most) {
 /// Where several views find a tag equally well, the earlier one counts.
 std::vector<View> views_for(Mode mode, int finest) {
   if (mode == Mode::kFast) return {{finest}};
+  if (mode == Mode::kFar) return {{finest, ViewFilter::kNone, ViewContrast::kStark}};
   const View usual{2 * finest};
   const View for_small_tags{finest, ViewFilter::kSharpen, ViewContrast::kBold};
   const View for_soft_or_crossed_tags{std::min(4 * finest, kMaxViewScale), ViewFilter::kMedian};

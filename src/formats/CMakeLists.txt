@@ -5,18 +5,27 @@ pkg_check_modules(Decompressors REQUIRED IMPORTED_TARGET liblz4 libzstd)
 
 # The folders calibration and layout are part of tagd::pose.
 tagd_library(formats
-  file_format.cc pixels.cc
-  image/decode.cc image/gray16.cc image/image_file.cc image/jpeg.cc image/pgm.cc image/png.cc
+  file_format.cc pixels.cc raw_pixels.cc
+  image/decode.cc image/image_file.cc image/jpeg.cc image/pgm.cc image/png.cc
   image/png_encoder.cc
   mcap/decompress.cc mcap/mcap_reader.cc mcap/mcap_writer.cc
   recording/pose_inputs.cc result/json_report.cc result/report_parser.cc ros/ros_messages.cc
   video/y4m.cc wpilib/wpilib.cc)
 target_link_libraries(tagd_formats
-  PUBLIC tagd::base tagd::families PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG ZLIB::ZLIB)
+  PUBLIC tagd::base tagd::families tagd::jpeg
+  PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG ZLIB::ZLIB)
 
 if(TAGD_OPENCV_IO)
-  target_sources(tagd_formats PRIVATE image/opencv_image.cc video/opencv_video.cc)
+  target_sources(tagd_formats PRIVATE image/opencv_image.cc)
   target_link_libraries(tagd_formats PRIVATE tagd::opencv_io)
 else()
-  target_sources(tagd_formats PRIVATE image/without_opencv.cc video/without_opencv.cc)
+  target_sources(tagd_formats PRIVATE image/without_opencv.cc)
+endif()
+
+if(TAGD_FFMPEG)
+  pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
+  target_sources(tagd_formats PRIVATE video/ffmpeg_luma.cc video/ffmpeg_video.cc)
+  target_link_libraries(tagd_formats PRIVATE PkgConfig::FFmpeg)
+else()
+  target_sources(tagd_formats PRIVATE video/without_ffmpeg.cc)
 endif()

@@ -10,6 +10,13 @@
 
 namespace tagd {
 
+struct FrameSize {
+  int width = 0;
+  int height = 0;
+
+  bool operator==(const FrameSize&) const = default;
+};
+
 /// Pixels on the host, without padding, and a share in their memory.
 struct Pixels {
   FrameMemory memory;
@@ -33,6 +40,9 @@ class PixelPool {
 
   /// They are unset. Throws InputError for a size outside the limits, before it takes any memory.
   Pixels take(std::int64_t width, std::int64_t height, PixelFormat format = PixelFormat::kGray8);
+
+  /// For a driver to fill.
+  FrameMemory take_bytes(std::size_t size_bytes);
 
  private:
   struct Block {

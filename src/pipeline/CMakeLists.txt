@@ -1,5 +1,5 @@
 tagd_library(pipeline
-  frame.cc frame_processor.cc fusion.cc live_camera.cc playlist.cc replay.cc robot_inputs.cc
+  frame.cc frame_processor.cc frame_search.cc fusion.cc live_camera.cc playlist.cc replay.cc robot_inputs.cc
   run_counter.cc settings.cc source.cc
   settings/camera_table.cc settings/detector_table.cc settings/pose_table.cc
   settings/service_table.cc

@@ -1,6 +1,7 @@
 #include "pipeline/frame.h"
 
 #include "base/clock.h"
+#include "detect/jpeg/header.h"
 #include "formats/image/decode.h"
 #include "kernels/cuda_search.h"
 
@@ -13,11 +14,30 @@ std::vector<std::uint8_t> copy_of_jpeg(const CameraImage& image) {
   return {image.bytes.begin(), image.bytes.end()};
 }
 
+std::optional<FrameSize> size_if_baseline(std::span<const std::uint8_t> jpeg,
+                                          const CameraImage& image) try {
+  if (jpeg.empty()) return std::nullopt;
+  const jpeg::Header header = jpeg::parse_header(jpeg);
+  if (image.width != 0 && (header.width != image.width || header.height != image.height))
+    return std::nullopt;
+  return FrameSize{header.width, header.height};
+} catch (const InputError&) {
+  return std::nullopt;  // libjpeg may read it, or will say why not.
+}
+
 }  // namespace
 
 FrameBuffer::FrameBuffer(const CameraImage& image, PixelPool& pool)
-    : jpeg_(copy_of_jpeg(image)), jpeg_size_(image.width, image.height) {
+    : jpeg_(copy_of_jpeg(image)),
+      jpeg_size_(image.width, image.height),
+      baseline_size_(size_if_baseline(jpeg_, image)) {
   if (jpeg_.empty()) host_ = decode(image, pool);
+}
+
+FrameSize FrameBuffer::size(PixelPool& pool) const {
+  if (baseline_size_) return *baseline_size_;
+  const FrameView& view = device_ ? *device_ : on_host(pool).view;
+  return {view.width, view.height};
 }
 
 const Pixels& FrameBuffer::on_host(PixelPool& pool) const {
@@ -38,6 +58,15 @@ const Pixels& FrameBuffer::on_host(PixelPool& pool) const {
 std::chrono::nanoseconds FrameBuffer::decode_time() const {
   const std::lock_guard lock(mutex_);
   return decode_time_;
+}
+
+const Pixels& Frame::on_host(PixelPool& pool) const try {
+  return buffer->on_host(pool);
+} catch (const InputError& error) {
+  std::string problem = error.what();
+  if (!topic.empty()) problem = topic + ": " + problem;
+  if (!topic.empty() || index_in_file > 0) problem += " at frame " + std::to_string(index_in_file);
+  throw BadFrame(file.empty() ? problem : file + ": " + problem);
 }
 
 }  // namespace tagd

@@ -13,6 +13,12 @@
 
 namespace tagd {
 
+/// One frame is bad, and its source goes on after it.
+class BadFrame : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// A frame's picture, wherever it is: in a JPEG's bytes, on the host, or on the GPU. Any thread may
 /// use it.
 class FrameBuffer {
@@ -26,8 +32,14 @@ class FrameBuffer {
   FrameBuffer(const FrameView& on_device, std::shared_ptr<const void> owner)
       : device_(on_device), device_owner_(std::move(owner)) {}
 
-  /// Empty unless a camera sent one.
+  /// Empty unless the frame came as one.
   [[nodiscard]] std::span<const std::uint8_t> jpeg() const { return jpeg_; }
+
+  /// Whether it is a JPEG that Detector::detect_jpeg takes, as far as its header tells.
+  [[nodiscard]] bool is_baseline_jpeg() const { return baseline_size_.has_value(); }
+
+  /// It decodes only a JPEG that is not baseline, and may throw as on_host does.
+  [[nodiscard]] FrameSize size(PixelPool& pool) const;
 
   [[nodiscard]] const std::optional<FrameView>& on_device() const { return device_; }
 
@@ -35,12 +47,13 @@ class FrameBuffer {
   /// for a corrupt JPEG, and GpuError.
   const Pixels& on_host(PixelPool& pool) const;
 
-  /// Of the JPEG, or 0.
+  /// How long on_host took to decode the JPEG, or 0.
   [[nodiscard]] std::chrono::nanoseconds decode_time() const;
 
  private:
   const std::vector<std::uint8_t> jpeg_;
   const std::pair<std::int64_t, std::int64_t> jpeg_size_;  ///< What it must have, if that is known.
+  const std::optional<FrameSize> baseline_size_;
   const std::optional<FrameView> device_;
   const std::shared_ptr<const void> device_owner_;
 
@@ -63,6 +76,13 @@ struct Frame {
   // In a replay. A run is a stretch of frames on one clock.
   std::int64_t run = 0;
   bool starts_run = false;  ///< No earlier frame, of any camera, has a bearing on it.
+
+  /// Where it was read, for a message. Only decoding shows whether a JPEG is whole.
+  std::string file = {};
+  std::int64_t index_in_file = 0;
+
+  /// As the buffer's, but it throws a BadFrame that says which frame it was.
+  const Pixels& on_host(PixelPool& pool) const;
 };
 
 }  // namespace tagd

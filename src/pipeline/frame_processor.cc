@@ -1,8 +1,5 @@
 #include "pipeline/frame_processor.h"
 
-#include <algorithm>
-
-#include "base/clock.h"
 #include "base/log.h"
 #include "pipeline/robot_inputs.h"
 #include "pipeline/settings/camera_table.h"
@@ -12,18 +9,13 @@
 namespace tagd {
 namespace {
 
-Detector detector_for(const CameraSettings& camera) try {
+FrameSearch search_for(const CameraSettings& camera) try {
   DetectorOptions options = detector_options(camera.values);
   if (camera.calibration) options.lens = camera.calibration->lens;
-  return Detector(options);
+  return FrameSearch(options);
 } catch (const GpuError& error) {
   const bool is_flag = camera.values.origin(kDetector.backend) == Origin::kFlag;
   throw GpuError((is_flag ? "--" : camera.name + ": ") + "backend=cuda: " + error.what());
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 std::string size_text(int width, int height) {
@@ -45,8 +37,7 @@ FrameProcessor::FrameProcessor(const CameraSettings& camera, Fusion& fusion)
     : fusion_(fusion),
       name_(camera.name),
       calibration_(camera.calibration),
-      detector_(detector_for(camera)),
-      pool_(std::bind_front(&Detector::allocate_frame, &detector_)) {
+      search_(search_for(camera)) {
   apply(camera);
 }
 
@@ -80,43 +71,33 @@ FrameProcessor::Result FrameProcessor::process(const Frame& frame, PoseInputs in
 }
 
 std::string FrameProcessor::describe_backend() const {
-  return std::string("using the ") + backend_name(detector_.backend()) +
-         " back end: " + detector_.backend_note();
+  const Detector& detector = search_.detector();
+  return std::string("using the ") + backend_name(detector.backend()) +
+         " back end: " + detector.backend_note();
 }
 
 FrameReport FrameProcessor::search(const Frame& frame, int repeat) {
-  const FrameBuffer& buffer = *frame.buffer;
-  const bool stays_on_device = buffer.on_device() && detector_.backend() == Backend::kCuda;
-  const FrameView& view = stays_on_device ? *buffer.on_device() : buffer.on_host(pool_).view;
+  const FrameSize size = search_.size_of(frame);
   FrameReport report = {.source = frame.origin,
                         .frame = frame.index,
                         .capture_ns = frame.time.count(),
-                        .width = view.width,
-                        .height = view.height,
-                        .backend = detector_.backend(),
+                        .width = size.width,
+                        .height = size.height,
+                        .backend = detector().backend(),
                         .result = {},
-                        .topic = frame.topic,
-                        .decode_ms = to_ms(buffer.decode_time())};
-  if (calibration_) report.lens = lens_for(view, frame.origin);
-  std::vector<double> times_ms;
-  for (int run = 0; run < repeat; ++run) {
-    const std::chrono::nanoseconds start = monotonic_now();
-    const DetectionResult& result = detector_.detect(view);
-    times_ms.push_back(to_ms(monotonic_now() - start));
-    if (run == 0) report.result = result;
-  }
-  report.detect_ms = median(std::move(times_ms));
+                        .topic = frame.topic};
+  if (calibration_) report.lens = lens_for(size, frame.origin);
+  search_.search(frame, repeat, report);
   return report;
 }
 
-Lens FrameProcessor::lens_for(const FrameView& view, const std::string& origin) {
+Lens FrameProcessor::lens_for(FrameSize size, const std::string& origin) {
   const Lens& calibrated = calibration_->lens;
-  const Lens lens = lens_for_frame(calibrated, view.width, view.height);
-  const std::pair size(view.width, view.height);
+  const Lens lens = lens_for_frame(calibrated, size.width, size.height);
   if (std::exchange(last_size_, size) != size && lens != calibrated && calibrated.width != 0) {
     log_warning(origin + ": the calibration is for " +
                 size_text(calibrated.width, calibrated.height) + " pixels, and is rescaled to " +
-                size_text(view.width, view.height) +
+                size_text(size.width, size.height) +
                 "; that is wrong if the camera crops in either mode");
   }
   return lens;

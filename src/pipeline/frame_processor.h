@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "pipeline/frame.h"
+#include "pipeline/frame_search.h"
 #include "pipeline/fusion.h"
 #include "pipeline/settings.h"
 
@@ -37,13 +37,13 @@ class FrameProcessor {
   /// For settings that can replace the present ones.
   void apply(const CameraSettings& camera);
 
-  /// Throws InputError if the frame cannot be decoded or does not suit the lens, and GpuError.
+  /// Throws BadFrame, InputError if the frame does not suit the lens, and GpuError.
   Result process(const Frame& frame, PoseInputs inputs, const Options& options);
 
-  /// Its pixels are read in place. Any thread may take from it.
-  PixelPool& pool() { return pool_; }
-
-  Detector& detector() { return detector_; }
+  // As FrameSearch's.
+  void decode_ahead(const Frame& frame) { search_.decode_ahead(frame); }
+  PixelPool& pool() { return search_.pool(); }
+  Detector& detector() { return search_.detector(); }
   [[nodiscard]] const std::optional<PoseSolver>& pose_solver() const { return solver_; }
 
   /// Such as "using the cpu back end: there is no GPU".
@@ -51,19 +51,18 @@ class FrameProcessor {
 
  private:
   FrameReport search(const Frame& frame, int repeat);
-  Lens lens_for(const FrameView& view, const std::string& origin);
+  Lens lens_for(FrameSize size, const std::string& origin);
   void add_poses(FrameReport& report, std::span<const int> excluded_ids);
 
   Fusion& fusion_;
   const std::string name_;
   const std::optional<Calibration> calibration_;
-  Detector detector_;
-  PixelPool pool_;
+  FrameSearch search_;
 
   std::optional<PoseSolver> solver_;
   std::optional<Pose> mount_;
   std::vector<int> excluded_ids_;
-  std::pair<int, int> last_size_;
+  FrameSize last_size_;
 };
 
 }  // namespace tagd

@@ -2,13 +2,26 @@
 
 #include <algorithm>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "pipeline/settings/camera_table.h"
 
 namespace tagd {
 
+namespace {
+
 using std::chrono::milliseconds;
 using std::chrono::nanoseconds;
+
+/// Of a JPEG only the scan, since a header may count frames and padding may be anything.
+std::string_view content_of(const FrameBuffer& buffer, PixelPool& pool) {
+  if (buffer.jpeg().empty()) return as_text(buffer.on_host(pool).bytes());
+  std::string_view scan = as_text(buffer.jpeg());
+  scan.remove_prefix(std::min(scan.find("\xff\xda"), scan.size()));
+  return scan.substr(0, scan.rfind("\xff\xd9"));
+}
+
+}  // namespace
 
 std::optional<Frame> LiveCamera::grab(const std::shared_ptr<const CameraSettings>& camera) {
   follow(camera);
@@ -53,13 +66,13 @@ void LiveCamera::follow(const std::shared_ptr<const CameraSettings>& camera) {
   if (camera_ != camera) source_->adjust(*(camera_ = camera));
 }
 
-/// With its number, and decoded, since only that shows whether it is whole.
+/// With its number.
 std::optional<Frame> LiveCamera::next_counted() {
   std::optional<Frame> frame;
   Drops drops;
   try {
     frame = source_->next();
-    if (frame && !frame->buffer->on_device()) frame->buffer->on_host(pool_);
+    if (frame) check_jpeg_(*frame);
   } catch (const InputError& error) {
     frame.reset();
     ++drops.corrupt;
@@ -76,17 +89,16 @@ std::optional<Frame> LiveCamera::next_counted() {
 /// A sensor's noise makes real frames differ within a few bytes, so this costs next to nothing.
 bool LiveCamera::repeats_last(const Frame& frame) {
   if (camera_->values[kLiveCamera.frozen_after_ms] == 0 || frame.buffer->on_device()) return false;
-  const Pixels last = std::exchange(last_pixels_, frame.buffer->on_host(pool_));
-  return std::ranges::equal(last.bytes(), last_pixels_.bytes());
+  const auto last = std::exchange(last_picture_, frame.buffer);
+  return last && content_of(*last, pool_) == content_of(*frame.buffer, pool_);
 }
 
 void LiveCamera::check_lens_suits(const Frame& frame) try {
   if (!camera_->calibration) return;
-  const std::optional<FrameView>& device = frame.buffer->on_device();
-  const FrameView& view = device ? *device : frame.buffer->on_host(pool_).view;
-  lens_for_frame(camera_->calibration->lens, view.width, view.height);
+  const auto [width, height] = frame.buffer->size(pool_);
+  lens_for_frame(camera_->calibration->lens, width, height);
 } catch (const InputError& error) {
-  last_pixels_ = {};  // Or a still scene would next be blamed as frozen.
+  last_picture_ = {};  // Or a still scene would next be blamed as frozen.
   monitor_.count_drops({.corrupt = 1});
   throw CameraError(error.what());
 }

@@ -12,9 +12,16 @@ std::chrono::milliseconds hung_after(const CameraSettings& camera);
 /// Takes frames from a live source, counts them, and notices when it hangs or freezes.
 class LiveCamera {
  public:
+  /// Throws InputError for a JPEG that it finds damaged. It need not look at every one.
+  using JpegCheck = std::function<void(const Frame&)>;
+
   /// The pool and the monitor must outlive it.
-  LiveCamera(const std::string& name, PixelPool& pool, CameraMonitor& monitor)
-      : pool_(pool), monitor_(monitor), log_(name), corruption_log_(name) {}
+  LiveCamera(const std::string& name, PixelPool& pool, CameraMonitor& monitor, JpegCheck check_jpeg)
+      : pool_(pool),
+        monitor_(monitor),
+        check_jpeg_(std::move(check_jpeg)),
+        log_(name),
+        corruption_log_(name) {}
 
   /// Opens the camera if it is closed, gives it these settings if they are new, and waits a moment
   /// for a frame that is fit to search. Throws CameraError.
@@ -33,6 +40,7 @@ class LiveCamera {
 
   PixelPool& pool_;
   CameraMonitor& monitor_;
+  JpegCheck check_jpeg_;
   LimitedLog log_;
   LimitedLog corruption_log_;
   CameraFacts reported_facts_;
@@ -40,7 +48,7 @@ class LiveCamera {
   // These two outlast a reopening: only a change from what the device last got can hand a control
   // back, and a camera that is still frozen must stay down.
   std::shared_ptr<const CameraSettings> camera_;
-  Pixels last_pixels_;
+  std::shared_ptr<const FrameBuffer> last_picture_;
 
   std::unique_ptr<Source> source_;
   std::chrono::nanoseconds opened_ = {};

@@ -15,10 +15,15 @@ std::optional<Frame> Playlist::next() try {
     if (!file_) {
       open_next();
     } else if (std::optional<Frame> frame = next_of_file()) {
+      // A loop must not go on for ever over a damaged JPEG.
+      if (!is_last_lap_ && is_first_lap_) frame->on_host(pool_);
       has_frames_ = true;
       return frame;
     }
-    if (!file_ && waiting_.empty() && has_frames_ && !is_last_lap_) start_lap();
+    if (!file_ && waiting_.empty() && has_frames_ && !is_last_lap_) {
+      is_first_lap_ = false;
+      start_lap();
+    }
   }
   if (has_frames_ || missing_topic_.empty()) return std::nullopt;
   throw InputError(std::exchange(missing_topic_, {}));
@@ -66,12 +71,13 @@ std::optional<Frame> Playlist::next_of_file() try {
     file_.reset();
     return std::nullopt;
   }
-  frame->origin = current_.path;
+  frame->origin = frame->file = current_.path;
   if (frame->topic.empty()) {
     if (frames_of_file_ == 0) runs_.end_run();
     frame->index = frames_of_file_;
     frame->run = runs_.count({}, frame->time, std::nullopt);
   }
+  frame->index_in_file = frame->index;
   ++frames_of_file_;
   return frame;
 } catch (const BadFrame& error) {

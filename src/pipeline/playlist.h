@@ -37,6 +37,7 @@ class Playlist : public Source {
   double share_before_file_ = 0;
 
   bool has_frames_ = false;
+  bool is_first_lap_ = true;
   bool is_last_lap_;  ///< A lap with an error is.
   std::string missing_topic_;
 };

@@ -19,12 +19,6 @@ class CameraError : public Error {
   using Error::Error;
 };
 
-/// One frame is bad, and the source goes on after it.
-class BadFrame : public InputError {
- public:
-  using InputError::InputError;
-};
-
 /// A file has frames, but none of the topic. That is an error only if no other file has any.
 class MissingTopic : public InputError {
  public:

@@ -39,6 +39,9 @@ struct DetectionResult {
   /// The frame needed more than the GPU's work buffers held. They grew and the frame was searched
   /// again, so it took longer, but no tag was lost.
   bool buffers_grew = false;
+  int width = 0;  ///< Of the frame.
+  int height = 0;
+  double decode_ms = 0;  ///< For a JPEG: how much of the time went into decoding it.
 };
 
 }  // namespace tagd

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,25 +23,28 @@ enum class Backend : std::uint8_t { kAuto, kCuda, kCpu };
 enum class Mode : std::uint8_t {
   kBest,  ///< Finds the most tags, the most exactly.
   kFast,  ///< One search, at half size.
+  kFar,   ///< One search, at full size, for bold tags. It finds smaller ones than kFast, not
+          ///< fainter.
 };
 
 /// How the calling thread waits for the GPU.
 enum class GpuWait : std::uint8_t {
   kSleep,  ///< Leaves the core to others.
   kSpin,   ///< Returns sooner, and keeps a core busy.
+  kAuto,   ///< Sleeps for most of the time that the last frames took, and then spins briefly.
 };
 
 struct DetectorOptions {
   Backend backend = Backend::kAuto;
   Mode mode = Mode::kBest;
-  /// The finest search scale, 1 to 4. By default 1 in kBest and 2 in kFast.
+  /// The finest search scale, 1 to 4. By default 2 in kFast, and otherwise 1.
   std::optional<int> decimate = std::nullopt;
   std::vector<Family> families = {Family::kTag36h11};
   /// Bits to correct, 0 to 3 (at most 2 in tag16h5). By default what suits each family.
   std::optional<int> max_hamming = std::nullopt;
   /// Threads of the CPU back end, 1 to 256.
   int threads = 1;
-  GpuWait gpu_wait = GpuWait::kSleep;
+  GpuWait gpu_wait = GpuWait::kAuto;
   /// The only ids to report, in any of the families. None means all.
   std::vector<int> ids = {};
   /// With it, kBest allows for the bending of a tag's edges. Corners are still in the raw frame. A
@@ -79,6 +83,15 @@ class TAGD_API Detector {
   /// for what is on the stream now, and the caller does not. Null is CUDA's legacy default stream.
   /// Throws InputError on the CPU back end.
   void submit_after(CUstream_st* stream, const FrameView& frame);
+
+  /// submit_jpeg, then collect. No frame may be in flight.
+  const DetectionResult& detect_jpeg(std::span<const std::uint8_t> bytes);
+
+  /// As submit, for a baseline JPEG in host memory, such as a USB camera sends. The bytes may
+  /// change as soon as it returns. Its luma is decoded where it is searched, to the pixels that
+  /// libjpeg-turbo gives. Throws InputError for a progressive JPEG, or another rare kind. For a
+  /// damaged one, either this or the frame's collect throws InputError.
+  void submit_jpeg(std::span<const std::uint8_t> bytes);
 
   /// Waits for the oldest frame in flight. The result lasts until the next collect or detect.
   const DetectionResult& collect();

@@ -237,7 +237,7 @@ TEST(LiveCamera, IsReadUntilTheViewsSuffice) {
       fakes.plugged_into(load_settings({}, {{"source", "/dev/video0"}, {"hung_after_ms", "60000"}}))
           .cameras.at(0));
   CameraMonitor monitor("camera", "");
-  LiveCamera live("camera", pool, monitor);
+  LiveCamera live("camera", pool, monitor, [&](const Frame& frame) { frame.on_host(pool); });
   const auto next = [&] {
     while (true) {
       if (const std::optional<Frame> frame = live.grab(settings))

@@ -2,4 +2,4 @@ tagd_test(cli
   SOURCES corpus_test.cc detect_test.cc poses_test.cc replay_test.cc run_test.cc service_test.cc
           usage_test.cc
   LIBRARIES tagd::draw tagd::fake_robot tagd::kinds tagd::test_program)
-target_compile_definitions(cli_test PRIVATE TAGD_OPENCV_IO=$<BOOL:${TAGD_OPENCV_IO}>)
+target_compile_definitions(cli_test PRIVATE TAGD_FFMPEG=$<BOOL:${TAGD_FFMPEG}>)

@@ -10,7 +10,7 @@ namespace {
 class RealFiles : public CorpusTest {};
 
 TEST_F(RealFiles, TheVideoHasTagsThreeAndFourInEachFrame) {
-  if (TAGD_OPENCV_IO == 0) GTEST_SKIP() << "this build reads no MP4";
+  if (TAGD_FFMPEG == 0) GTEST_SKIP() << "this build reads no MP4";
   const std::string video = corpus() / "video/wpical-wall-pair.mp4";
   const Outcome outcome = run_tagd({"run", "--source=" + video, "--pace=fast", "--threads=2"});
   EXPECT_EQ(outcome.status, 0);

@@ -109,7 +109,7 @@ TEST_F(Detect, ReportsEachBadInputOnceAndReadsTheOthers) {
 }
 
 TEST_F(Detect, KeepsOddNamesAsText) {
-  const std::string jpeg = encode_jpeg(frame_.image, JpegKind::kProgressive);
+  const std::string jpeg = encode_jpeg(frame_.image, {.kind = JpegKind::kProgressive});
   const std::string quoted = folder_.write("odd/a \"café\" {0} %d\n.JPG", jpeg);
   folder_.write("odd/b\xe9.jpg", jpeg);
   const std::vector<FrameReport> reports = run_tagd({"detect", folder_.path("odd")}).reports();

@@ -96,7 +96,7 @@ TEST(Outline, ThinsEveryLengthToFitItsBuffer) {
 
 TEST(ContrastFloor, FollowsTheQuietestQuarter) {
   const auto floor = [](std::array<int, kRangeBins> patches) {
-    return contrast_floor(patches.data(), ViewContrast::kDifference);
+    return contrast_floor(count_quiet_ranges(patches), ViewContrast::kDifference);
   };
   EXPECT_EQ(floor({100}), 5);
   EXPECT_EQ(floor({0, 0, 0, 10, 20, 30, 40}), 8);

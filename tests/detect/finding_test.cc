@@ -78,6 +78,16 @@ TEST_P(Finding, ATagThatFillsTheFrame) {
   }
 }
 
+TEST_P(Finding, FarModeFindsTagsThatAreTooSmallForFast) {
+  const RenderedFrame frame =
+      random_frame({.tag_count = 40, .min_side_px = 11, .max_side_px = 12, .max_tilt_deg = 20}, 3);
+  const auto found_in = [&](Mode mode) {
+    return names(make_detector({.mode = mode}).detect(view_of(frame.image)).detections);
+  };
+  EXPECT_TRUE(std::ranges::includes(names(frame.truth), found_in(Mode::kFar)));
+  EXPECT_GE(found_in(Mode::kFar).size(), found_in(Mode::kFast).size() + 5);
+}
+
 TEST_P(Finding, TagsAtTheEndsOfTheLongestSides) {
   Detector detector = make_detector({.mode = Mode::kFast});
   for (const auto& [width, height] :

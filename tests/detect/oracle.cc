@@ -96,10 +96,10 @@ GrayImage threshold(const GrayImage& pixels, ViewContrast contrast) {
       ++histogram[range_bin(low, high)];
     }
   }
-  const int floor = contrast_floor(histogram.data(), contrast);
+  const int floor = contrast_floor(count_quiet_ranges(histogram), contrast);
   return paint(pixels.width, pixels.height, [&](int x, int y) {
     const auto [low, high] = extremes(pixels, x / kPatchSidePx, y / kPatchSidePx, 1);
-    if (!has_contrast(low, high, floor, contrast)) return kUnknownPixel;
+    if (!has_contrast(low, high, floor, least_eighths(contrast))) return kUnknownPixel;
     return pixels.row(y)[x] > white_above(low, high, contrast) ? kWhitePixel : kBlackPixel;
   });
 }

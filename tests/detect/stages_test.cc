@@ -47,7 +47,7 @@ class Stages : public BackendTest {
     plan_.views = {{1},
                    {1, ViewFilter::kSharpen, ViewContrast::kBold},
                    {2, ViewFilter::kNone, ViewContrast::kRatio},
-                   {3, ViewFilter::kMedian}};
+                   {3, ViewFilter::kMedian, ViewContrast::kStark}};
     plan_.codebooks.emplace_back(Family::kTag36h11, std::nullopt);
     plan_.codebooks.emplace_back(Family::kTagStandard41h12, std::nullopt, 1);
   }

@@ -61,7 +61,7 @@ TEST_F(Images, BadPgmHeadersAreRefused) {
 
 TEST_F(Images, JpegMayBeGrayColorOrProgressive) {
   for (const JpegKind kind : {JpegKind::kGray, JpegKind::kColor, JpegKind::kProgressive}) {
-    EXPECT_LE(largest_difference(decode(encode_jpeg(picture(), kind)), picture()), 2);
+    EXPECT_LE(largest_difference(decode(encode_jpeg(picture(), {kind})), picture()), 2);
   }
 }
 
@@ -109,7 +109,7 @@ TEST_F(Images, DeepPngKeepsItsBits) {
 TEST_F(Images, EveryCutOfAFileIsRefusedAsTruncated) {
   const GrayImage image = picture(16, 16);
   for (const std::string& bytes : {encode_pgm(image), gray_png(image), encode_jpeg(image),
-                                   encode_jpeg(image, JpegKind::kProgressive)}) {
+                                   encode_jpeg(image, {.kind = JpegKind::kProgressive})}) {
     for (std::size_t size = 4; size < bytes.size(); ++size) {
       expect_refusal(bytes.substr(0, size), "truncated");
     }
@@ -120,7 +120,7 @@ TEST_F(Images, ADamagedFileGivesAFrameOrAnError) {
   const GrayImage image = picture(16, 16);
   Random random(1);
   for (const std::string& whole : {encode_pgm(image), gray_png(image), encode_y4m({&image, 1}),
-                                   encode_jpeg(image, JpegKind::kProgressive)}) {
+                                   encode_jpeg(image, {.kind = JpegKind::kProgressive})}) {
     for (int i = 0; i < 300; ++i) {
       std::string bytes = whole;
       bytes[random.below(std::ssize(bytes))] = static_cast<char>(random.below(256));

@@ -23,6 +23,8 @@ target_link_libraries(fuzz_seeds PRIVATE
   tagd::kinds tagd::test_files PkgConfig::Compressors)
 add_dependencies(fuzzers fuzz_seeds)
 
+tagd_fuzzer(jpeg jpeg_fuzzer.cc tagd::formats)
+
 tagd_fuzzer(pose_files pose_files_fuzzer.cc tagd::pose)
 file(COPY ../formats/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_files)
 

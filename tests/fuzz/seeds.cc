@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include <fstream>
+#include <numeric>
 
 #include "base/bytes.h"
 #include "outputs/networktables/nt_values.h"
@@ -50,6 +51,12 @@ void write_seeds(const std::filesystem::path& folder) {
   write("pgm", "P5\n# A comment.\n8 8\n1023\n" + words);
   write("y4m", encode_y4m(std::vector(2, kPicture)));
   write("y4m", "YUV4MPEG2 W8 H8 F30000:1001 Cmono16\nFRAME\n" + words);
+
+  GrayImage ramps = GrayImage::filled(27, 19, 0);
+  std::iota(ramps.pixels.begin(), ramps.pixels.end(), 0);
+  write("jpeg", encode_jpeg(ramps));
+  write("jpeg", encode_jpeg(ramps, {JpegKind::kColor, 60, 2, 2, 0, true, true}));
+  write("jpeg", without_huffman_tables(encode_jpeg(ramps, {JpegKind::kColor, 80, 2, 1, 2})));
 
   const std::string jpeg = encode_jpeg(kPicture);
   const std::string png = encode_png(8, 8, 0, kPicture.pixels.data());

@@ -38,9 +38,9 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"gst/", {"sources/gstreamer/"}},
     {"linux/videodev2", {"sources/v4l2/"}},
     {"systemd/", {"base/log", "service/daemon/"}},
-    {"opencv2/",
-     {"formats/image/opencv_", "formats/video/opencv_", "calibrate/board/opencv_",
-      "calibrate/lens/opencv_"}},
+    {"libav", {"formats/video/ffmpeg_"}},
+    {"libswscale/", {"formats/video/ffmpeg_"}},
+    {"opencv2/", {"formats/image/opencv_", "calibrate/board/opencv_", "calibrate/lens/opencv_"}},
     {"apriltag", {}},
     {"Eigen/", {"pose/"}},
 };

@@ -74,6 +74,10 @@ TEST_P(WholeDaemon, StreamsServesAndReloadsAndTheCpuReplaysItsRecordingExactly) 
   EXPECT_THAT(WebSocketClient(port, "/api/previews").receive().value(), HasSubstr("\"corners\""));
   EXPECT_THAT(body_of(http_get(port, "/api/snapshot?camera=rear")), testing::StartsWith("\x89PNG"));
 
+  EXPECT_THAT(
+      body_of(http_get(port, "/api/status")),
+      HasSubstr(GetParam() == Backend::kCuda ? R"("decoder":"gpu")" : R"("decoder":"libjpeg")"));
+
   write_settings(GetParam(), outputs + cameras("/dev/front", "/dev/rear, format: mjpeg"));
   daemon_->reload();  // One detector is replaced while the other works.
   ASSERT_TRUE(each_gives(5));

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "sources/v4l2/driver_clock.h"
 #include "sources/v4l2/v4l2_camera.h"
+#include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 
@@ -16,14 +17,6 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pair;
-
-std::string without_huffman_tables(std::string jpeg) {
-  for (std::size_t at = 0; (at = jpeg.find("\xff\xc4")) < jpeg.find("\xff\xda");) {
-    const auto byte = [&](int offset) { return static_cast<std::uint8_t>(jpeg[at + offset]); };
-    jpeg.erase(at, 2 + 256 * byte(2) + byte(3));
-  }
-  return jpeg;
-}
 
 class V4l2 : public testing::Test {
  protected:
@@ -69,6 +62,27 @@ TEST_F(V4l2, MjpegMayLackItsTablesOrItsEndOrHavePadding) {
   }
   EXPECT_THROW(frame_of(jpeg.substr(0, jpeg.size() / 2)), InputError);
   EXPECT_THROW(frame_of(FakeCamera(200, 120).pictures[0]), InputError);
+}
+
+TEST_F(V4l2, ARawFrameIsNotCopiedIfTheDriverTakesLentMemory) {
+  fake_.fourcc = V4L2_PIX_FMT_GREY;
+  fake_.stride_bytes = fake_.width;
+  const std::size_t size_bytes = static_cast<std::size_t>(fake_.width) * fake_.height;
+  fake_.pictures = {std::string(size_bytes, 'a'), std::string(size_bytes, 'b'),
+                    std::string(size_bytes, 'c')};
+  for (const Lending lending : {Lending::kWorks, Lending::kUnknown, Lending::kRefusedWhenQueued}) {
+    camera_.reset();
+    fake_.lending = lending;
+    open();
+    const Pixels kept = next_frame().on_host(pool_);
+    EXPECT_EQ(kept.view.data == fake_.last_filled, lending == Lending::kWorks);
+    const std::string picture(as_text(kept.bytes()));
+    EXPECT_THAT(fake_.pictures, testing::Contains(picture));
+    for (int i = 0; i < 10; ++i) {
+      next_frame();
+      ASSERT_TRUE(as_text(kept.bytes()) == picture) << "the driver wrote into a frame in use";
+    }
+  }
 }
 
 TEST_F(V4l2, RowsAreAStrideApartInEveryRawFormat) {

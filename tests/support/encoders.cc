@@ -32,7 +32,8 @@ std::string encode_y4m(std::span<const GrayImage> frames, const std::string& rat
   return bytes;
 }
 
-std::string encode_jpeg(const GrayImage& image, JpegKind kind, int quality) {
+std::string encode_jpeg(const GrayImage& image, const JpegRecipe& recipe) {
+  const bool is_gray = recipe.kind == JpegKind::kGray;
   jpeg_error_mgr errors{};
   jpeg_compress_struct jpeg{};
   jpeg.err = jpeg_std_error(&errors);
@@ -42,17 +43,22 @@ std::string encode_jpeg(const GrayImage& image, JpegKind kind, int quality) {
   jpeg_mem_dest(&jpeg, &buffer, &size);
   jpeg.image_width = image.width;
   jpeg.image_height = image.height;
-  jpeg.input_components = kind == JpegKind::kGray ? 1 : 3;
-  jpeg.in_color_space = kind == JpegKind::kGray ? JCS_GRAYSCALE : JCS_RGB;
+  jpeg.input_components = is_gray ? 1 : 3;
+  jpeg.in_color_space = is_gray ? JCS_GRAYSCALE : JCS_YCbCr;
   jpeg_set_defaults(&jpeg);
-  jpeg_set_quality(&jpeg, quality, TRUE);
-  if (kind == JpegKind::kProgressive) jpeg_simple_progression(&jpeg);
+  jpeg_set_quality(&jpeg, recipe.quality, TRUE);
+  jpeg.comp_info[0].h_samp_factor = is_gray ? 1 : recipe.luma_columns;
+  jpeg.comp_info[0].v_samp_factor = is_gray ? 1 : recipe.luma_rows;
+  jpeg.restart_interval = recipe.restart_mcus;
+  jpeg.optimize_coding = recipe.has_own_tables ? TRUE : FALSE;
+  if (recipe.kind == JpegKind::kProgressive) jpeg_simple_progression(&jpeg);
 
   jpeg_start_compress(&jpeg, TRUE);
   for (int y = 0; y < image.height; ++y) {
     std::vector<JSAMPLE> samples;
     for (const JSAMPLE pixel : image.row(y)) {
-      samples.insert(samples.end(), jpeg.input_components, pixel);
+      samples.push_back(pixel);
+      if (!is_gray) samples.insert(samples.end(), 2, recipe.is_tinted ? 255 - pixel : 128);
     }
     JSAMPROW row = samples.data();
     jpeg_write_scanlines(&jpeg, &row, 1);
@@ -62,6 +68,14 @@ std::string encode_jpeg(const GrayImage& image, JpegKind kind, int quality) {
   jpeg_destroy_compress(&jpeg);
   std::free(buffer);
   return bytes;
+}
+
+std::string without_huffman_tables(std::string jpeg) {
+  for (std::size_t at = 0; (at = jpeg.find("\xff\xc4")) < jpeg.find("\xff\xda");) {
+    const auto byte = [&](int offset) { return static_cast<std::uint8_t>(jpeg[at + offset]); };
+    jpeg.erase(at, 2 + 256 * byte(2) + byte(3));
+  }
+  return jpeg;
 }
 
 std::string encode_png(int width, int height, std::uint32_t format, const void* pixels,

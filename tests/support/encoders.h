@@ -17,7 +17,20 @@ std::string encode_y4m(std::span<const GrayImage> frames, const std::string& rat
 
 enum class JpegKind : std::uint8_t { kGray, kColor, kProgressive };
 
-std::string encode_jpeg(const GrayImage& image, JpegKind kind = JpegKind::kGray, int quality = 100);
+struct JpegRecipe {
+  JpegKind kind = JpegKind::kGray;
+  int quality = 100;
+  int luma_columns = 2;  ///< For each of chroma, if there is colour.
+  int luma_rows = 2;
+  int restart_mcus = 0;
+  bool has_own_tables = false;
+  bool is_tinted = false;  ///< With chroma as busy as the luma, which stays the image.
+};
+
+std::string encode_jpeg(const GrayImage& image, const JpegRecipe& recipe = {});
+
+/// As many cameras send it.
+std::string without_huffman_tables(std::string jpeg);
 
 /// `format` is a PNG_FORMAT of libpng, which `pixels` and any RGBA `palette` follow.
 std::string encode_png(int width, int height, std::uint32_t format, const void* pixels,

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/clock.h"
+#include "detect/core/fast_math.h"
 #include "draw/random_scene.h"
 #include "pipeline/settings/camera_table.h"
 #include "sources/v4l2/v4l2_camera.h"
@@ -59,11 +60,11 @@ class FakeDevice : public VideoDevice {
       case VIDIOC_G_EXT_CTRLS:
         return get(*static_cast<v4l2_ext_controls*>(argument)->controls);
       case VIDIOC_REQBUFS:
-        return allocate(static_cast<v4l2_requestbuffers*>(argument)->count);
+        return allocate(*static_cast<v4l2_requestbuffers*>(argument));
       case VIDIOC_QUERYBUF:
         return describe(*static_cast<v4l2_buffer*>(argument));
       case VIDIOC_QBUF:
-        return enqueue(static_cast<v4l2_buffer*>(argument)->index);
+        return enqueue(*static_cast<v4l2_buffer*>(argument));
       case VIDIOC_DQBUF:
         return dequeue(*static_cast<v4l2_buffer*>(argument));
       case VIDIOC_STREAMON:
@@ -153,16 +154,25 @@ class FakeDevice : public VideoDevice {
     return 0;
   }
 
-  int allocate(std::uint32_t count) {
+  int allocate(const v4l2_requestbuffers& request) {
+    if (request.memory == V4L2_MEMORY_USERPTR && camera_.lending == Lending::kUnknown)
+      return EINVAL;
     const std::string& largest =
         *std::ranges::max_element(camera_.pictures, {}, &std::string::size);
-    memory_.assign(count, std::vector<std::uint8_t>(largest.size()));
+    memory_.assign(request.count, std::vector<std::uint8_t>(largest.size()));
     return 0;
   }
 
-  int enqueue(std::uint32_t index) {
+  int enqueue(const v4l2_buffer& buffer) {
+    targets_[buffer.index] = memory_.at(buffer.index).data();
+    if (buffer.memory == V4L2_MEMORY_USERPTR) {
+      if (camera_.lending != Lending::kWorks || buffer.length < memory_[buffer.index].size())
+        return EFAULT;
+      targets_[buffer.index] = same_bits<std::uint8_t*>(buffer.m.userptr);
+      transferred_.erase(buffer.index);
+    }
     if (next_time_) catch_up();
-    empty_.push_back(index);
+    empty_.push_back(buffer.index);
     return 0;
   }
 
@@ -171,6 +181,7 @@ class FakeDevice : public VideoDevice {
     if (filled_.empty()) return EAGAIN;
     buffer = filled_.front();
     filled_.pop_front();
+    camera_.last_filled = targets_[buffer.index];
     camera_.frames_told += buffer.sequence + 1 - std::exchange(told_, buffer.sequence + 1);
     camera_.last_stamp = 1s * buffer.timestamp.tv_sec + 1us * buffer.timestamp.tv_usec;
     return 0;
@@ -203,7 +214,7 @@ class FakeDevice : public VideoDevice {
 
   void transfer(const std::string& picture, std::uint32_t index) {
     if (std::exchange(transferred_[index], &picture) == &picture) return;
-    std::memcpy(memory_[index].data(), picture.data(), picture.size());
+    std::memcpy(targets_[index], picture.data(), picture.size());
   }
 
   FakeCamera& camera_;
@@ -213,6 +224,7 @@ class FakeDevice : public VideoDevice {
       {V4L2_CID_EXPOSURE_AUTO, {"Auto Exposure", 3, 3}},
       {V4L2_CID_EXPOSURE_ABSOLUTE, {"Exposure Time, Absolute", 5000, 156}}};
   std::vector<std::vector<std::uint8_t>> memory_;
+  std::map<std::uint32_t, std::uint8_t*> targets_;
   std::map<std::uint32_t, const std::string*> transferred_;
   std::deque<std::uint32_t> empty_;
   std::deque<v4l2_buffer> filled_;
@@ -229,7 +241,7 @@ FakeCamera::FakeCamera(int width_px, int height_px, int tag_count)
   if (tag_count == 1) scene.max_side_px = 45;
   for (int seed = 0; seed < kPictureCount; ++seed) {
     const RenderedFrame frame = random_frame(scene, seed);
-    pictures.push_back(encode_jpeg(frame.image, JpegKind::kColor, kJpegQuality));
+    pictures.push_back(encode_jpeg(frame.image, {JpegKind::kColor, kJpegQuality}));
     ids.push_back(frame.truth.at(0).id);
   }
 }

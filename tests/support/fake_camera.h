@@ -27,6 +27,9 @@ enum class Fault : std::uint8_t {
   kStuck,        ///< A wait does not return while this lasts.
 };
 
+/// What a driver does with memory that it is lent.
+enum class Lending : std::uint8_t { kWorks, kUnknown, kRefusedWhenQueued };
+
 /// A USB camera and its driver, as the system calls show them. It has one mode, four controls that
 /// it forgets when it is closed, and no thread: a frame exists once its time has come.
 struct FakeCamera {
@@ -45,6 +48,7 @@ struct FakeCamera {
   std::string driver = "uvcvideo";
   std::uint32_t clock_flags = V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC | V4L2_BUF_FLAG_TSTAMP_SRC_SOE;
   std::chrono::nanoseconds clock_error = {};
+  Lending lending = Lending::kWorks;
   std::vector<std::string> pictures;  ///< Sent in turn.
   std::vector<int> ids;               ///< The lowest in each picture.
 
@@ -56,6 +60,7 @@ struct FakeCamera {
   std::atomic<std::int64_t> frames_told = 0;  ///< Dequeued, or given away by a gap before one.
   std::atomic<std::chrono::nanoseconds> last_stamp = {};
   std::atomic<std::size_t> pictures_sent = 0;
+  std::atomic<const void*> last_filled = nullptr;
 };
 
 /// Fakes that are opened through the real V4L2 code.

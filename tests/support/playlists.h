@@ -26,7 +26,7 @@ inline Reading read_all(const std::string& path, PixelPool& pool, const Flags& f
       try {
         const std::optional<Frame> frame = playlist.next();
         if (!frame) break;
-        reading.frames.push_back({*frame, frame->buffer->on_host(pool)});
+        reading.frames.push_back({*frame, frame->on_host(pool)});
       } catch (const InputError& error) {
         reading.errors.emplace_back(error.what());
       }

@@ -14,6 +14,13 @@ if(TAGD_CUDA)
   add_executable(layout_benchmark layouts.cu)
   tagd_configure(layout_benchmark)
   target_link_libraries(layout_benchmark PRIVATE tagd::kernels benchmark::benchmark)
+
+  find_package(CUDAToolkit QUIET)
+  if(TARGET CUDA::nvjpeg)
+    add_executable(nvjpeg_time nvjpeg_time.cu)
+    tagd_configure(nvjpeg_time)
+    target_link_libraries(nvjpeg_time PRIVATE tagd::kernels CUDA::nvjpeg)
+  endif()
 endif()
 
 foreach(name daemon_latency soak viewer_cost)

@@ -7,8 +7,10 @@
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 
+#include <pthread.h>
 #include <array>
 #include <cstdio>
+#include <ctime>
 #include <deque>
 
 #include "tools/benchmark/paced_cameras.h"
@@ -94,6 +96,18 @@ std::int64_t drops_of(const ServiceStatus& status) {
   return total;
 }
 
+/// Of the whole process, less the thread that reads the pipe. The fake drivers' copying counts.
+double daemon_cpu_ms(std::jthread& reader) {
+  const auto ms_on = [](clockid_t clock) {
+    timespec time = {};
+    clock_gettime(clock, &time);
+    return to_ms(1s * time.tv_sec + 1ns * time.tv_nsec);
+  };
+  clockid_t readers_clock = {};
+  pthread_getcpuclockid(reader.native_handle(), &readers_clock);
+  return ms_on(CLOCK_PROCESS_CPUTIME_ID) - ms_on(readers_clock);
+}
+
 void run(const std::string& backend, int seconds, int camera_count, int fps) {
   PacedCameras cameras(camera_count, fps);
   mkfifo(cameras.folder.path("pipe").c_str(), 0600);
@@ -105,7 +119,9 @@ void run(const std::string& backend, int seconds, int camera_count, int fps) {
   std::this_thread::sleep_for(kWarmUp);
   const std::int64_t early_drops = drops_of(daemon.status());
   const std::chrono::nanoseconds start = monotonic_now();
+  const double early_cpu_ms = daemon_cpu_ms(reader);
   std::this_thread::sleep_for(1s * seconds);
+  const double cpu_ms = daemon_cpu_ms(reader) - early_cpu_ms;
   daemon.poll();
   daemon.stop();
   reader.request_stop();
@@ -116,6 +132,7 @@ void run(const std::string& backend, int seconds, int camera_count, int fps) {
               seconds, cameras.jpeg_bytes() / 1000, backend.c_str());
   std::printf("drops: %ld, and %ld while warming up\n", drops_of(daemon.status()) - early_drops,
               early_drops);
+  std::printf("CPU time per frame: %.3f ms\n", cpu_ms / (seconds * camera_count * fps));
   print_times(lines, start);
 }
 

@@ -17,6 +17,7 @@
 #include <map>
 #include <sstream>
 
+#include "base/input_file.h"
 #include "detect/cpu/cpu_search.h"
 #include "detect/plan.h"
 #include "formats/image/image_file.h"
@@ -29,7 +30,7 @@ namespace tagd::benchmark {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Frames = std::vector<Pixels>;
+using Frames = std::vector<Input>;
 
 void put(std::size_t frame, std::string_view contender, std::string_view quantity,
          const auto& value) {
@@ -51,17 +52,19 @@ void measure_latency(int repeats, const std::string& names, const Frames& frames
   for (std::string name; std::getline(list, name, ',');) contenders[name] = make_contender(name);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     for (const auto& [name, detect] : contenders) {
-      const Outcome first = detect(frames[i].view);
+      const Outcome first = detect(frames[i]);
       put(i, name, "tags", first.tags);
       put(i, name, "buffers_grew", first.buffers_grew);
-      for (int warm_up = 0; warm_up < repeats / 20; ++warm_up) detect(frames[i].view);
+      for (int warm_up = 0; warm_up < repeats / 20; ++warm_up) detect(frames[i]);
       std::vector<double> times_ms(repeats);
-      for (double& time_ms : times_ms) {
+      std::vector<double> decodings_ms(repeats);
+      for (int repeat = 0; repeat < repeats; ++repeat) {
         const auto start = Clock::now();
-        detect(frames[i].view);
-        time_ms = ms_since(start);
+        decodings_ms[repeat] = detect(frames[i]).decode_ms;
+        times_ms[repeat] = ms_since(start);
       }
-      put(i, name, "pixels", frames[i].view.width * frames[i].view.height);
+      put(i, name, "pixels", frames[i].pixels.bytes().size());
+      put(i, name, "decode_ms", percentile(decodings_ms, 50));
       put(i, name, "median_ms", percentile(times_ms, 50));
       put(i, name, "p99_ms", percentile(times_ms, 99));
     }
@@ -77,7 +80,7 @@ void measure_stages(int repeats, const std::string& name, const Frames& frames) 
     std::vector<StageTime> stages;
     std::map<std::string_view, std::vector<double>> times_ms;
     for (int repeat = 0; repeat < repeats; ++repeat) {
-      stages = search->time_stages(frames[i].view);
+      stages = search->time_stages(frames[i].pixels.view);
       for (const auto [stage, ms] : stages) times_ms[stage].push_back(ms);
     }
     for (const auto [stage, ms] : stages) put(i, name, stage, percentile(times_ms[stage], 50));
@@ -88,14 +91,13 @@ void measure_cameras(int cameras, const std::string& name, const Frames& frames)
   constexpr double kDurationMs = 2000;
   std::vector<Contender> detectors;
   for (int camera = 0; camera < cameras; ++camera)
-    detectors.emplace_back(make_contender(name))(frames[0].view);
+    detectors.emplace_back(make_contender(name))(frames[0]);
   const auto start = Clock::now();
   std::vector<std::future<int>> counts;
   for (const Contender& detect : detectors) {
     counts.push_back(std::async(std::launch::async, [&, first = counts.size()] {
       int done = 0;
-      for (; ms_since(start) < kDurationMs; ++done)
-        detect(frames[(first + done) % frames.size()].view);
+      for (; ms_since(start) < kDurationMs; ++done) detect(frames[(first + done) % frames.size()]);
       return done;
     }));
   }
@@ -113,9 +115,9 @@ void measure_memory(int count, const std::string& name, const Frames& frames) {
   };
   // The first detector also brings the context and the kernels.
   std::vector<Contender> detectors;
-  detectors.emplace_back(make_contender(name))(frames[0].view);
+  detectors.emplace_back(make_contender(name))(frames[0]);
   const double before = used_bytes();
-  for (int i = 0; i < count; ++i) detectors.emplace_back(make_contender(name))(frames[0].view);
+  for (int i = 0; i < count; ++i) detectors.emplace_back(make_contender(name))(frames[0]);
   put(0, name, "bytes", (used_bytes() - before) / count);
 }
 
@@ -144,8 +146,10 @@ void run(const std::vector<std::string>& words) {
   for (const std::string& path : std::span(words).subspan(3)) {
     const Pixels image = read_image(path);
     if (image.view.format != PixelFormat::kGray8) throw InputError(path + " is not of 8 bits");
-    frames.push_back(pool.take(image.view.width, image.view.height));
-    std::ranges::copy(image.bytes(), frames.back().bytes().begin());
+    InputFile file(path);
+    frames.push_back(
+        {pool.take(image.view.width, image.view.height), file.peek(0, file.size_bytes())});
+    std::ranges::copy(image.bytes(), frames.back().pixels.bytes().begin());
   }
   commands.at(words[0])(std::stoi(words[1]), words[2], frames);
 }

@@ -15,8 +15,10 @@ from pathlib import Path
 from statistics import fmean, geometric_mean
 
 HERE = Path(__file__).resolve().parent
-SECTIONS = ("latency", "stages", "scaling", "cameras")
-SUFFIXES = (".pgm", ".png", ".jpg", ".jpeg")
+SECTIONS = ("latency", "jpeg", "stages", "scaling", "cameras")
+WAITS = ("spin", "auto", "sleep")
+JPEG_SUFFIXES = (".jpg", ".jpeg")
+SUFFIXES = (".pgm", ".png", *JPEG_SUFFIXES)
 
 # By contender and quantity, a value for each frame.
 Measurements = dict[str, dict[str, list[float]]]
@@ -77,12 +79,29 @@ class Benchmark:
                 print(f"{name} had to grow its buffers before a frame was timed.")
         return results
 
+    def gpu_with_each_wait(self) -> list[str]:
+        return [name.replace("spin", wait) for wait in WAITS for name in self.gpu]
+
+    def jpeg(self) -> None:
+        jpegs = [path for path in self.frames if path.suffix.lower() in JPEG_SUFFIXES]
+        names = [f"{name}:jpeg" for name in self.gpu_with_each_wait()]
+        if not jpegs or not names:
+            return
+        quantities = ("median_ms", "p99_ms", "decode_ms")
+        print_table(
+            f"From the bytes of {len(jpegs)} JPEGs",
+            ("Detector", "Median, ms", "p99, ms", "Of that decoding, ms", "Tags"),
+            (
+                (name, *(geometric_mean(values[q]) for q in quantities), int(sum(values["tags"])))
+                for name, values in self.time(names, jpegs).items()
+            ),
+        )
+
     def latency(self) -> None:
-        asleep = [name.replace("spin", "sleep") for name in self.gpu]
-        results = dict(self.time(self.gpu + asleep, self.frames))
+        results = dict(self.time(self.gpu_with_each_wait(), self.frames))
         if self.cpu:
             two_threads = [name.replace("1", "2") for name in self.cpu]
-            results |= self.time([*self.cpu, *two_threads, "libapriltag"], self.frames)
+            results |= self.time([*self.cpu, "cpu:far:1", *two_threads, "libapriltag"], self.frames)
             for peer in ("aruco", "napa"):
                 try:
                     script = (sys.executable, HERE / "peers.py", self.options.cpu_repeats, peer)
@@ -148,7 +167,7 @@ class Benchmark:
         frames = sorted(self.own_frames.glob("usual/800p-*"))
         count = self.options.cameras
         rows = []
-        for name in self.gpu + [name.replace("spin", "sleep") for name in self.gpu]:
+        for name in self.gpu_with_each_wait():
             rate = measurements_of(self.program, "cameras", count, name, *frames)[name]
             rows.append((name, round(rate["frames_per_s"][0])))
         if rows:

@@ -1,6 +1,6 @@
 # Debian and Ubuntu ship OpenCV's own CMake files only in libopencv-dev, which brings every module,
 # so those that tagd needs are looked up one by one.
-find_path(OPENCV_INCLUDE_DIR opencv2/videoio.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_path(OPENCV_INCLUDE_DIR opencv2/imgcodecs.hpp PATH_SUFFIXES opencv4 REQUIRED)
 
 # opencv_target(NAME MODULE...) makes tagd::opencv_NAME.
 function(opencv_target name)
@@ -12,7 +12,7 @@ function(opencv_target name)
   endforeach()
 endfunction()
 
-opencv_target(io videoio imgcodecs imgproc core)
+opencv_target(io imgcodecs imgproc core)
 opencv_target(calib3d calib3d imgproc core)
 
 # ArUco is in objdetect from OpenCV 4.7 on. Before that it is in contrib, a large package.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/pixels.h"
 #include "tagd/detection.h"
 
 namespace tagd {
@@ -19,13 +20,6 @@ struct BoardView {
   std::string name;                  ///< Of the frame, for messages.
   std::vector<BoardCorner> corners;  ///< Sorted by id.
   double sharpness = 0;              ///< Summed over the corners, so more of them is more.
-};
-
-struct FrameSize {
-  int width = 0;
-  int height = 0;
-
-  bool operator==(const FrameSize&) const = default;
 };
 
 }  // namespace tagd

@@ -46,6 +46,7 @@ struct SearchResult {
   std::span<TagFind> finds;          ///< In no order, and once per view that saw the tag.
   std::span<const PatternFit> fits;  ///< For each find, if the plan fits patterns.
   bool buffers_grew;
+  double decode_ms;
 };
 
 /// By id, then from the top, so that the rivals of a find lie together.
@@ -85,6 +86,9 @@ class Search {
   virtual void follow(CUstream_st* stream) = 0;
 
   virtual void start(const FrameView& frame) = 0;
+
+  /// Is done with the bytes when it returns. Throws InputError, or `finish` does.
+  virtual void start_jpeg(std::span<const std::uint8_t> bytes) = 0;
 
   /// Waits for the frame that was started. The result lasts until the next start.
   virtual SearchResult finish() = 0;

@@ -113,7 +113,8 @@ class CellReader {
       const Vec2 middle{first + static_cast<float>(at.x), first + static_cast<float>(at.y)};
       taps_[cell] = image.tap(to_frame(middle * cell_size));
     });
-    team.for_each(side * side, [&](int cell) { levels_[cell] = image.sample_x16(taps_[cell]); });
+    team.for_each_alike(side * side,
+                        [&](int cell) { levels_[cell] = image.sample_x16(taps_[cell]); });
     if (!by_ratio) return;
     team.for_each_alike(side * side, [&](int cell) {
       levels_[cell] = static_cast<int>(

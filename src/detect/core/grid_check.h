@@ -30,13 +30,15 @@ class GridCheck {
   }
 
   /// The largest move, less what `noise` in levels could account for.
-  [[nodiscard]] TAGD_HOST_DEVICE float largest_shift_px(float noise) const {
+  template <typename Team>
+  [[nodiscard]] TAGD_HOST_DEVICE float largest_shift_px(const Team& team, float noise) {
+    team.for_each(2 * kLines, [&](int line) {
+      const float stiffness = static_cast<float>(sums_[line].stiffness) / kUnits + 1;
+      const float pull = std::abs(static_cast<float>(sums_[line].pull) / kUnits);
+      shifts_px_[line] = (pull - 3.0F * noise * std::sqrt(stiffness)) / stiffness;
+    });
     float largest = 0;
-    for (const Sums sums : sums_) {
-      const float stiffness = static_cast<float>(sums.stiffness) / kUnits + 1;
-      const float pull = std::abs(static_cast<float>(sums.pull) / kUnits);
-      largest = greater(largest, (pull - 3.0F * noise * std::sqrt(stiffness)) / stiffness);
-    }
+    for (const float shift_px : shifts_px_) largest = greater(largest, shift_px);
     return largest;
   }
 
@@ -50,6 +52,7 @@ class GridCheck {
   };
 
   std::array<Sums, 2 * kLines> sums_;
+  std::array<float, 2 * kLines> shifts_px_;
 };
 
 }  // namespace tagd

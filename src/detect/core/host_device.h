@@ -43,6 +43,12 @@ TAGD_HOST_DEVICE constexpr T squared(T value) {
   return value * value;
 }
 
+/// As &&, but it makes no branch.
+template <typename... Bools>
+TAGD_HOST_DEVICE constexpr bool all_of(Bools... conditions) {
+  return (static_cast<int>(conditions) & ...) != 0;
+}
+
 /// For values that are not negative.
 TAGD_HOST_DEVICE constexpr int divide_up(int value, int divisor) {
   return (value + divisor - 1) / divisor;

@@ -20,19 +20,24 @@ class LeastSquares {
   /// The caller fills these for `add`. The padding spreads columns over shared memory's banks.
   alignas(16) std::array<std::array<float, kBatchRows + kStrands>, kColumns> columns;
 
-  /// Adds the first `rows` of `columns`, a multiple of kStrands, to the sums or to nothing. A
-  /// member
-  /// of the team multiplies one Team::Floats at a time.
+  /// Adds the first `count` rows of `columns` to the sums, or to nothing. A member of the team
+  /// multiplies one Team::Floats at a time.
   template <typename Team>
-  TAGD_HOST_DEVICE void add(const Team& team, int rows, bool afresh) {
+  TAGD_HOST_DEVICE void add(const Team& team, int count, bool afresh) {
     using Floats = typename Team::Floats;
     constexpr int kWidth = sizeof(Floats) / sizeof(float);
 
+    const int rows = divide_up(count, kStrands) * kStrands;
+    if (rows > count) {
+      team.for_each((rows - count) * kColumns,
+                    [&](int i) { columns[i % kColumns][count + i / kColumns] = 0; });
+    }
     team.for_each(kBlocks * kStrands / kWidth, [&](int item) {
       const int block = item * kWidth / kStrands;
       const int strand = item * kWidth % kStrands;
       int high = 0;
-      while (triangle(high + 1) <= block) ++high;
+      for (int side = 1; side < kColumns / kBlockSide; ++side)
+        high += static_cast<int>(triangle(side) <= block);
       const int low = block - triangle(high);
       Floats sums[kBlockSide * kBlockSide] = {};
       for (int row = strand; row < rows; row += kStrands) {
@@ -70,16 +75,16 @@ class LeastSquares {
       matrices_[0][i][j] = sum;
     });
     // The sweep operator: it leaves minus the inverse, the solution and the remaining squares.
+    TAGD_UNROLL
     for (int k = 0; k < kUnknowns; ++k) {
       const Matrix& before = matrices_[k % 2];
       const float per_pivot = 1 / before[k][k];
-      team.for_each(kColumns * kColumns, [&](int entry) {
-        const int i = entry / kColumns;
-        const int j = entry % kColumns;
-        const float left = i == k ? -1 : before[i][k];
-        const float right = j == k ? -1 : before[k][j];
-        matrices_[(k + 1) % 2][i][j] =
-            (i == k || j == k ? 0 : before[i][j]) - left * right * per_pivot;
+      team.template for_square<kColumns>([&](int i, int j) {
+        const float left = before[i][k];
+        const float right = before[k][j];
+        const float own = before[i][j];
+        matrices_[(k + 1) % 2][i][j] = (all_of(i != k, j != k) ? own : 0) -
+                                       (i == k ? -1 : left) * (j == k ? -1 : right) * per_pivot;
       });
     }
   }

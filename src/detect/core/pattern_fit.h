@@ -49,21 +49,24 @@ class PatternFitter {
   TAGD_HOST_DEVICE void fit(const Team& team, const GrayView& image, const FrameLens& lens,
                             const CodebookView& book, const TagFind& find, PatternFit& fit) {
     team.for_each(1, [&](int) { fit.outcome = PatternFit::kFailed; });
-    Corners rays{};
-    for (int i = 0; i < 4; ++i) {
+    team.for_each(4, [&](int i) {
       FrameLens::Vector ray{};
-      if (!lens.unproject({find.corners[i].x, find.corners[i].y}, ray)) return;
-      rays[i] = {ray.x, ray.y};
-    }
+      has_ray_[i] = lens.unproject({find.corners[i].x, find.corners[i].y}, ray);
+      rays_[i] = {ray.x, ray.y};
+    });
+    if (!all_of(has_ray_[0], has_ray_[1], has_ray_[2], has_ray_[3])) return;
+    team.for_each(kPatternTerms, [&](int term) { bounds_[term] = bounds(term); });
     pattern_.set(team, book, find.id);
     const float half_border = 0.5F * static_cast<float>(book.border_cells);
     Progress progress{};
-    for (int round = 0; round < 2; ++round) {
-      const TagPlane plane(lens, rays, book.border_cells);
+    TAGD_NO_UNROLL
+    for (int round = 0;; ++round) {
+      const TagPlane plane(lens, rays_, book.border_cells);
+      marks_.set(team, plane, half_border, 0.5F * static_cast<float>(book.total_cells) - 0.5F);
+      if (round == 2) return report(team, progress, fit);
       if (!fit_round(team, image, plane, book, round == 0, progress)) return;
-      for (int i = 0; i < 4; ++i) rays[i] = plane.ray_of(moved_corner(i, half_border));
+      team.for_each(4, [&](int i) { rays_[i] = plane.ray_of(moved_corner(i, half_border)); });
     }
-    report(team, TagPlane(lens, rays, book.border_cells), half_border, progress, fit);
   }
 
  private:
@@ -122,7 +125,7 @@ class PatternFitter {
   template <typename Team>
   TAGD_HOST_DEVICE bool fit_round(const Team& team, const GrayView& image, const TagPlane& plane,
                                   const CodebookView& book, bool rough, Progress& progress) {
-    const CellSize cell_px = measure_cells(team, plane, book.border_cells);
+    const CellSize cell_px = measure_cells(team);
     const auto wide = [](float size_px) { return 2.5F + lesser(0.1F * size_px, 3.0F); };
     const Vec2 band_px = rough ? Vec2{wide(cell_px.middle.x), wide(cell_px.middle.y)}
                                : Vec2{0.5F, 0.5F} + blur_px() * 1.5F;
@@ -131,10 +134,11 @@ class PatternFitter {
     const int most = rough   ? Solver::kBatchRows
                      : noisy ? PatternSamples::kCapacity
                              : 3 * Solver::kBatchRows;
-    progress.samples = samples_.choose(team, image, pattern_, plane, cell_px.middle, band_px, most);
+    progress.samples =
+        samples_.choose(team, image, pattern_, plane, marks_, cell_px.middle, band_px, most);
     if (progress.samples < 2 * kPatternTerms) return false;
     if (rough) {
-      guess(team, plane, progress.samples);
+      guess(team, progress.samples);
       progress.deviation = 0.2F * contrast();
       shade_.clear(team);
     }
@@ -156,14 +160,14 @@ class PatternFitter {
   }
 
   template <typename Team>
-  TAGD_HOST_DEVICE CellSize measure_cells(const Team& team, const TagPlane& plane,
-                                          int border_cells) {
+  TAGD_HOST_DEVICE CellSize measure_cells(const Team& team) {
     team.for_each(4, [&](int i) {
-      corner_axes_[i] = plane.axes_at(unit_corner(i) * (0.5F * static_cast<float>(border_cells)));
+      corner_axes_[i] = marks_.axes(i);
+      corner_cells_px_[i] = corner_axes_[i].cell_px();
     });
     CellSize size{};
     for (int i = 0; i < 4; ++i) {
-      const Vec2 share = corner_axes_[i].cell_px() * 0.25F;
+      const Vec2 share = corner_cells_px_[i] * 0.25F;
       size = {size.middle + share, size.by_x + share * unit_corner(i).x,
               size.by_y + share * unit_corner(i).y};
     }
@@ -172,7 +176,7 @@ class PatternFitter {
 
   /// Round blur of a pixel, and levels from the samples' mean and spread.
   template <typename Team>
-  TAGD_HOST_DEVICE void guess(const Team& team, const TagPlane& plane, int count) {
+  TAGD_HOST_DEVICE void guess(const Team& team, int count) {
     int sum = 0;
     int squares = 0;
     team.for_each(count, [&](int i) {
@@ -185,7 +189,7 @@ class PatternFitter {
         std::sqrt(greater(
             static_cast<float>(team.sum(squares)) / static_cast<float>(count) - mean * mean, 1.0F));
     team.for_each(1, [&](int) {
-      const TagPlane::Axes axes = plane.axes_at({0, 0});
+      const TagPlane::Axes axes = marks_.axes(Landmarks::kMiddle);
       terms_ = {};
       terms_[kBlurCorrelation] =
           clamped(-dot(axes.x, axes.y) / (length(axes.x) * length(axes.y)), -0.9F, 0.9F);
@@ -210,23 +214,15 @@ class PatternFitter {
     for (int first = 0; first < progress.samples; first += Solver::kBatchRows) {
       const int count = lesser(progress.samples - first, Solver::kBatchRows);
       outliers += fill_batch(team, model, first, count, 1 / tolerance, outlier_level);
-      team.for_each(checks_grid ? count : 0, [&](int row) {
-        const Vec2 slope{solver_.columns[kShiftX][row] * cells_per_px.x,
-                         solver_.columns[kShiftY][row] * cells_per_px.y};
-        grid_check_.add(team, samples_.vertex_index[first + row], slope,
-                        solver_.columns[Solver::kResidual][row]);
-      });
-      const int rows = divide_up(count, Solver::kStrands) * Solver::kStrands;
-      team.for_each((rows - count) * Solver::kColumns, [&](int i) {
-        solver_.columns[i % Solver::kColumns][count + i / Solver::kColumns] = 0;
-      });
-      solver_.add(team, rows, first == 0);
+      if (checks_grid) check_grid(team, first, count, cells_per_px);
+
+      solver_.add(team, count, first == 0);
     }
     progress.outliers = team.sum(outliers);
 
     const float noise = greater(progress.deviation, 0.3F);
     solver_.solve(team, [&](int term, float pull) {
-      const Bounds limit = bounds(term);
+      const Bounds limit = bounds_[term];
       const bool pinned = pull < 0 ? terms_[term] <= limit.low : terms_[term] >= limit.high;
       return pinned ? 1e15F : squared(noise / limit.stride);
     });
@@ -235,15 +231,26 @@ class PatternFitter {
 
     float excess = 1;
     float moved = 0;
+    TAGD_UNROLL
     for (int term = 0; term < kPatternTerms; ++term) {
       excess = greater(excess, std::abs(solver_.solution(term)) * (1 / bounds(term).stride));
       if (term < kWarpTerms) moved += squared(solver_.solution(term));
     }
     team.for_each(kPatternTerms, [&](int term) {
-      terms_[term] = clamped(terms_[term] + solver_.solution(term) / excess, bounds(term).low,
-                             bounds(term).high);
+      terms_[term] = clamped(terms_[term] + solver_.solution(term) / excess, bounds_[term].low,
+                             bounds_[term].high);
     });
     return std::sqrt(moved);
+  }
+
+  template <typename Team>
+  TAGD_HOST_DEVICE void check_grid(const Team& team, int first, int count, Vec2 cells_per_px) {
+    team.for_each(count, [&](int row) {
+      const Vec2 slope{solver_.columns[kShiftX][row] * cells_per_px.x,
+                       solver_.columns[kShiftY][row] * cells_per_px.y};
+      grid_check_.add(team, samples_.vertex_index[first + row], slope,
+                      solver_.columns[Solver::kResidual][row]);
+    });
   }
 
   /// Returns this member's count of outliers.
@@ -279,16 +286,16 @@ class PatternFitter {
   }
 
   template <typename Team>
-  TAGD_HOST_DEVICE void report(const Team& team, const TagPlane& plane, float half_border,
-                               const Progress& progress, PatternFit& fit) {
+  TAGD_HOST_DEVICE void report(const Team& team, const Progress& progress, PatternFit& fit) {
     // The robust weights shrink the residuals of plain noise by this much; rounding is noise too.
     const float variance = greater(1.1F * squared(progress.deviation), 1.0F / 12);
     // No blur is quite Gaussian, and that error does not average out along an edge. Where the blur
     // spans much of a cell, it also makes the whole tag seem smaller or larger.
     const Vec2 blur = blur_px();
     const float shape_variance = squared(0.009F * greater(blur.x, blur.y));
-    const Vec2 cell_px = plane.axes_at({0, 0}).cell_px();
+    const Vec2 cell_px = marks_.axes(Landmarks::kMiddle).cell_px();
     const Vec2 swell{0.05F * squared(blur.x / cell_px.x), 0.05F * squared(blur.y / cell_px.y)};
+    const float grid_shift_px = grid_check_.largest_shift_px(team, progress.deviation);
     team.for_each(64, [&](int entry) {
       const int coordinate = entry / kWarpTerms;
       const TagPlane::Axes& axes = corner_axes_[coordinate / 2];
@@ -308,12 +315,12 @@ class PatternFitter {
       };
       fit.covariance[entry] =
           variance * sum + swell_px(left) * swell_px(right) + (entry % 9 == 0 ? shape_variance : 0);
-      if (entry < 4) fit.corners[entry] = plane.pixel_of(unit_corner(entry) * half_border);
+      if (entry < 4) fit.corners[entry] = marks_.pixel(entry);
       if (entry > 0) return;
       fit.outcome = PatternFit::kSettled;
       fit.outlier_share =
           static_cast<float>(progress.outliers) / static_cast<float>(progress.samples);
-      fit.grid_shift_px = grid_check_.largest_shift_px(progress.deviation);
+      fit.grid_shift_px = grid_shift_px;
     });
   }
 
@@ -323,7 +330,12 @@ class PatternFitter {
   GridCheck grid_check_;
   Solver solver_;
   PatternTerms terms_;
-  std::array<TagPlane::Axes, 4> corner_axes_;
+  std::array<Bounds, kPatternTerms> bounds_;  ///< A table, so that threads do not part ways.
+  Corners rays_;
+  std::array<bool, 4> has_ray_;
+  Landmarks marks_;
+  std::array<TagPlane::Axes, 4> corner_axes_;  ///< As the last round began.
+  std::array<Vec2, 4> corner_cells_px_;
   std::array<float, 8 * kWarpTerms> corner_by_term_;
 };
 

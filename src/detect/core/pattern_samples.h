@@ -33,26 +33,30 @@ struct PatternSamples {
   /// returns their count. `cell_px` is a cell's usual size.
   template <typename Team>
   TAGD_HOST_DEVICE int choose(const Team& team, const GrayView& image, const TagPattern& pattern,
-                              const TagPlane& plane, Vec2 cell_px, Vec2 band_px, int most) {
+                              const TagPlane& plane, const Landmarks& marks, Vec2 cell_px,
+                              Vec2 band_px, int most) {
     const float half_side = 0.5F * static_cast<float>(pattern.side_cells());
     const Vec2 band{band_px.x / cell_px.x, band_px.y / cell_px.y};
     // In a tag this small or this blurred, every pixel is near an edge.
     const bool take_all = lesser(band.x, band.y) > 0.75F;
     const float band_cells =
         static_cast<float>(pattern.edge_length()) * (lesser(band.x, 0.5F) + lesser(band.y, 0.5F));
+    const TagPlane::Axes axes = marks.axes(Landmarks::kMiddle);
     const float expected_px =
-        (take_all ? squared(2 * half_side - 1) : band_cells) * cell_area_px(plane);
-    const Lattice lattice(image, plane, half_side - 0.5F, expected_px, most);
+        (take_all ? squared(2 * half_side - 1) : band_cells) * cross(axes.x, axes.y);
+    const Lattice lattice(image, marks, expected_px, most);
 
     const int count = team.select(lattice.count, most, chosen_.data(), [&](int candidate) {
+      // Without a branch, since none here could be predicted.
       const Vec2 at = plane.locate_roughly(lattice.pixel(candidate));
-      if (!(greater(std::abs(at.x), std::abs(at.y)) < half_side - 0.5F)) return false;
-      const int column = vertex(at.x, half_side);
-      const int row = vertex(at.y, half_side);
+      const bool is_on_tag = greater(std::abs(at.x), std::abs(at.y)) < half_side - 0.5F;
+      const int column = vertex(clamped(at.x, -half_side, half_side), half_side);
+      const int row = vertex(clamped(at.y, -half_side, half_side), half_side);
       const Neighbourhood around = pattern.around(column, row);
       const Vec2 offset =
           at + Vec2{half_side - static_cast<float>(column), half_side - static_cast<float>(row)};
-      return around.knows_inner_four() && (take_all || is_near_edge(around, offset, band));
+      return all_of(is_on_tag, around.knows_inner_four(),
+                    take_all || is_near_edge(around, offset, band));
     });
     team.for_each(count, [&](int i) {
       const Vec2 pixel = lattice.pixel(chosen_[i]);
@@ -81,12 +85,12 @@ struct PatternSamples {
     int step_q8;
     int count;
 
-    TAGD_HOST_DEVICE Lattice(const GrayView& image, const TagPlane& plane, float reach,
-                             float near_edges_px, int most) {
-      Vec2 low = plane.pixel_of({0, 0});
+    TAGD_HOST_DEVICE Lattice(const GrayView& image, const Landmarks& marks, float near_edges_px,
+                             int most) {
+      Vec2 low = marks.pixel(Landmarks::kMiddle);
       Vec2 high = low;
       for (int i = 0; i < 4; ++i) {
-        const Vec2 corner = plane.pixel_of(unit_corner(i) * reach);
+        const Vec2 corner = marks.outer_pixel(i);
         low = {lesser(low.x, corner.x), lesser(low.y, corner.y)};
         high = {greater(high.x, corner.x), greater(high.y, corner.y)};
       }
@@ -115,19 +119,14 @@ struct PatternSamples {
     }
   };
 
-  TAGD_HOST_DEVICE static float cell_area_px(const TagPlane& plane) {
-    const TagPlane::Axes axes = plane.axes_at({0, 0});
-    return cross(axes.x, axes.y);
-  }
-
   /// `offset` is from the neighbourhood's vertex.
   TAGD_HOST_DEVICE static bool is_near_edge(Neighbourhood around, Vec2 offset, Vec2 band) {
-    const int own = (offset.y < 0 ? 4 : 8) + (offset.x < 0 ? 1 : 2);
-    const int across_x = std::abs(offset.x) < band.x ? 3 : 0;
-    const int across_y = std::abs(offset.y) < band.y ? 12 : 0;
+    const int own = 10 - 4 * static_cast<int>(offset.y < 0) - static_cast<int>(offset.x < 0);
+    const int across_x = 3 * static_cast<int>(std::abs(offset.x) < band.x);
+    const int across_y = 12 * static_cast<int>(std::abs(offset.y) < band.y);
     const std::uint32_t near = 1U << own | 1U << (own ^ across_x) | 1U << (own ^ across_y) |
                                1U << (own ^ across_x ^ across_y);
-    return (around.bits & near) != 0 && (around.bits & near) != near;
+    return all_of((around.bits & near) != 0, (around.bits & near) != near);
   }
 
   std::array<std::uint16_t, kCapacity> chosen_;

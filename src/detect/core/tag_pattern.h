@@ -35,19 +35,34 @@ class TagPattern {
  public:
   template <typename Team>
   TAGD_HOST_DEVICE void set(const Team& team, const CodebookView& book, int id) {
-    side_ = book.total_cells;
     team.for_each(kPaddedSide, [&](int padded_y) {
       const int y = padded_y - kPadding;
       const bool on_tag = y >= 0 && y < book.total_cells;
-      std::uint32_t white = on_tag ? book.white_border_rows[y] : 0;
+      const std::uint32_t white = on_tag ? book.white_border_rows[y] : 0;
       const std::uint32_t known = on_tag ? book.known_rows[y] : 0;
-      const std::uint64_t code = book.codes[id];
-      for (int bit = 0; bit < book.bits; ++bit) {
-        const int x = book.cell_of_bit[bit] - y * book.total_cells;
-        if (x >= 0 && x < book.total_cells)
-          white |= static_cast<std::uint32_t>(code >> bit & 1) << x;
-      }
       rows_[padded_y] = white << kPadding | ~(known << kPadding) << 16;
+      if (y != 0) return;
+      side_ = book.total_cells;
+      edge_length_ = 0;
+    });
+    team.for_each(book.bits, [&](int bit) {
+      const int cell = book.cell_of_bit[bit];
+      const auto is_white = static_cast<std::uint32_t>(book.codes[id] >> bit & 1);
+      team.add_to(rows_[kPadding + cell / side_], is_white << (kPadding + cell % side_));
+    });
+    team.for_each(kVerticesAcross * kVerticesAcross, [&](int vertex) {
+      const int x = vertex % kVerticesAcross;
+      const int y = vertex / kVerticesAcross;
+      std::uint32_t bits = 0;
+      for (int row = 0; row < 4; ++row) bits |= (rows_[y + row] >> x & 0x000f000f) << 4 * row;
+      neighbourhoods_[vertex] = {bits};
+    });
+    const auto changes = [](std::uint32_t a, std::uint32_t b) {
+      return count_bits((a ^ b) & ~((a | b) >> 16) & 0x7fff);
+    };
+    team.for_each(kPaddedSide - 1, [&](int y) {
+      team.add_to(edge_length_,
+                  changes(rows_[y + 1], rows_[y + 1] >> 1) + changes(rows_[y + 1], rows_[y]));
     });
   }
 
@@ -55,29 +70,22 @@ class TagPattern {
 
   /// Vertices run from 0 to side_cells().
   [[nodiscard]] TAGD_HOST_DEVICE Neighbourhood around(int x, int y) const {
-    std::uint32_t bits = 0;
-    for (int row = 0; row < 4; ++row) bits |= (rows_[y + row] >> x & 0x000f000f) << 4 * row;
-    return {bits};
+    return neighbourhoods_[y * kVerticesAcross + x];
   }
 
   /// The length of all edges between a black and a white cell, in cells.
-  [[nodiscard]] TAGD_HOST_DEVICE int edge_length() const {
-    const auto changes = [](std::uint32_t a, std::uint32_t b) {
-      return count_bits((a ^ b) & ~((a | b) >> 16) & 0x7fff);
-    };
-    int edges = 0;
-    for (int y = 1; y < kPaddedSide; ++y)
-      edges += changes(rows_[y], rows_[y] >> 1) + changes(rows_[y], rows_[y - 1]);
-    return edges;
-  }
+  [[nodiscard]] TAGD_HOST_DEVICE int edge_length() const { return edge_length_; }
 
  private:
+  static constexpr int kVerticesAcross = kMaxTagCells + 1;
   static constexpr int kPadding = 2;
   static constexpr int kPaddedSide = 16;
   static_assert(kMaxTagCells + 2 * kPadding <= kPaddedSide);
 
   std::array<std::uint32_t, kPaddedSide> rows_;  ///< With halves as in a Neighbourhood.
+  std::array<Neighbourhood, squared(kVerticesAcross)> neighbourhoods_;
   int side_;
+  int edge_length_;
 };
 
 }  // namespace tagd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "detect/core/geometry.h"
 #include "detect/core/host_device.h"
 #include "detect/core/lens.h"
@@ -50,11 +51,6 @@ class TagPlane {
     }
   };
 
-  [[nodiscard]] TAGD_HOST_DEVICE Axes axes_at(Vec2 at) const {
-    return {pixel_of(at + Vec2{0.5F, 0}) - pixel_of(at - Vec2{0.5F, 0}),
-            pixel_of(at + Vec2{0, 0.5F}) - pixel_of(at - Vec2{0, 0.5F})};
-  }
-
  private:
   [[nodiscard]] TAGD_HOST_DEVICE Vec2 project(Vec2 ray) const {
     const auto [x, y] = lens_.project({ray.x, ray.y});
@@ -83,5 +79,44 @@ class TagPlane {
 TAGD_HOST_DEVICE Vec2 unit_corner(int i) {
   return {i == 1 || i == 2 ? 1.0F : -1.0F, i >= 2 ? 1.0F : -1.0F};
 }
+
+/// Where a tag's four corners and its middle lie in the frame. A team finds them all at once, so
+/// that a kernel holds one copy of the lens's code.
+class Landmarks {
+ public:
+  static constexpr int kMiddle = 4;
+
+  /// `reach` is how far from the middle, in cells, the outer corners lie.
+  template <typename Team>
+  TAGD_HOST_DEVICE void set(const Team& team, const TagPlane& plane, float half_border,
+                            float reach) {
+    team.for_each((kMiddle + 1) * kKinds, [&](int i) {
+      const int place = i / kKinds;
+      const int kind = i % kKinds;
+      const Vec2 unit = place == kMiddle ? Vec2{} : unit_corner(place);
+      const auto toward = [kind](Kind more, Kind less) {
+        return kind == more ? 0.5F : kind == less ? -0.5F : 0;
+      };
+      pixels_[place][kind] = plane.pixel_of(unit * (kind == kOuter ? reach : half_border) +
+                                            Vec2{toward(kRight, kLeft), toward(kBelow, kAbove)});
+    });
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 pixel(int place) const { return pixels_[place][kOwn]; }
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 outer_pixel(int place) const {
+    return pixels_[place][kOuter];
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE TagPlane::Axes axes(int place) const {
+    const std::array<Vec2, kKinds>& around = pixels_[place];
+    return {around[kRight] - around[kLeft], around[kBelow] - around[kAbove]};
+  }
+
+ private:
+  /// The first four are half a cell away.
+  enum Kind : std::uint8_t { kRight, kLeft, kBelow, kAbove, kOwn, kOuter, kKinds };
+
+  std::array<std::array<Vec2, kKinds>, kMiddle + 1> pixels_;
+};
 
 }  // namespace tagd

@@ -25,6 +25,15 @@ struct SoloTeam {
     for (int i = 0; i < count; ++i) body(i);
   }
 
+  /// for_each_alike, with body(row, column) over a square. It does not wait for the team before it
+  /// starts, so it must not write what a member has read since the team's last loop ended.
+  template <int kSide, typename Body>
+  [[gnu::flatten]] void for_square(Body body) const {
+    for (int row = 0; row < kSide; ++row) {
+      for_each_alike(kSide, [&](int column) { body(row, column); });
+    }
+  }
+
   /// The results of body(part, i) for i from 0 to 3, where `part` is a quarter of the team, or all.
   template <typename Body>
   auto for_four(Body body) const {
@@ -45,7 +54,10 @@ struct SoloTeam {
   }
 
   /// For a total that several members add to within a for_each.
-  void add_to(int& total, int value) const { total += value; }
+  template <typename T>
+  void add_to(T& total, T value) const {
+    total += value;
+  }
 
   /// Combine one value from each member, and give the result to all.
   template <typename T>

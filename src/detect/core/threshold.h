@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 
 #include "detect/core/host_device.h"
 #include "detect/core/view.h"
@@ -22,26 +24,36 @@ TAGD_HOST_DEVICE bool samples_noise(int patch_row, int view_height) {
   return patch_row % 4 == 0 && patch_row < view_height / kPatchSidePx;
 }
 
-/// The least contrast that counts in a view. Its quietest quarter of patches is taken to hold noise
-/// alone, and over nine patches noise spans about twice the range that it does over one of those.
-/// The cap on bins keeps a tag visible in a frame that is all texture.
-TAGD_HOST_DEVICE int contrast_floor(const int* patches_by_range, ViewContrast contrast) {
-  int total = 0;
-  for (int range = 0; range < kRangeBins; ++range) total += patches_by_range[range];
-  int quartile = 0;
-  int seen = 0;
-  for (int range = 0; range < kRangeBins - 1; ++range) {
-    seen += patches_by_range[range];
-    quartile += static_cast<int>(4 * seen < total);
-  }
-  return contrast == ViewContrast::kBold ? greater(16, 3 * quartile) : greater(5, 2 * quartile);
+/// Whether the patches of a range, and those of all smaller ones, are under a quarter of all. The
+/// last bin never is, which keeps a tag visible in a frame that is all texture.
+TAGD_HOST_DEVICE bool is_quiet(int patches_up_to_range, int patches) {
+  return 4 * patches_up_to_range < patches;
 }
 
-/// Whether a patch has pixels of known colour. Ink and paper differ by more than an eighth of the
-/// paper's level even under glare; most texture does not.
+inline int count_quiet_ranges(std::array<int, kRangeBins> patches_by_range) {
+  std::partial_sum(patches_by_range.begin(), patches_by_range.end(), patches_by_range.begin());
+  int ranges = 0;
+  while (is_quiet(patches_by_range[ranges], patches_by_range.back())) ++ranges;
+  return ranges;
+}
+
+/// The least contrast that counts in a view. Its quiet ranges are taken to hold noise alone, and
+/// over nine patches noise spans about twice the range that it does over one of those.
+TAGD_HOST_DEVICE int contrast_floor(int quiet_ranges, ViewContrast contrast) {
+  const bool is_bold = contrast == ViewContrast::kBold || contrast == ViewContrast::kStark;
+  return is_bold ? greater(16, 3 * quiet_ranges) : greater(5, 2 * quiet_ranges);
+}
+
+/// How many eighths of its brightest level a patch must span. Ink and paper differ by more than one
+/// even under glare; most texture does not.
+TAGD_HOST_DEVICE std::uint8_t least_eighths(ViewContrast contrast) {
+  return contrast == ViewContrast::kDifference ? 1 : contrast == ViewContrast::kStark ? 3 : 2;
+}
+
+/// Whether a patch has pixels of known colour.
 TAGD_HOST_DEVICE bool has_contrast(std::uint8_t low, std::uint8_t high, std::uint8_t floor,
-                                   ViewContrast contrast) {
-  const std::uint8_t share = contrast == ViewContrast::kDifference ? high >> 3 : high >> 2;
+                                   std::uint8_t eighths) {
+  const auto share = static_cast<std::uint8_t>(high * eighths >> 3);
   return static_cast<std::uint8_t>(high - low) >= greater(floor, share);
 }
 

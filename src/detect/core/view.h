@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "detect/core/geometry.h"
 #include "detect/core/gray.h"
@@ -21,8 +22,8 @@ enum class ViewFilter : std::uint8_t {
 /// How a view tells black from white.
 enum class ViewContrast : std::uint8_t {
   kDifference,
-  kBold,   ///< The same, but only where the difference is large. Faint tags are left to coarser
-           ///< views.
+  kBold,   ///< Only where the difference is large. Faint tags are left to coarser views.
+  kStark,  ///< Only where it is larger still, which leaves out most texture.
   kRatio,  ///< Holds where a shadow's edge crosses the tag.
 };
 
@@ -31,6 +32,10 @@ struct View {
   int scale;  ///< A view pixel is the mean of scale x scale frame pixels; leftovers are not used.
   ViewFilter filter = ViewFilter::kNone;
   ViewContrast contrast = ViewContrast::kDifference;
+
+  [[nodiscard]] bool has_pixels_of(View other) const {
+    return scale == other.scale && filter == other.filter;
+  }
 
   [[nodiscard]] TAGD_HOST_DEVICE int side_px(int frame_side_px) const {
     return frame_side_px / scale;
@@ -52,18 +57,19 @@ TAGD_HOST_DEVICE std::uint8_t box_mean(const std::uint8_t* first, std::ptrdiff_t
   return sum / (kScale * kScale);
 }
 
-TAGD_HOST_DEVICE std::uint8_t median_of(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
+template <typename Level>
+TAGD_HOST_DEVICE Level median_of(Level a, Level b, Level c) {
   return greater(lesser(a, b), lesser(greater(a, b), c));
 }
 
-/// Each pointer is to the left one of three pixels.
-template <ViewFilter kFilter>
-TAGD_HOST_DEVICE std::uint8_t filtered(const std::uint8_t* above, const std::uint8_t* own,
-                                       const std::uint8_t* below) {
+/// Each pointer is to the left one of three pixels. A level is a byte on the CPU, for the most SIMD
+/// lanes, and an int in a kernel.
+template <ViewFilter kFilter, typename Level>
+TAGD_HOST_DEVICE Level filtered(const Level* above, const Level* own, const Level* below) {
   if constexpr (kFilter == ViewFilter::kSharpen) {
-    const auto detail =
-        static_cast<std::int16_t>(4 * own[1] - own[0] - own[2] - above[1] - below[1]);
-    return clamped<std::int16_t>(own[1] + ((detail + 8) >> 4), 0, UINT8_MAX);
+    using Wide = std::conditional_t<sizeof(Level) == 1, std::int16_t, int>;
+    const auto detail = static_cast<Wide>(4 * own[1] - own[0] - own[2] - above[1] - below[1]);
+    return clamped<Wide>(own[1] + ((detail + 8) >> 4), 0, UINT8_MAX);
   } else {
     return median_of(median_of(above[0], above[1], above[2]), median_of(own[0], own[1], own[2]),
                      median_of(below[0], below[1], below[2]));

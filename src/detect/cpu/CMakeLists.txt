@@ -2,7 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 tagd_library(cpu boundary.cc cluster.cc cpu_search.cc decode.cc fit.cc gray.cc label.cc order.cc
              pattern.cc threshold.cc trace.cc views.cc workspace.cc)
-target_link_libraries(tagd_cpu PUBLIC tagd::families PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(tagd_cpu PUBLIC tagd::families tagd::jpeg PRIVATE OpenMP::OpenMP_CXX)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # SSE4.2 and POPCNT, which the small Atom and Celeron boards on robots have too.
   target_compile_options(tagd_cpu PRIVATE -march=x86-64-v2)

@@ -6,9 +6,16 @@
 
 #include "detect/cpu/stages.h"
 #include "detect/cpu/trace.h"
+#include "detect/jpeg/serial_decoder.h"
 
 namespace tagd::cpu {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double ms_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
 
 class CpuSearch final : public Search {
  public:
@@ -22,10 +29,20 @@ class CpuSearch final : public Search {
 
   void start(const FrameView& frame) override {
     if (frame.ready != nullptr) throw InputError("the CPU back end cannot wait for a CUDA event");
+    decode_ms_ = 0;
     run(frame, [](std::string_view) {});
   }
 
-  SearchResult finish() override { return {work_->width, work_->height, finds_, fits_, false}; }
+  void start_jpeg(std::span<const std::uint8_t> bytes) override {
+    const Clock::time_point start = Clock::now();
+    const FrameView frame = decoder_.decode(bytes);
+    decode_ms_ = ms_since(start);
+    run(frame, [](std::string_view) {});
+  }
+
+  SearchResult finish() override {
+    return {work_->width, work_->height, finds_, fits_, false, decode_ms_};
+  }
 
   Trace trace(const FrameView& frame) override {
     start(frame);
@@ -33,12 +50,10 @@ class CpuSearch final : public Search {
   }
 
   std::vector<StageTime> time_stages(const FrameView& frame) override {
-    using Clock = std::chrono::steady_clock;
     std::vector<StageTime> times;
     auto last = Clock::now();
     run(frame, [&](std::string_view stage) {
-      times.push_back(
-          {stage, std::chrono::duration<double, std::milli>(Clock::now() - last).count()});
+      times.push_back({stage, ms_since(last)});
       last = Clock::now();
     });
     return times;
@@ -134,6 +149,8 @@ class CpuSearch final : public Search {
   FrameLens lens_;
   std::vector<TagFind> finds_;
   std::vector<PatternFit> fits_;
+  jpeg::SerialDecoder decoder_;
+  double decode_ms_ = 0;
 };
 
 }  // namespace

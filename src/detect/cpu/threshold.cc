@@ -34,10 +34,11 @@ struct RowLevels {
   RowLevels(const ViewPlanes& planes, int patch_row) {
     Extremes lows;
     Extremes highs;
-    widen_down<lesser<std::uint8_t>>(planes, planes.patch_lows.data(), patch_row, lows);
-    widen_down<greater<std::uint8_t>>(planes, planes.patch_highs.data(), patch_row, highs);
+    widen_down<lesser<std::uint8_t>>(planes, planes.source().patch_lows.data(), patch_row, lows);
+    widen_down<greater<std::uint8_t>>(planes, planes.source().patch_highs.data(), patch_row, highs);
     std::array<std::uint8_t, kMaxFrameSidePx> contrasted;
     const ViewContrast contrast = planes.view.contrast;
+    const std::uint8_t eighths = least_eighths(contrast);
     const auto floor = static_cast<std::uint8_t>(planes.contrast_floor);
     for (std::ptrdiff_t x = 0, columns = planes.patch_columns(); x < columns; ++x) {
       const std::uint8_t low = lesser(lesser(lows[x], lows[x + 1]), lows[x + 2]);
@@ -46,7 +47,7 @@ struct RowLevels {
       for (int i = 0; i < kPatchSidePx; ++i) {
         white_above[kPatchSidePx * x + i] = level;
         contrasted[kPatchSidePx * x + i] =
-            static_cast<std::uint8_t>(has_contrast(low, high, floor, contrast));
+            static_cast<std::uint8_t>(has_contrast(low, high, floor, eighths));
       }
     }
     constexpr std::array<std::uint8_t, kWordPx> kZeros{};
@@ -57,14 +58,12 @@ struct RowLevels {
   }
 };
 
-}  // namespace
-
-void threshold(ViewPlanes& planes, Strip& strip) {
+void threshold_rows(ViewPlanes& planes, Strip& strip) {
   std::uint32_t runs = 0;
   for (int top = strip.first_row; top < strip.end_row; top += kPatchSidePx) {
     const RowLevels levels(planes, top / kPatchSidePx);
     for (int y = top; y < std::min(top + kPatchSidePx, strip.end_row); ++y) {
-      const std::uint8_t* pixels = &planes.pixels[planes.pixel_offset(y)];
+      const std::uint8_t* pixels = &planes.source().pixels[planes.pixel_offset(y)];
       RowWord* row = planes.row(y);
       RowBits<Word> previous{};
       for (std::ptrdiff_t word = 0, words = planes.words; word < words; ++word) {
@@ -79,6 +78,12 @@ void threshold(ViewPlanes& planes, Strip& strip) {
     }
   }
   strip.runs = runs;
+}
+
+}  // namespace
+
+void threshold(ViewPlanes& planes, Strip& strip) {
+  with_best_instructions([&](SoloTeam) { threshold_rows(planes, strip); });
 }
 
 }  // namespace tagd::cpu

@@ -13,7 +13,7 @@ void append_rows(const Workspace& work, const Strip& strip, ViewTrace& trace) {
       const int bit = x % kWordPx;
       const bool known = (word.bits.known() >> bit & 1) != 0;
       const bool white = (word.bits.white >> bit & 1) != 0;
-      trace.pixels.push_back(planes.pixels[planes.pixel_offset(y) + x]);
+      trace.pixels.push_back(planes.source().pixels[planes.pixel_offset(y) + x]);
       trace.colors.push_back(!known ? kUnknownPixel : white ? kWhitePixel : kBlackPixel);
       trace.blobs.push_back(known ? blob_of(work.parents.data(), strip.first_run + word.run_at(bit))
                                   : 0);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "detect/cpu/simd.h"
 #include "detect/cpu/stages.h"
@@ -7,11 +8,29 @@
 namespace tagd::cpu {
 namespace {
 
+/// As box_mean, for a box that is a word wide. Adding within words needs no shuffles.
+template <typename Row>
+std::uint8_t mean_of_words(const std::uint8_t* first, std::ptrdiff_t stride_bytes) {
+  constexpr int kSide = sizeof(Row);
+  constexpr Row kLowBytes = static_cast<Row>(0x00ff00ff);
+  Row sums = kSide * kSide / 2;
+  for (int y = 0; y < kSide; ++y) {
+    Row row = 0;
+    std::memcpy(&row, first + y * stride_bytes, kSide);
+    sums += (row & kLowBytes) + (row >> 8 & kLowBytes);
+  }
+  return static_cast<std::uint16_t>(sums + (sums >> 16)) / (kSide * kSide);
+}
+
 template <int kScale>
 void shrink_row(const std::uint8_t* __restrict source, std::ptrdiff_t stride_bytes, int width,
                 std::uint8_t* __restrict row) {
-  for (std::ptrdiff_t x = 0; x < width; ++x)
-    row[x] = box_mean<kScale>(source + x * kScale, stride_bytes);
+  for (std::ptrdiff_t x = 0; x < width; ++x) {
+    const std::uint8_t* first = source + x * kScale;
+    row[x] = kScale == 2   ? mean_of_words<std::uint16_t>(first, stride_bytes)
+             : kScale == 4 ? mean_of_words<std::uint32_t>(first, stride_bytes)
+                           : box_mean<kScale>(first, stride_bytes);
+  }
 }
 
 template <ViewFilter kFilter>
@@ -108,6 +127,7 @@ void make_rows(const GrayView& image, ViewPlanes& planes, Strip& strip) {
 }  // namespace
 
 void make_view(const GrayView& image, ViewPlanes& planes, Strip& strip) {
+  if (planes.original != nullptr) return;
   with_best_instructions([&](SoloTeam) { make_rows(image, planes, strip); });
 }
 
@@ -117,9 +137,9 @@ void set_contrast_floors(Workspace& work) {
     for (int bin = 0; bin < kRangeBins; ++bin)
       histograms[strip.view][bin] += strip.patches_by_range[bin];
   }
-  for (std::size_t view = 0; view < work.views.size(); ++view) {
-    work.views[view].contrast_floor =
-        contrast_floor(histograms[view].data(), work.views[view].view.contrast);
+  for (ViewPlanes& planes : work.views) {
+    const int quiet_ranges = count_quiet_ranges(histograms[&planes.source() - work.views.data()]);
+    planes.contrast_floor = contrast_floor(quiet_ranges, planes.view.contrast);
   }
 }
 

@@ -40,9 +40,10 @@ struct RowWord {
 /// What the stages keep of one view. Rows are padded to whole words, and columns to whole patches,
 /// with copies of the last pixel.
 struct ViewPlanes {
-  ViewPlanes(View view, int frame_width, int frame_height);
+  ViewPlanes(View view, int frame_width, int frame_height, const ViewPlanes* alike);
 
   View view;
+  const ViewPlanes* original;  ///< An earlier view that has the pixels and patches, or null.
   int width;
   int height;
   int words;  ///< In a row.
@@ -52,6 +53,7 @@ struct ViewPlanes {
   std::vector<RowWord> row_words;  ///< An empty word lies before and after each row.
   int contrast_floor = 0;
 
+  [[nodiscard]] const ViewPlanes& source() const { return original != nullptr ? *original : *this; }
   [[nodiscard]] int padded_width() const { return words * kWordPx; }
   [[nodiscard]] int patch_columns() const { return padded_width() / kPatchSidePx; }
   [[nodiscard]] int patch_rows() const { return divide_up(height, kPatchSidePx); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "base/input_file.h"
 #include "formats/pixels.h"
@@ -14,6 +15,10 @@ namespace tagd {
 Pixels read_pgm(InputFile& file, PixelPool& pool);
 
 Pixels read_jpeg(InputFile& file, PixelPool& pool);
+
+/// The file's bytes, for a decoder to take later. Nothing if there are more than the GPU's takes.
+/// Unlike a camera, a file must not lack its end.
+std::optional<std::string> read_jpeg_bytes(InputFile& file);
 
 /// Also takes what cameras send: no Huffman tables, no end marker, or padding after it.
 Pixels decode_jpeg(std::span<const std::uint8_t> bytes, PixelPool& pool);

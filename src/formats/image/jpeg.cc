@@ -2,11 +2,13 @@
 #include <cstdio>  // jpeglib.h needs it, and does not include it.
 #include <memory>
 #include <string>
+#include <utility>
 
 #include <jpeglib.h>
 
 #include <jerror.h>
 
+#include "detect/jpeg/packer.h"
 #include "formats/image/image_readers.h"
 #include "tagd/error.h"
 
@@ -81,6 +83,16 @@ Pixels decompress(const auto& attach_source, void (*on_warning)(j_common_ptr, in
 Pixels read_jpeg(InputFile& file, PixelPool& pool) {
   return decompress([&](j_decompress_ptr jpeg) { jpeg_stdio_src(jpeg, file.stream()); },
                     refuse_missing_end, pool);
+}
+
+std::optional<std::string> read_jpeg_bytes(InputFile& file) {
+  if (std::cmp_greater(file.size_bytes(), jpeg::kMaxBytes)) return std::nullopt;
+  std::string bytes = file.peek(0, file.size_bytes());
+  if (bytes.find("\xff\xd9", bytes.rfind("\xff\xda")) == std::string::npos) {
+    PixelPool heap;
+    read_jpeg(file, heap);  // It throws, unless that was no scan but a maker's trailer.
+  }
+  return bytes;
 }
 
 Pixels decode_jpeg(std::span<const std::uint8_t> bytes, PixelPool& pool) {

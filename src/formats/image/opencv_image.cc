@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <string>
 
-#include "formats/image/gray16.h"
 #include "formats/image/image_readers.h"
+#include "formats/raw_pixels.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -2,8 +2,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/image/gray16.h"
 #include "formats/image/image_readers.h"
+#include "formats/raw_pixels.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/image/gray16.h"
 #include "formats/image/image_readers.h"
+#include "formats/raw_pixels.h"
 #include "tagd/error.h"
 
 // OpenCV reads PNG too, but lets libpng print its errors and keeps their cause from the caller.

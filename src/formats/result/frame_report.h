@@ -29,11 +29,13 @@ struct FrameReport {
   FramePoses poses = {};  ///< Empty without a calibration.
   std::optional<RobotPose> robot_pose = std::nullopt;
   std::string topic = {};  ///< Empty unless the frame is from a recording.
-  double decode_ms = 0;    ///< 0 unless a camera sent a JPEG.
+  double decode_ms = 0;    ///< 0 unless the frame was a JPEG.
 
   // Not in the JSON.
   std::optional<Lens> lens = std::nullopt;  ///< For a frame of this size.
   std::vector<int> unusable_ids = {};  ///< Excluded, or without the pose that they should have.
+
+  std::string_view decoder = {};  ///< Of a JPEG: gpu or libjpeg.
 
   /// Null if that detection has none.
   [[nodiscard]] const TagPose* pose_of(std::size_t detection) const {

@@ -18,6 +18,8 @@ inline constexpr double kDefaultFramesPerSecond = 30;
 struct VideoFrame {
   Pixels pixels;
   std::chrono::nanoseconds time;  ///< From the first frame.
+  std::string jpeg = {};          ///< In place of the pixels.
+  bool is_damaged = false;        ///< Then it has neither, and the reader goes on after it.
 };
 
 class VideoReader {
@@ -37,8 +39,9 @@ class VideoReader {
 /// The luma planes of a YUV4MPEG2 file, of 8 to 16 bits.
 std::unique_ptr<VideoReader> open_y4m(InputFile file, PixelPool& pool);
 
-/// OpenCV takes a cut for the end of the video, so the caller says whether there is one.
-std::unique_ptr<VideoReader> open_opencv_video(const std::filesystem::path& path, bool is_truncated,
-                                               PixelPool& pool);
+/// The luma planes of an MP4, AVI or Matroska file as FFmpeg decodes them, or Motion JPEG's
+/// pictures as they are. The file is open at that path.
+std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& file,
+                                               const std::filesystem::path& path, PixelPool& pool);
 
 }  // namespace tagd

@@ -14,11 +14,12 @@ struct DetectorTable : SettingTable {
   Setting<std::vector<int>> ids = row("ids", ids_up_to(UINT16_MAX), otherwise("all"),
                                       Restart::kCamera, "The only ids to report.");
   Setting<Mode> mode =
-      row("mode", one_of<Mode>({"best", "fast"}), usually("best"), Restart::kCamera,
-          "best finds the most tags, the most exactly. fast searches once, at half size.");
+      row("mode", one_of<Mode>({"best", "fast", "far"}), usually("best"), Restart::kCamera,
+          "best finds the most tags, the most exactly. fast searches once, at half size. far "
+          "searches once, at full size, and leaves out faint tags.");
   Setting<std::int64_t> decimate =
-      row("decimate", an_integer(1, 4), otherwise("1 in best mode, 2 in fast mode"),
-          Restart::kCamera, "The finest scale to search at; 2 is half size.");
+      row("decimate", an_integer(1, 4), otherwise("2 in fast mode, otherwise 1"), Restart::kCamera,
+          "The finest scale to search at; 2 is half size.");
   Setting<std::int64_t> max_hamming =
       row("max_hamming", an_integer(0, 3), otherwise("what suits each family"), Restart::kCamera,
           "How many wrong bits to correct; at most 2 in tag16h5.");
@@ -28,8 +29,9 @@ struct DetectorTable : SettingTable {
   Setting<std::int64_t> threads = row("threads", an_integer(1, 256), usually("1"), Restart::kCamera,
                                       "How many threads the CPU back end uses for each camera.");
   Setting<GpuWait> gpu_wait =
-      row("gpu_wait", one_of<GpuWait>({"sleep", "spin"}), usually("sleep"), Restart::kCamera,
-          "How to wait for the GPU. sleep leaves the core to others, and spin returns sooner.");
+      row("gpu_wait", one_of<GpuWait>({"sleep", "spin", "auto"}), usually("auto"), Restart::kCamera,
+          "How to wait for the GPU. sleep leaves the core to others, spin returns soonest, and "
+          "auto sleeps until the result is nearly due.");
 };
 
 extern const DetectorTable kDetector;

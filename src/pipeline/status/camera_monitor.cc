@@ -50,8 +50,9 @@ void CameraMonitor::count_drops(const Drops& drops) {
 }
 
 void CameraMonitor::count_result(std::chrono::nanoseconds captured,
-                                 std::chrono::nanoseconds published) {
+                                 std::chrono::nanoseconds published, std::string_view decoder) {
   const std::lock_guard lock(mutex_);
+  status_.decoder = decoder;
   if (window_.size() < kWindowResults) window_.emplace_back();
   window_[status_.results++ % kWindowResults] = {published, to_ms(published - captured)};
 }

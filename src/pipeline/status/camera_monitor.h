@@ -24,7 +24,8 @@ class CameraMonitor {
   /// Returns the number of the last of them, counted from 0.
   std::int64_t count_frames_in(std::int64_t count);
   void count_drops(const Drops& drops);
-  void count_result(std::chrono::nanoseconds captured, std::chrono::nanoseconds published);
+  void count_result(std::chrono::nanoseconds captured, std::chrono::nanoseconds published,
+                    std::string_view decoder = {});
 
   [[nodiscard]] CameraStatus status(std::chrono::nanoseconds now) const;
 

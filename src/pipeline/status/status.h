@@ -69,6 +69,7 @@ struct CameraStatus {
   std::int64_t outages = 0;
   double fps = 0;
   std::optional<Percentiles> latency_ms;
+  std::string decoder;  ///< Of the last result, if its frame was a JPEG.
 };
 
 struct OutputStatus {

@@ -31,6 +31,7 @@ void add(JsonWriter& json, const CameraStatus& camera) {
   json.key("mode").text_or_null(camera.facts.mode);
   add_counts(json.key("controls"), camera.facts.controls);
   json.key("backend").text(camera.backend);
+  json.key("decoder").text_or_null(camera.decoder);
   json.key("fps").with_decimals(camera.fps, kDecimals);
   json.key("frames_in").integer(camera.frames_in);
   json.key("results").integer(camera.results);

@@ -1,5 +1,7 @@
 #include "service/daemon/camera_worker.h"
 
+#include "base/log.h"
+
 namespace tagd {
 namespace {
 
@@ -25,7 +27,7 @@ bool CameraWorker::has_time_for(const Arrival& arrival) {
          arrival.frame.buffer->decode_time() + 2 * last_search_time_ < span / frames;
 }
 
-void CameraWorker::process(const Arrival& arrival) {
+void CameraWorker::process(const Arrival& arrival) try {
   const std::chrono::nanoseconds start = monotonic_now();
   heartbeat_.beat();
   if (const auto camera = settings(); camera != applied_) processor_.apply(*(applied_ = camera));
@@ -46,8 +48,12 @@ void CameraWorker::process(const Arrival& arrival) {
                   .captured = arrival.since});
 
   const std::chrono::nanoseconds end = monotonic_now();
-  monitor_.count_result(arrival.since, end);
+  monitor_.count_result(arrival.since, end, report.decoder);
   last_search_time_ = end - start;
+  heartbeat_.rest();
+} catch (const BadFrame& error) {
+  if (!is_live_) log_error(error.what());  // For a camera it is everyday life.
+  monitor_.count_drops({.corrupt = 1});
   heartbeat_.rest();
 }
 

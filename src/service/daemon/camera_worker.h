@@ -39,6 +39,7 @@ class CameraWorker {
 
   /// Whether a search that took twice as long as the last would end before the next frame comes.
   bool has_time_for(const Arrival& arrival);
+  void decode_ahead(const Frame& frame) { processor_.decode_ahead(frame); }
   void process(const Arrival& arrival);
   void enqueue(Arrival arrival);
 

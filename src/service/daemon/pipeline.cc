@@ -92,7 +92,8 @@ std::vector<CameraStatus> Pipeline::status() const {
 
 /// Until the stop, opening the camera again whenever it fails.
 void Pipeline::stream(CameraWorker& worker) {
-  LiveCamera camera(worker.settings()->name, worker.pool(), worker.monitor());
+  LiveCamera camera(worker.settings()->name, worker.pool(), worker.monitor(),
+                    std::bind_front(&CameraWorker::decode_ahead, &worker));
   while (!stop_.stop_requested()) {
     capture_beat_.beat();
     try {
@@ -134,6 +135,11 @@ void Pipeline::replay() {
     CameraWorker& worker = *workers_[index];
     const auto camera = worker.settings();
     replay_->adjust(index, *camera);
+    try {
+      worker.decode_ahead(frame);
+    } catch (const BadFrame&) {
+      // The worker reports it in its turn.
+    }
 
     const bool is_recorded = !frame.topic.empty();
     const auto due =

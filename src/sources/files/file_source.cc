@@ -1,7 +1,10 @@
+#include "base/bytes.h"
 #include "formats/file_format.h"
 #include "formats/image/image_file.h"
+#include "formats/image/image_readers.h"
 #include "formats/video/video_reader.h"
 #include "pipeline/source.h"
+#include "sources/files/read_ahead.h"
 
 namespace tagd {
 namespace {
@@ -9,7 +12,7 @@ namespace {
 /// A video of one frame.
 class StillImage : public VideoReader {
  public:
-  explicit StillImage(Pixels pixels) : frame_({std::move(pixels), {}}) {}
+  explicit StillImage(VideoFrame frame) : frame_(std::move(frame)) {}
 
   std::optional<VideoFrame> next() override { return std::exchange(frame_, std::nullopt); }
   [[nodiscard]] double progress() const override { return frame_ ? 0 : 1; }
@@ -20,31 +23,40 @@ class StillImage : public VideoReader {
 
 std::unique_ptr<VideoReader> open_by_format(const std::filesystem::path& path, PixelPool& pool) {
   InputFile file(path);
-  if (const auto image = read_if_image(file, path, pool))
-    return std::make_unique<StillImage>(*image);
   const FileFormat format = detect_format(file);
+  if (auto jpeg = format == FileFormat::kJpeg ? read_jpeg_bytes(file) : std::nullopt) {
+    return std::make_unique<StillImage>(VideoFrame{{}, {}, *std::move(jpeg)});
+  }
+  if (const auto image = read_if_image(file, path, pool)) {
+    return std::make_unique<StillImage>(VideoFrame{*image, {}});
+  }
   if (format == FileFormat::kY4m) return open_y4m(std::move(file), pool);
-  return open_opencv_video(path, is_container_truncated(file, format), pool);
+  return std::make_unique<ReadAhead>(open_ffmpeg_video(file, path, pool));
 }
 
 class FileSource : public Source {
  public:
   FileSource(const std::filesystem::path& path, PixelPool& pool)
-      : reader_(open_by_format(path, pool)) {}
+      : reader_(open_by_format(path, pool)), pool_(pool) {}
 
   std::optional<Frame> next() override {
     const std::optional<VideoFrame> frame = reader_->next();
-    const bool is_first = std::exchange(is_at_start_, false);
-    if (frame) return Frame{std::make_shared<FrameBuffer>(frame->pixels), frame->time};
-    if (is_first) throw InputError("the video has no frame that can be decoded");
-    return std::nullopt;
+    const std::int64_t index = count_++;
+    if (!frame && index == 0) throw InputError("the video has no frame that can be decoded");
+    if (!frame) return std::nullopt;
+    if (frame->is_damaged) throw BadFrame("the video is damaged at frame " + std::to_string(index));
+    const CameraImage jpeg = {as_bytes(frame->jpeg), Compression::kJpeg};
+    return Frame{frame->jpeg.empty() ? std::make_shared<FrameBuffer>(frame->pixels)
+                                     : std::make_shared<FrameBuffer>(jpeg, pool_),
+                 frame->time};
   }
 
   [[nodiscard]] double progress() const override { return reader_->progress(); }
 
  private:
   std::unique_ptr<VideoReader> reader_;
-  bool is_at_start_ = true;
+  PixelPool& pool_;
+  std::int64_t count_ = 0;
 };
 
 }  // namespace

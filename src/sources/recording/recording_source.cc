@@ -34,7 +34,7 @@ class RecordingSource : public Source {
       const auto turn = frame->inputs ? std::optional(frame->inputs->turn) : std::nullopt;
       const std::int64_t run =
           frame->problem.empty() ? runs_.count(frame->topic, frame->time, turn) : 0;
-      if (is_wanted(frame->topic, wanted_)) return decoded(*frame, run);
+      if (is_wanted(frame->topic, wanted_)) return copied(*frame, run);
       if (other_topics_.size() < kMaxTopicsNamed) other_topics_.insert(frame->topic);
     }
     if (has_frames_) return std::nullopt;
@@ -49,12 +49,10 @@ class RecordingSource : public Source {
   [[nodiscard]] double progress() const override { return reader_.progress(); }
 
  private:
-  Frame decoded(const RecordedFrame& frame, std::int64_t run) try {
+  Frame copied(const RecordedFrame& frame, std::int64_t run) try {
     has_frames_ = true;
     if (!frame.problem.empty()) throw InputError(frame.problem);
-    const auto buffer = std::make_shared<FrameBuffer>(frame.image, pool_);
-    buffer->on_host(pool_);  // Only decoding shows whether it is whole.
-    return {.buffer = buffer,
+    return {.buffer = std::make_shared<FrameBuffer>(frame.image, pool_),
             .time = frame.time,
             .index = frame.index,
             .topic = frame.topic,

@@ -1,10 +1,10 @@
 #include "sources/v4l2/v4l2_camera.h"
 
 #include <algorithm>
-#include <cerrno>
 
 #include "base/clock.h"
 #include "sources/v4l2/driver_clock.h"
+#include "sources/v4l2/v4l2_buffers.h"
 #include "sources/v4l2/v4l2_controls.h"
 #include "sources/v4l2/v4l2_modes.h"
 
@@ -13,58 +13,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// One is being read, one is being filled, and two bridge a late wake-up.
-constexpr std::uint32_t kBufferCount = 4;
-
 /// A longer step in the sequence means that the driver began to count anew.
 constexpr std::uint32_t kMaxSequenceGap = 1'000'000;
-
-/// A v4l2_buffer with room for its planes. tagd reads only the first, which has the luma.
-class BufferCall {
- public:
-  BufferCall(v4l2_buf_type type, std::uint32_t index) {
-    buffer_.type = type;
-    buffer_.memory = V4L2_MEMORY_MMAP;
-    buffer_.index = index;
-  }
-
-  int send(VideoDevice& device, unsigned long request) {
-    if (is_multi_planar()) {
-      buffer_.m.planes = planes_.data();
-      buffer_.length = planes_.size();
-    }
-    return device.ioctl(request, &buffer_);
-  }
-
-  const v4l2_buffer* operator->() const { return &buffer_; }
-
-  [[nodiscard]] v4l2_plane first_plane() const {
-    if (is_multi_planar()) return planes_[0];
-    v4l2_plane plane = {};
-    plane.bytesused = buffer_.bytesused;
-    plane.length = buffer_.length;
-    plane.m.mem_offset = buffer_.m.offset;
-    return plane;
-  }
-
- private:
-  [[nodiscard]] bool is_multi_planar() const { return V4L2_TYPE_IS_MULTIPLANAR(buffer_.type); }
-
-  v4l2_buffer buffer_ = {};
-  std::array<v4l2_plane, VIDEO_MAX_PLANES> planes_ = {};
-};
 
 /// Unmapping and closing end the stream, and let an unplugged camera return under its old number.
 class V4l2Camera : public Source {
  public:
   V4l2Camera(std::unique_ptr<VideoDevice> device, const V4l2Request& request, PixelPool& pool)
       : device_(std::move(device)),
-        pool_(pool),
         identity_(identify(*device_)),
-        layout_(set_mode(*device_, identity_, request, facts_)),
+        buffers_(*device_, identity_.buffer_type, set_mode(*device_, identity_, request, facts_),
+                 pool),
         request_(request),
         facts_before_controls_(facts_) {
-    map_buffers();
     clock_.note_empty_queue(monotonic_now());
     check_video_call(device_->ioctl(VIDIOC_STREAMON, &identity_.buffer_type), "start streaming");
     // Only now, since some cameras forget their controls as a stream starts.
@@ -72,21 +33,19 @@ class V4l2Camera : public Source {
   }
 
   std::optional<Frame> next() override {
-    if (held_) enqueue(std::exchange(held_, std::nullopt)->index);
+    if (held_) buffers_.enqueue(std::exchange(held_, std::nullopt)->buffer->index);
     device_->wait(kMaxWait);
-    for (std::size_t count = 0; count < buffers_.size(); ++count) {
+    for (std::size_t count = 0; count < buffers_.count(); ++count) {
       const std::chrono::nanoseconds asked = monotonic_now();
-      BufferCall buffer(identity_.buffer_type, 0);
-      const int error = buffer.send(*device_, VIDIOC_DQBUF);
-      if (error == EAGAIN) {
+      const std::optional<BufferCall> buffer = buffers_.dequeue();
+      if (!buffer) {
         clock_.note_empty_queue(asked);
         break;
       }
-      check_video_call(error, "read a frame");
-      take(buffer);
+      take(*buffer);
     }
     if (!held_) return std::nullopt;
-    return Frame{std::make_shared<FrameBuffer>(held_->image, pool_), held_->time};
+    return Frame{buffers_.take_picture(held_->buffer), held_->time};
   }
 
   void adjust(const CameraSettings& camera) override {
@@ -99,57 +58,26 @@ class V4l2Camera : public Source {
   }
 
  private:
-  struct Buffer {
-    VideoDevice::Mapping start;
-    std::size_t size_bytes;
-  };
-
   struct Filled {
-    std::uint32_t index;
-    CameraImage image;
+    BufferCall buffer;
     std::chrono::nanoseconds time;
   };
 
-  void map_buffers() {
-    v4l2_requestbuffers request = {};
-    request.count = kBufferCount;
-    request.type = identity_.buffer_type;
-    request.memory = V4L2_MEMORY_MMAP;
-    check_video_call(device_->ioctl(VIDIOC_REQBUFS, &request), "get buffers");
-    for (std::uint32_t index = 0; index < request.count; ++index) {
-      BufferCall buffer(identity_.buffer_type, index);
-      check_video_call(buffer.send(*device_, VIDIOC_QUERYBUF), "get buffers");
-      const v4l2_plane plane = buffer.first_plane();
-      buffers_.push_back({device_->map(plane.m.mem_offset, plane.length), plane.length});
-      enqueue(index);
-    }
-  }
-
-  void enqueue(std::uint32_t index) {
-    check_video_call(BufferCall(identity_.buffer_type, index).send(*device_, VIDIOC_QBUF),
-                     "read a frame");
-  }
-
   /// Holds the buffer in place of any older one, unless it is corrupt.
   void take(const BufferCall& buffer) {
-    if (buffer->index >= buffers_.size()) throw CameraError("its driver gave an unknown buffer");
     const std::uint32_t gap = buffer->sequence - next_sequence_.value_or(buffer->sequence);
     if (gap < kMaxSequenceGap) drops_.driver += gap;
     next_sequence_ = buffer->sequence + 1;
 
-    const v4l2_plane plane = buffer.first_plane();
-    const auto& [start, size_bytes] = buffers_[buffer->index];
-    if ((buffer->flags & V4L2_BUF_FLAG_ERROR) != 0 || plane.bytesused > size_bytes ||
-        plane.bytesused <= plane.data_offset) {
+    if (!buffers_.is_sound(buffer)) {
       ++drops_.corrupt;
-      return enqueue(buffer->index);
+      return buffers_.enqueue(buffer->index);
     }
     if (held_) {
       ++drops_.stale;
-      enqueue(held_->index);
+      buffers_.enqueue(held_->buffer->index);
     }
-    held_ = {buffer->index, layout_, middle_of_exposure(buffer)};
-    held_->image.bytes = std::span(start.get(), plane.bytesused).subspan(plane.data_offset);
+    held_ = {buffer, middle_of_exposure(buffer)};
   }
 
   std::chrono::nanoseconds middle_of_exposure(const BufferCall& buffer) {
@@ -175,12 +103,10 @@ class V4l2Camera : public Source {
   }
 
   std::unique_ptr<VideoDevice> device_;
-  PixelPool& pool_;
   VideoIdentity identity_;
-  CameraImage layout_;
+  V4l2Buffers buffers_;
   V4l2Request request_;
   CameraFacts facts_before_controls_;
-  std::vector<Buffer> buffers_;
   std::chrono::nanoseconds exposure_ = {};
   DriverClock clock_;
   bool has_bad_clock_ = false;

@@ -114,7 +114,7 @@ std::vector<Detection> check_detector() {
   CHECK(refuses([] { check_frame_size(0, 0); }));
   const DetectorOptions usual;
   CHECK(usual.backend == Backend::kAuto && usual.mode == Mode::kBest);
-  CHECK(usual.gpu_wait == GpuWait::kSleep && Detector().backend() != Backend::kAuto);
+  CHECK(usual.gpu_wait != GpuWait::kSpin && Detector().backend() != Backend::kAuto);
 
   Detector detector = moved(Detector(DetectorOptions{Backend::kCpu}));
   CHECK(detector.backend() == Backend::kCpu && !detector.backend_note().empty());

@@ -1,8 +1,12 @@
 #pragma once
 
+#include "formats/camera_image.h"
 #include "formats/pixels.h"
 
 namespace tagd {
+
+/// Of an image that is not compressed, without its padding. Throws InputError.
+Pixels copy_rows(const CameraImage& image, PixelPool& pool);
 
 /// Turns the big-endian words of a kGray16 picture into little-endian ones.
 void swap_word_bytes(Pixels& pixels);

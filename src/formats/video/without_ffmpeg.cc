@@ -1,0 +1,13 @@
+#include "formats/video/video_reader.h"
+
+// Takes the place of ffmpeg_video.cc under -DTAGD_FFMPEG=OFF.
+
+namespace tagd {
+
+std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& /*file*/,
+                                               const std::filesystem::path& /*path*/,
+                                               PixelPool& /*pool*/) {
+  throw InputError("this tagd was built with TAGD_FFMPEG=OFF, and reads no video but Y4M");
+}
+
+}  // namespace tagd
