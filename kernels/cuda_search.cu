@@ -142,7 +142,7 @@ class CudaSearch final : public Search {
   }
 
   void upload(std::uint8_t* gray) {
-    if (is_gray8(frame_.format)) return enqueue_copy(frame_, gray, stream());
+    if (is_gray8(frame_)) return enqueue_copy(frame_, gray, stream());
     FrameView staged = frame_;
     staged.stride_bytes = row_bytes(frame_);
     const std::size_t size_bytes = staged.stride_bytes * frame_.height;

@@ -19,7 +19,7 @@ std::string probe_gpu();
 FrameMemory allocate_pinned(std::size_t size_bytes);
 
 /// Waits for `device.ready`, and copies the plane that tagd reads to rows without padding: `host`
-/// takes width * height * bytes_per_pixel bytes. Any thread may call it.
+/// takes height * bytes_per_row bytes. Any thread may call it.
 void copy_to_host(const FrameView& device, std::uint8_t* host);
 
 std::unique_ptr<Search> make_cuda_search(const SearchPlan& plan, GpuWait wait);

@@ -7,7 +7,7 @@ namespace tagd::gpu {
 
 /// Without padding.
 inline std::size_t row_bytes(const FrameView& frame) {
-  return static_cast<std::size_t>(frame.width) * bytes_per_pixel(frame.format);
+  return bytes_per_row(frame.format, frame.width);
 }
 
 /// Holds the stream's later work back until the frame's pixels are complete.

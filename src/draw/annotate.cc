@@ -9,6 +9,7 @@
 #include "detect/core/lens.h"
 #include "draw/coverage.h"
 #include "tagd/error.h"
+#include "detect/core/gray_copy.h"
 
 namespace tagd {
 namespace {
@@ -91,21 +92,10 @@ void draw_tag(RgbImage& picture, const Detection& tag) {
 }
 
 RgbImage to_rgb(const FrameView& frame) {
-  const bool is_deep = frame.format == PixelFormat::kGray16;
-  if (!is_deep && frame.format != PixelFormat::kGray8) {
-    throw InputError("only grey frames can be annotated");
-  }
-  const int step = bytes_per_pixel(frame.format);
-  const std::size_t stride = std::max(frame.stride_bytes, std::size_t{1} * frame.width * step);
+  GrayImage gray = GrayImage::filled(frame.width, frame.height, 0);
+  copy_as_gray(frame, gray.pixels.data());
   RgbImage picture = RgbImage::filled(frame.width, frame.height, {});
-  for (int y = 0; y < frame.height; ++y) {
-    const std::uint8_t* bytes = static_cast<const std::uint8_t*>(frame.data) + y * stride;
-    for (Rgb& pixel : picture.row(y)) {
-      const int level = is_deep ? (bytes[0] | bytes[1] << 8) >> (frame.bit_depth - 8) : bytes[0];
-      pixel.fill(std::min(level, 255));
-      bytes += step;
-    }
-  }
+  for (std::size_t i = 0; i < gray.pixels.size(); ++i) picture.pixels[i].fill(gray.pixels[i]);
   return picture;
 }
 

@@ -21,6 +21,7 @@ struct CameraImage {
   PixelFormat format = PixelFormat::kGray8;
   int bit_depth = 16;  ///< As in FrameView, or 0 if it is unknown.
   bool is_big_endian = false;
+  Bayer bayer = Bayer::kNone;
 };
 
 }  // namespace tagd

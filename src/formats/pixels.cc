@@ -8,7 +8,7 @@ FrameMemory allocate_on_heap(std::size_t size_bytes) {
 
 Pixels PixelPool::take(std::int64_t width, std::int64_t height, PixelFormat format) {
   check_frame_size(width, height);
-  const std::size_t stride_bytes = width * bytes_per_pixel(format);
+  const std::size_t stride_bytes = bytes_per_row(format, width);
   const FrameMemory memory = take_bytes(stride_bytes * height);
   return {.memory = memory,
           .view = {.data = memory.get(),

@@ -9,7 +9,7 @@ namespace tagd {
 
 Pixels copy_rows(const CameraImage& image, PixelPool& pool) {
   check_frame_size(image.width, image.height);
-  const std::size_t row_bytes = image.width * bytes_per_pixel(image.format);
+  const std::size_t row_bytes = bytes_per_row(image.format, image.width);
   if (image.stride_bytes < row_bytes || image.stride_bytes > image.bytes.size() ||
       image.stride_bytes * (image.height - 1) + row_bytes > image.bytes.size()) {
     throw InputError(std::to_string(image.bytes.size()) + " bytes with a stride of " +
@@ -22,12 +22,31 @@ Pixels copy_rows(const CameraImage& image, PixelPool& pool) {
   for (std::int64_t y = 0; y < image.height; ++y) {
     std::copy_n(&image.bytes[y * image.stride_bytes], row_bytes, &pixels.bytes()[y * row_bytes]);
   }
+  pixels.view.bayer = image.bayer;
   if (image.format == PixelFormat::kGray16) {
     if (image.is_big_endian) swap_word_bytes(pixels);
     pixels.view.bit_depth = image.bit_depth;
     if (image.bit_depth == 0) fit_bit_depth(pixels);
   }
   return pixels;
+}
+
+bool needs_no_copy(const CameraImage& layout) {
+  return layout.compression == Compression::kNone && layout.bit_depth != 0 &&
+         !layout.is_big_endian && layout.stride_bytes == bytes_per_row(layout.format, layout.width);
+}
+
+Pixels adopt_rows(const CameraImage& layout, FrameMemory memory) {
+  check_frame_size(layout.width, layout.height);
+  const FrameView view = {
+      .data = memory.get(),
+      .width = static_cast<int>(layout.width),
+      .height = static_cast<int>(layout.height),
+      .stride_bytes = layout.stride_bytes,
+      .format = layout.format == PixelFormat::kNv12 ? PixelFormat::kGray8 : layout.format,
+      .bit_depth = layout.bit_depth,
+      .bayer = layout.bayer};
+  return {std::move(memory), view};
 }
 
 void swap_word_bytes(Pixels& pixels) {

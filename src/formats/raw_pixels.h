@@ -8,6 +8,12 @@ namespace tagd {
 /// Of an image that is not compressed, without its padding. Throws InputError.
 Pixels copy_rows(const CameraImage& image, PixelPool& pool);
 
+/// Whether such an image's bytes are just what Pixels hold.
+bool needs_no_copy(const CameraImage& layout);
+
+/// For memory that holds a whole image of that kind. Throws InputError.
+Pixels adopt_rows(const CameraImage& layout, FrameMemory memory);
+
 /// Turns the big-endian words of a kGray16 picture into little-endian ones.
 void swap_word_bytes(Pixels& pixels);
 

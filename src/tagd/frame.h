@@ -22,12 +22,29 @@ enum class PixelFormat : std::uint8_t {
   kNv12,  ///< Only the luma plane is read, so the chroma plane may lie anywhere.
   kBgr,
   kRgb,
+  kBgra,  ///< The fourth byte is not read.
+  kRgba,
+  kPacked10,  ///< MIPI's RAW10: the top 8 bits of four pixels, and then a byte of their low bits.
+  kPacked12,  ///< MIPI's RAW12: the same for two pixels.
 };
 
-/// Bytes from one pixel to the next in the plane that tagd reads.
+/// The colour filters on a raw sensor's first 2 x 2 pixels.
+enum class Bayer : std::uint8_t { kNone, kRggb, kBggr, kGbrg, kGrbg };
+
+/// Bytes from one pixel to the next in the plane that tagd reads. For a packed format it is 1, and
+/// leaves the bytes of low bits out.
 constexpr int bytes_per_pixel(PixelFormat format) {
-  if (format == PixelFormat::kGray8 || format == PixelFormat::kNv12) return 1;
-  return format == PixelFormat::kBgr || format == PixelFormat::kRgb ? 3 : 2;
+  using enum PixelFormat;
+  if (format == kGray16 || format == kYuyv || format == kUyvy) return 2;
+  if (format == kBgr || format == kRgb) return 3;
+  return format == kBgra || format == kRgba ? 4 : 1;
+}
+
+/// Without padding.
+constexpr std::size_t bytes_per_row(PixelFormat format, std::size_t width) {
+  if (format == PixelFormat::kPacked10) return (width + 3) / 4 * 5;
+  if (format == PixelFormat::kPacked12) return (width + 1) / 2 * 3;
+  return width * bytes_per_pixel(format);
 }
 
 /// Pixels that somebody else owns, at any alignment.
@@ -43,6 +60,8 @@ struct FrameView {
   /// they must be complete already. Record it before the frame is submitted; after that it may be
   /// recorded again or destroyed. The CPU back end refuses a frame that has one.
   CUevent_st* ready = nullptr;
+  /// For a colour sensor's raw pixels, in a grey or packed format. Every pattern gives the same grey.
+  Bayer bayer = Bayer::kNone;
 };
 
 /// Throws InputError unless both sides are from kMinFrameSidePx to kMaxFrameSidePx. Call it on the

@@ -5,6 +5,7 @@
 
 #include "tests/detect/backends.h"
 #include "tests/detect/frames.h"
+#include "tests/support/raw_sensor.h"
 
 namespace tagd {
 namespace {
@@ -35,12 +36,45 @@ std::vector<std::uint8_t> encode(std::uint8_t gray, PixelFormat format, int bit_
     case PixelFormat::kBgr:
     case PixelFormat::kRgb:
       return {gray, gray, gray};
+    case PixelFormat::kBgra:
+    case PixelFormat::kRgba:
+      return {gray, gray, gray, static_cast<std::uint8_t>(~gray)};
     default:
       return {gray};
   }
 }
 
 using Api = BackendTest;
+
+TEST_P(Api, RawSensorsGiveTheGreyFramesTagsInTheirPlaces) {
+  using enum PixelFormat;
+  const RenderedFrame frame = random_frame({.width = 641, .height = 483, .tag_count = 6, .min_side_px = 40, .max_side_px = 80}, 4);
+  Detector detector = make_detector();
+  Detector on_cpu({.backend = Backend::kCpu});
+  for (RawSensor sensor : {RawSensor{kGray8, 8}, {kGray16, 10}, {kGray16, 12}, {kGray16, 10, Bayer::kNone, true},
+        {kGray16, 12, Bayer::kNone, true}, {kPacked10, 10}, {kPacked12, 12}}) {
+    for (const Bayer bayer : {Bayer::kNone, Bayer::kRggb, Bayer::kBggr, Bayer::kGbrg, Bayer::kGrbg}) {
+      sensor.bayer = bayer;
+      const std::string bytes = sensor.frame_of(frame.image);
+      const FrameView view = sensor.view_of(bytes, frame.image.width, frame.image.height);
+      const std::vector<Detection>& found = detector.detect(view).detections;
+      ASSERT_EQ(names(found), names(frame.truth));
+      const std::vector<double> errors_px = corner_errors_px(frame.truth, found);
+      EXPECT_LT(errors_px[errors_px.size() / 2], 0.05);
+      EXPECT_EQ(found, on_cpu.detect(view).detections);
+    }
+  }
+}
+
+TEST_P(Api, BayerIsEvenlyGreyUpToTheFramesEdges) {
+  Detector detector = make_detector({.mode = Mode::kFar});
+  for (const auto& [width, height] : {std::pair(8, 8), {61, 33}, {121, 9}}) {
+    const RawSensor sensor = {PixelFormat::kPacked10, 10, Bayer::kGrbg};
+    const std::string bytes = sensor.frame_of(GrayImage::filled(width, height, 200));
+    const StagePicture view = detector.draw_stages(sensor.view_of(bytes, width, height)).front();
+    EXPECT_THAT(view.rgb, testing::Each(160));
+  }
+}
 
 TEST_P(Api, ReadsEveryFormatAtAnyStrideAndAlignment) {
   using enum PixelFormat;
@@ -53,7 +87,7 @@ TEST_P(Api, ReadsEveryFormatAtAnyStrideAndAlignment) {
                                           {kYuyv, 8},
                                           {kUyvy, 8},
                                           {kBgr, 8},
-                                          {kRgb, 8},
+                                          {kRgb, 8}, {kBgra, 8}, {kRgba, 8},
                                           {kGray16, 10},
                                           {kGray16, 16}}) {
     for (const std::size_t padding : {0, 13}) {

@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-tagd_library(cpu boundary.cc cluster.cc cpu_search.cc decode.cc fit.cc gray.cc label.cc order.cc
+tagd_library(cpu boundary.cc cluster.cc cpu_search.cc decode.cc fit.cc label.cc order.cc
              pattern.cc threshold.cc trace.cc views.cc workspace.cc)
 target_link_libraries(tagd_cpu PUBLIC tagd::families tagd::jpeg PRIVATE OpenMP::OpenMP_CXX)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

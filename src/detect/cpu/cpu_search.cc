@@ -7,6 +7,7 @@
 #include "detect/cpu/stages.h"
 #include "detect/cpu/trace.h"
 #include "detect/jpeg/serial_decoder.h"
+#include "detect/core/gray_copy.h"
 
 namespace tagd::cpu {
 namespace {
@@ -99,7 +100,7 @@ class CpuSearch final : public Search {
   }
 
   GrayView to_gray(const FrameView& frame) {
-    if (is_gray8(frame.format)) {
+    if (is_gray8(frame)) {
       return {static_cast<const std::uint8_t*>(frame.data),
               static_cast<std::ptrdiff_t>(frame.stride_bytes), frame.width, frame.height};
     }
@@ -107,7 +108,9 @@ class CpuSearch final : public Search {
     work_->gray.resize(width * frame.height);
     std::uint8_t* gray = work_->gray.data();
 #pragma omp parallel for num_threads(threads_)
-    for (int y = 0; y < frame.height; ++y) convert_row(frame, y, gray + y * width);
+    for (int top = 0; top < frame.height; top += kStripRows) {
+      copy_as_gray(frame, top, lesser(top + kStripRows, frame.height), gray);
+    }
     return {gray, width, frame.width, frame.height};
   }
 

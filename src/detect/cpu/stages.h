@@ -14,9 +14,6 @@
 // others; the rest run alone.
 namespace tagd::cpu {
 
-/// One row of a frame that is not grey.
-void convert_row(const FrameView& frame, int y, std::uint8_t* gray);
-
 void make_view(const GrayView& image, ViewPlanes& planes, Strip& strip);
 void set_contrast_floors(Workspace& work);
 

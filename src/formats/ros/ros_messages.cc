@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/document/json_writer.h"
+#include "detect/core/gray_copy.h"
 
 namespace tagd {
 namespace {
@@ -31,6 +32,7 @@ constexpr std::string_view kCompressedImageDefinition =
 struct Encoding {
   std::string_view name;
   PixelFormat format;
+  Bayer bayer = Bayer::kNone;
 };
 
 /// The first name of each format is the one that tagd writes.
@@ -47,6 +49,18 @@ constexpr auto kEncodings = std::to_array<Encoding>({
     {"bgr8", PixelFormat::kBgr},
     {"8UC3", PixelFormat::kBgr},
     {"rgb8", PixelFormat::kRgb},
+    {"bgra8", PixelFormat::kBgra},
+    {"8UC4", PixelFormat::kBgra},
+    {"rgba8", PixelFormat::kRgba},
+    {"16UC1", PixelFormat::kGray16},
+    {"bayer_rggb8", PixelFormat::kGray8, Bayer::kRggb},
+    {"bayer_bggr8", PixelFormat::kGray8, Bayer::kBggr},
+    {"bayer_gbrg8", PixelFormat::kGray8, Bayer::kGbrg},
+    {"bayer_grbg8", PixelFormat::kGray8, Bayer::kGrbg},
+    {"bayer_rggb16", PixelFormat::kGray16, Bayer::kRggb},
+    {"bayer_bggr16", PixelFormat::kGray16, Bayer::kBggr},
+    {"bayer_gbrg16", PixelFormat::kGray16, Bayer::kGbrg},
+    {"bayer_grbg16", PixelFormat::kGray16, Bayer::kGrbg},
 });
 
 void write_string(ByteWriter& cdr, std::string_view text) {
@@ -78,6 +92,7 @@ CameraImage parse_raw(ByteReader& cdr, const RosMetadata& metadata) {
     throw InputError("tagd does not read the encoding '" + std::string(name.substr(0, 32)) + "'");
   }
   image.format = encoding->format;
+  image.bayer = encoding->bayer;
   image.is_big_endian = cdr.number<std::uint8_t>() != 0;
   image.stride_bytes = cdr.align(4).number<std::uint32_t>();
   image.bytes = as_bytes(cdr.sized());
@@ -91,10 +106,25 @@ CameraImage parse_raw(ByteReader& cdr, const RosMetadata& metadata) {
   return image;
 }
 
+/// ROS has no packed encodings, so this keeps the eight bits that the detector reads.
+CameraImage unpacked(CameraImage image, std::vector<std::uint8_t>& storage) {
+  if (image.format != PixelFormat::kPacked10 && image.format != PixelFormat::kPacked12) return image;
+  storage.resize(image.width * image.height);
+  copy_as_gray({image.bytes.data(), static_cast<int>(image.width), static_cast<int>(image.height),
+                image.stride_bytes, image.format},
+               storage.data());
+  image.bytes = storage;
+  image.stride_bytes = image.width;
+  image.format = PixelFormat::kGray8;
+  return image;
+}
+
 }  // namespace
 
-RosMessage image_message(const std::string& camera, const CameraImage& image,
+RosMessage image_message(const std::string& camera, const CameraImage& original,
                          std::chrono::nanoseconds time) {
+  std::vector<std::uint8_t> storage;
+  const CameraImage image = unpacked(original, storage);
   const std::string name = as_utf8(camera);
   const auto seconds = std::chrono::floor<std::chrono::seconds>(time);
   ByteWriter cdr;
@@ -108,7 +138,9 @@ RosMessage image_message(const std::string& camera, const CameraImage& image,
             cdr.align(4).sized(as_text(image.bytes)).take()};
   }
   cdr.align(4).number<std::uint32_t>(image.height).number<std::uint32_t>(image.width);
-  write_string(cdr, std::ranges::find(kEncodings, image.format, &Encoding::format)->name);
+  write_string(cdr, std::ranges::find_if(kEncodings, [&](const Encoding& encoding) {
+                      return encoding.format == image.format && encoding.bayer == image.bayer;
+                    })->name);
   cdr.number<std::uint8_t>(image.is_big_endian ? 1 : 0);
   cdr.align(4).number<std::uint32_t>(image.stride_bytes).sized(as_text(image.bytes));
   RosMetadata metadata;

@@ -19,7 +19,8 @@ CameraImage image_of(const FrameBuffer& buffer) {
           .height = pixels.view.height,
           .stride_bytes = pixels.view.stride_bytes,
           .format = pixels.view.format,
-          .bit_depth = pixels.view.bit_depth};
+          .bit_depth = pixels.view.bit_depth,
+          .bayer = pixels.view.bayer};
 }
 
 Outputs open_recorder(const Settings& /*settings*/, RobotInputLog& /*inputs*/) {

@@ -66,7 +66,7 @@ GrayView gray_of(const FrameView& frame, std::vector<std::uint8_t>& storage) {
   const auto stride = static_cast<std::ptrdiff_t>(frame.stride_bytes);
   const GrayView bytes = {static_cast<const std::uint8_t*>(frame.data),
                           stride > 0 ? stride : step * frame.width, frame.width, frame.height};
-  if (is_gray8(frame.format)) return bytes;
+  if (is_gray8(frame)) return bytes;
   storage.resize(static_cast<std::size_t>(frame.width) * frame.height);
   copy_as_gray(frame, storage.data());
   return {storage.data(), frame.width, frame.width, frame.height};

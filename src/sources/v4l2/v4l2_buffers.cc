@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "pipeline/source.h"
+#include "formats/raw_pixels.h"
 
 namespace tagd {
 namespace {
@@ -43,7 +44,7 @@ v4l2_plane BufferCall::first_plane() const {
 V4l2Buffers::V4l2Buffers(VideoDevice& device, v4l2_buf_type type, const CameraImage& layout,
                          PixelPool& pool)
     : device_(device), type_(type), layout_(layout), pool_(pool) {
-  if (needs_no_copy()) {
+  if (needs_no_copy(layout)) {
     // A driver may know nothing of lent memory, or need it to be contiguous.
     if (set_up(V4L2_MEMORY_USERPTR) == 0) return;
     std::uint32_t none = 0;
@@ -82,26 +83,12 @@ std::shared_ptr<FrameBuffer> V4l2Buffers::take_picture(const BufferCall& filled)
   const v4l2_plane plane = filled.first_plane();
   if (slot.lent && plane.data_offset == 0 &&
       plane.bytesused >= layout_.stride_bytes * layout_.height) {
-    const FrameView view = {
-        slot.lent.get(),
-        static_cast<int>(layout_.width),
-        static_cast<int>(layout_.height),
-        layout_.stride_bytes,
-        layout_.format == PixelFormat::kNv12 ? PixelFormat::kGray8 : layout_.format,
-        layout_.bit_depth};
-    return std::make_shared<FrameBuffer>(Pixels{std::move(slot.lent), view});
+    return std::make_shared<FrameBuffer>(adopt_rows(layout_, std::move(slot.lent)));
   }
   CameraImage image = layout_;
   image.bytes = std::span(slot.lent ? slot.lent.get() : slot.mapped.get(), plane.bytesused)
                     .subspan(plane.data_offset);
   return std::make_shared<FrameBuffer>(image, pool_);
-}
-
-/// Whether the driver's bytes are just what Pixels hold.
-bool V4l2Buffers::needs_no_copy() const {
-  return layout_.compression == Compression::kNone && layout_.bit_depth != 0 &&
-         !layout_.is_big_endian &&
-         std::cmp_equal(layout_.stride_bytes, layout_.width * bytes_per_pixel(layout_.format));
 }
 
 /// Returns 0 or the errno.

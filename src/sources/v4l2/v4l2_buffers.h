@@ -59,7 +59,6 @@ class V4l2Buffers {
     FrameMemory lent;  ///< Null once a frame has taken it.
   };
 
-  [[nodiscard]] bool needs_no_copy() const;
   [[nodiscard]] int set_up(v4l2_memory memory);
   [[nodiscard]] int try_enqueue(std::uint32_t index);
   [[nodiscard]] int request(std::uint32_t& count);
