@@ -1,16 +1,24 @@
-# Cameras that come through GStreamer. The Jetson's pipelines follow NVIDIA's usual form, and have
-# not been run on one. docs/guides/cameras.md says more.
+# Cameras on a Jetson. These settings have not been run on one. docs/guides/cameras.md says more.
 version: 1
 
 cameras:
-  # A colour sensor on the CSI port needs the image processor, which only Argus drives. Its exposure
-  # is in nanoseconds. Denoising and sharpening move edges, so both are off.
+  # A CSI sensor, straight from its driver. This gives the most exact capture times.
   - name: front
-    source: >-
-      gst:nvarguscamerasrc sensor-id=0 exposuretimerange="2000000 2000000" gainrange="8 8"
-      ispdigitalgainrange="1 1" tnr-mode=0 ee-mode=0
-      ! video/x-raw(memory:NVMM),width=1920,height=1080,framerate=60/1,format=NV12
-      ! nvvidconv ! video/x-raw,format=GRAY8
+    source: /dev/video0
+    width: 1640
+    height: 1232
+    fps: 30
+    exposure_ms: 2
+    gain: 128             # In the driver's units, which 'tagd check' lists
+
+  # A CSI sensor through Argus and the Jetson's image processor.
+  - name: rear
+    source: argus:1
+    width: 1920
+    height: 1080
+    fps: 30
+    exposure_ms: 2
+    gain: 8               # A factor
     time_offset_ms: 0     # A pipeline stamps a frame well after its exposure; measure by how much
 
   # A network camera. Its codec repeats a still picture exactly, which is no sign of a fault here.

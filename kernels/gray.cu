@@ -30,7 +30,8 @@ __global__ void take_luma(const Conversion job) {
   if (x >= job.frame.width) return;
   std::array<int, kRows> levels;
   const int top = static_cast<int>(blockIdx.y) * kRows;
-  for (int i = 0; i < kRows; ++i) levels[i] = job.level<kFormat>(x, lesser(top + i, job.frame.height - 1));
+  for (int i = 0; i < kRows; ++i)
+    levels[i] = job.level<kFormat>(x, lesser(top + i, job.frame.height - 1));
   for (int i = 0; i < kRows; ++i) {
     if (top + i < job.frame.height) job.gray[(top + i) * job.frame.width + x] = levels[i];
   }
@@ -44,13 +45,16 @@ __global__ void blend_bayer(const Conversion job) {
   const int top = static_cast<int>(blockIdx.y) * kRows;
   std::array<int, kRows + 2> levels;
   for (int i = 0; i < kRows + 2; ++i) {
-    levels[i] = job.level<kFormat>(mirrored(x, job.frame.width), mirrored(top + i - 1, job.frame.height));
+    levels[i] =
+        job.level<kFormat>(mirrored(x, job.frame.width), mirrored(top + i - 1, job.frame.height));
   }
   const bool writes = lane > 0 && lane <= kBayerWarpPx && x < job.frame.width;
   for (int i = 0; i < kRows; ++i) {
     const int own = bayer_sum(levels[i], levels[i + 1], levels[i + 2]);
-    const int sum = bayer_sum(__shfl_up_sync(kWholeWarp, own, 1), own, __shfl_down_sync(kWholeWarp, own, 1));
-    if (writes && top + i < job.frame.height) job.gray[(top + i) * job.frame.width + x] = bayer_level(sum);
+    const int sum =
+        bayer_sum(__shfl_up_sync(kWholeWarp, own, 1), own, __shfl_down_sync(kWholeWarp, own, 1));
+    if (writes && top + i < job.frame.height)
+      job.gray[(top + i) * job.frame.width + x] = bayer_level(sum);
   }
 }
 

@@ -68,6 +68,9 @@ job_count() {
 # build FOLDER OPTION...
 build() { cmake --build "$@" --parallel "$(job_count)"; }
 
+# pack FOLDER: leaves one Debian package in it, of what has been built there.
+pack() { (cd "$1" && rm -f ./*.deb && umask 022 && cpack ); }
+
 # require_checks USAGE NAME...: ends the script unless each has a function check_NAME.
 require_checks() {
   local name

@@ -1,5 +1,5 @@
 tagd_library(cli
-  board_flags.cc calibrate_command.cc check.cc config_flag.cc detect.cc flags.cc
+  board_flags.cc calibrate_command.cc check.cc check_machine.cc config_flag.cc detect.cc flags.cc
   output_file.cc picture_folder.cc print.cc progress_bar.cc run.cc version.cc)
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS "${version_definitions}")
 if(TAGD_OPENCV_IO)

@@ -124,7 +124,8 @@ int calibrate(const Arguments& arguments) {
   });
   if (is_live && inputs.size() > 1) throw UsageError("a camera must be the only input");
   Flags camera_flags;
-  for (const SettingRow* row : is_live ? kV4l2.rows : calibrated_camera_rows()) {
+  for (const SettingRow* row :
+       is_live ? joined({kSensor.rows, kV4l2.rows}) : calibrated_camera_rows()) {
     const auto flag = arguments.flags.find(row->flag);
     if (flag == arguments.flags.end()) continue;
     if (!is_live && row != &kReplay.topic)

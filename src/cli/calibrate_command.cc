@@ -8,7 +8,7 @@ namespace tagd {
 
 const CalibrateTable kCalibrate;
 
-Rows calibrated_camera_rows() { return joined({kV4l2.rows, {&kReplay.topic}}); }
+Rows calibrated_camera_rows() { return joined({kSensor.rows, kV4l2.rows, {&kReplay.topic}}); }
 
 Command calibrate_command() {
   return {
@@ -16,8 +16,9 @@ Command calibrate_command() {
       .operands = " INPUT...",
       .summary = "Calibrate a lens from views of a board.",
       .details =
-          "An input is a folder, an image, a video or a recording; or one camera, under /dev or "
-          "as gst:PIPELINE, which is read until the views suffice or Ctrl-C. The defaults are "
+          "An input is a folder, an image, a video or a recording; or one camera, under /dev, as "
+          "argus:NUMBER or as gst:PIPELINE, which is read until the views suffice or Ctrl-C. The "
+          "defaults are "
           "those of 'tagd print --board=charuco'.",
       .rows =
           joined({kBoard.rows, kCalibrate.rows, calibrated_camera_rows(), {&kService.log_level}}),

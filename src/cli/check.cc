@@ -1,10 +1,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
+#include <sstream>
 
+#include "base/input_file.h"
 #include "base/log.h"
+#include "base/replace_file.h"
+#include "cli/checklist.h"
 #include "cli/command.h"
 #include "cli/config_flag.h"
 #include "outputs/jsonl/jsonl_output.h"
@@ -15,6 +18,7 @@
 #include "pipeline/settings/service_table.h"
 #include "service/daemon/daemon.h"
 #include "service/daemon/self_test.h"
+#include "service/settings/load_settings.h"
 #include "sources/v4l2/camera_list.h"
 
 namespace tagd {
@@ -22,44 +26,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The findings, printed as they come.
-class Checklist {
- public:
-  static void heading(const std::string& text) { print("\n" + text); }
-  static void pass(const std::string& text) { print("  ok    " + text); }
-  static void note(const std::string& text) { print("  note  " + text); }
-  static void detail(const std::string& text) { print("          " + text); }
+constexpr std::chrono::seconds kTrialTime{1};
+constexpr std::chrono::seconds kReportedTrialTime{10};
 
-  void fail(const std::string& text) {
-    print("  FAIL  " + text);
-    ++failures_;
-  }
-
-  /// Passes with what `test` returns, or fails with what it throws.
-  void attempt(const std::string& subject, const auto& test) {
-    try {
-      pass(subject + ": " + test());
-    } catch (const Error& error) {
-      fail(subject + ": " + error.what());
-    }
-  }
-
-  [[nodiscard]] int conclude() const {
-    heading(failures_ == 0 ? "All is well." : "To fix: " + std::to_string(failures_));
-    return failures_ == 0 ? kExitSuccess : kExitFailure;
-  }
-
- private:
-  static void print(const std::string& line) {
-    std::puts(line.c_str());
-    std::fflush(stdout);
-  }
-
-  int failures_ = 0;
+struct CheckTable : SettingTable {
+  Setting<fs::path> report = flag("report", a_path("a text file"), kUnset,
+                                  "Times each camera for ten seconds, and saves all findings for a "
+                                  "bug report. They hold no password or token.");
 };
 
-void list_cameras(Checklist& list) {
-  const std::vector<FoundCamera> cameras = find_cameras();
+const CheckTable kCheck;
+
+void list_cameras(Checklist& list, const std::vector<FoundCamera>& cameras) {
   if (cameras.empty()) list.note("none; plug one in, and see whether 'lsusb' shows it");
   for (const FoundCamera& camera : cameras) {
     if (!camera.problem.empty()) {
@@ -89,24 +67,62 @@ void check_backends(Checklist& list, bool needs_gpu) {
   needs_gpu ? list.fail(text) : list.note(text);
 }
 
-void check_name(const CameraSettings& camera) {
+void check_name(Checklist& list, const CameraSettings& camera) {
   const std::string& source = camera.values[kCamera.source];
   if (source.starts_with("/dev/v4l/by-id/")) {
-    Checklist::note(camera.name + ": two cameras of one model may share an id; by-path is safer");
+    list.note(camera.name + ": two cameras of one model may share an id; by-path is safer");
   } else if (source.starts_with("/dev/video")) {
     const std::vector<std::string> names = stable_names_of(source);
-    Checklist::note(camera.name + ": this number can change at a boot; use " +
-                    (names.empty() ? "a name from /dev/v4l/by-path" : names.front()));
+    list.note(camera.name + ": this number can change at a boot; use " +
+              (names.empty() ? "a name from /dev/v4l/by-path" : names.front()));
   }
 }
 
+std::string timing_of(const CameraStatus& camera) {
+  std::ostringstream text;
+  text.precision(4);
+  text << camera.fps << " fps on " << camera.backend << "; clock: " << camera.facts.clock;
+  if (const auto& times = camera.latency_ms)
+    text << "; latency in ms: median " << times->p50 << ", p99 " << times->p99 << ", most "
+         << times->max;
+  text << "; drops:";
+  for (const auto& [cause, count] : camera.drops.by_name()) text << ' ' << cause << ' ' << count;
+  return text.str();
+}
+
 /// All together, since cameras that work alone may not fit on their bus.
-void check_sources(Checklist& list, const Settings& settings) {
+void check_live_cameras(Checklist& list, const std::vector<CameraSettings>& cameras,
+                        std::chrono::seconds duration) {
+  for (const CameraStatus& camera : try_cameras(cameras, duration)) {
+    if (camera.state == CameraState::kStreaming) {
+      list.pass(camera.name + ": " + camera.facts.mode + "; " + std::to_string(camera.results) +
+                " frames came");
+      list.detail(timing_of(camera));
+      for (const auto& [name, value] : camera.facts.controls)
+        list.detail(name + " is " + std::to_string(value));
+    } else {
+      list.fail(camera.name + ": " + camera.problem);
+    }
+    for (const std::string& warning : camera.facts.warnings)
+      list.fail(camera.name + ": " + warning);
+  }
+}
+
+std::vector<CameraSettings> with_defaults(const std::vector<FoundCamera>& found) {
+  std::vector<CameraSettings> cameras;
+  for (const FoundCamera& camera : found) {
+    if (camera.problem.empty())
+      cameras.push_back(load_settings({}, {{"source", camera.node}}).cameras.front());
+  }
+  return cameras;
+}
+
+void check_sources(Checklist& list, const Settings& settings, std::chrono::seconds duration) {
   std::vector<CameraSettings> live;
   for (const CameraSettings& camera : settings.cameras) {
     if (camera.is_live()) {
       live.push_back(camera);
-      check_name(camera);
+      check_name(list, camera);
       continue;
     }
     list.attempt(camera.name, [&] {
@@ -118,23 +134,13 @@ void check_sources(Checklist& list, const Settings& settings) {
       return "frames of " + std::to_string(first.width) + 'x' + std::to_string(first.height);
     });
   }
-  for (const CameraStatus& camera : try_cameras(live)) {
-    if (camera.state == CameraState::kStreaming) {
-      list.pass(camera.name + ": " + camera.facts.mode + "; " + std::to_string(camera.results) +
-                " frames came");
-    } else {
-      list.fail(camera.name + ": " + camera.problem);
-    }
-    for (const std::string& warning : camera.facts.warnings)
-      list.fail(camera.name + ": " + warning);
-  }
+  check_live_cameras(list, live, duration);
 }
 
 /// Makes nothing: the nearest folder that exists must let this user write.
 std::string describe_room(const fs::path& wanted) {
   std::error_code error;
-  fs::path folder = fs::absolute(wanted, error);
-  while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+  const fs::path folder = nearest_existing(wanted);
   if (!fs::is_directory(folder, error) || access(folder.c_str(), W_OK) != 0) {
     throw Error("this user cannot write in " + folder.string());
   }
@@ -160,11 +166,33 @@ void check_outputs(Checklist& list, const SettingValues& values) {
   }
 }
 
+constexpr std::string_view kReportTitle = "Report of tagd check\n";
+
+/// A slip of the hand must not cost the settings or a calibration.
+void refuse_to_replace_another_file(const fs::path& report) {
+  std::error_code ignored;
+  if (!fs::exists(report, ignored)) return;
+  if (fs::is_regular_file(report, ignored) &&
+      (fs::is_empty(report, ignored) ||
+       InputFile(report).peek(0, kReportTitle.size()) == kReportTitle)) {
+    return;
+  }
+  throw UsageError("--report: " + report.string() + " exists, and is not an earlier report");
+}
+
+void save(const fs::path& report, const Checklist& list) try {
+  replace_file(report, std::string(kReportTitle) + list.text());
+} catch (const std::system_error& error) {
+  throw Error("cannot write " + report.string() + ": " + error.code().message());
+}
+
 int check(const Arguments& arguments) {
   if (!arguments.operands.empty()) {
     throw UsageError("unexpected argument '" + arguments.operands[0] +
                      "'; give a file as --config=...");
   }
+  const std::optional<fs::path> report = arguments.values_of(kCheck.rows).find(kCheck.report);
+  if (report) refuse_to_replace_another_file(*report);
   Checklist list;
   std::optional<Settings> settings;
   list.heading("Settings");
@@ -178,8 +206,15 @@ int check(const Arguments& arguments) {
   }
   set_log_level(LogLevel::kOff);  // The list says it all.
 
+  list.heading("This machine");
+  check_machine(list, Machine());
   list.heading("Cameras that are plugged in");
-  list_cameras(list);
+  const std::vector<FoundCamera> cameras = find_cameras();
+  list_cameras(list, cameras);
+  if (report || std::ranges::any_of(cameras, &FoundCamera::is_usb)) {
+    list.heading("USB");
+    check_usb(list, Machine());
+  }
   list.heading("Back ends");
   const auto wants_gpu = [](const auto& camera) {
     return camera.values[kDetector.backend] == Backend::kCuda;
@@ -187,10 +222,16 @@ int check(const Arguments& arguments) {
   check_backends(list, settings && std::ranges::any_of(settings->cameras, wants_gpu));
   if (settings) {
     list.heading("Sources and outputs of the settings");
-    check_sources(list, *settings);
+    check_sources(list, *settings, report ? kReportedTrialTime : kTrialTime);
     check_outputs(list, settings->values);
+  } else if (report && !cameras.empty()) {
+    list.heading("Each camera, with its defaults");
+    check_live_cameras(list, with_defaults(cameras), kReportedTrialTime);
   }
-  return list.conclude();
+  list.heading(list.failures() == 0 ? "All is well."
+                                    : "To fix: " + std::to_string(list.failures()));
+  if (report) save(*report, list);
+  return list.failures() == 0 ? kExitSuccess : kExitFailure;
 }
 
 }  // namespace
@@ -202,7 +243,7 @@ Command check_command() {
           .details =
               "It takes the flags of 'tagd run', lists each camera's stable names, modes and "
               "controls, and says what to fix. The status is 1 if there is anything.",
-          .rows = daemon_flags(),
+          .rows = joined({kCheck.rows, daemon_flags()}),
           .run = check};
 }
 

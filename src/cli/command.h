@@ -42,6 +42,8 @@ struct Command {
 /// architectures.
 std::string version_text();
 
+bool is_built_with_cuda();
+
 Command calibrate_command();
 Command check_command();
 Command detect_command();

@@ -2,7 +2,6 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 #include <iostream>
 
@@ -10,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "pipeline/settings/service_table.h"
+#include "service/daemon/gpu_watch.h"
 #include "service/settings/all_rows.h"
 
 namespace tagd {
@@ -42,6 +42,10 @@ int dispatch(std::span<const std::string> arguments) {
   if (name == "help" && arguments.back() == "settings") return print(settings_tables());
   if (asks_for_help(name) || name == "help") return print(overview(commands));
   if (name == "--version") return print(version_text());
+  if (name == kGpuProbeArgument) {
+    answer_gpu_probe();
+    return kExitSuccess;
+  }
 
   const auto* command = std::ranges::find(commands, name, &Command::name);
   if (command == commands.end()) {
@@ -61,7 +65,6 @@ void silence_the_decoders() {
   // OpenCV writes straight to these streams, and tagd uses neither.
   std::cout.rdbuf(nullptr);
   std::cerr.rdbuf(nullptr);
-  setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", 1);  // AV_LOG_QUIET
 }
 
 }  // namespace

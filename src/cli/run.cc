@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/signals.h"
 #include "cli/command.h"
 #include "cli/config_flag.h"
@@ -30,12 +31,14 @@ int run(const Arguments& arguments) {
                      "'; give a source as --source=..., or settings as --config=...");
   }
   bool is_live = false;
-  Daemon daemon([&] {
+  const auto load = [&] {
     Settings settings = daemon_settings(arguments);
     spare_the_terminal(settings);
     is_live = is_live || settings.has_live_camera();
     return settings;
-  });
+  };
+  Daemon daemon(
+      load, is_built_with_cuda() && Machine().has_nvidia_gpu() ? probe_gpu_elsewhere : GpuProbe());
   serve(daemon);
 
   std::int64_t results = 0;

@@ -8,4 +8,6 @@ std::string version_text() {
          "\narchitectures: " TAGD_ARCHITECTURES "\n";
 }
 
+bool is_built_with_cuda() { return std::string_view(TAGD_CUDA_VERSION) != "none"; }
+
 }  // namespace tagd

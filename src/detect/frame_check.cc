@@ -10,7 +10,8 @@ FrameView checked_frame(FrameView frame) {
   constexpr std::size_t kMaxStrideBytes = std::size_t{1} << 24;
   check_frame_size(frame.width, frame.height);
   if (frame.data == nullptr) throw InputError("the frame's data pointer is null");
-  if (frame.format > PixelFormat::kPacked12) throw InputError("the frame's pixel format is unknown");
+  if (frame.format > PixelFormat::kPacked12)
+    throw InputError("the frame's pixel format is unknown");
   if (frame.format == PixelFormat::kGray16 && (frame.bit_depth < 8 || frame.bit_depth > 16)) {
     throw InputError("the frame's bit depth is " + std::to_string(frame.bit_depth) +
                      ", but must be from 8 to 16");

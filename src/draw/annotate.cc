@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "detect/core/gray_copy.h"
 #include "detect/core/lens.h"
 #include "draw/coverage.h"
 #include "tagd/error.h"
-#include "detect/core/gray_copy.h"
 
 namespace tagd {
 namespace {

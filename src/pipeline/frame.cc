@@ -46,6 +46,7 @@ const Pixels& FrameBuffer::on_host(PixelPool& pool) const {
   if (device_) {
     Pixels copy = pool.take(device_->width, device_->height, device_->format);
     copy.view.bit_depth = device_->bit_depth;
+    copy.view.bayer = device_->bayer;
     copy_to_host(*device_, copy.memory.get());
     return host_.emplace(copy);
   }

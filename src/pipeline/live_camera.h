@@ -33,7 +33,8 @@ class LiveCamera {
  private:
   void follow(const std::shared_ptr<const CameraSettings>& camera);
   std::optional<Frame> next_counted();
-  bool repeats_last(const Frame& frame);
+  bool is_frozen(const Frame& frame);
+  [[nodiscard]] std::chrono::nanoseconds patience() const;
   void check_lens_suits(const Frame& frame);
   void check_is_not_hung(std::chrono::nanoseconds asked) const;
   void report_streaming();
@@ -45,14 +46,17 @@ class LiveCamera {
   LimitedLog corruption_log_;
   CameraFacts reported_facts_;
 
-  // These two outlast a reopening: only a change from what the device last got can hand a control
+  // These outlast a reopening: only a change from what the device last got can hand a control
   // back, and a camera that is still frozen must stay down.
   std::shared_ptr<const CameraSettings> camera_;
   std::shared_ptr<const FrameBuffer> last_picture_;
+  std::optional<bool> is_blank_;  ///< Known once that picture has come twice.
+  int failures_ = 0;              ///< Since the last frame that was fit to search.
 
   std::unique_ptr<Source> source_;
   std::chrono::nanoseconds opened_ = {};
   std::optional<std::chrono::nanoseconds> last_frame_;
+  std::optional<std::chrono::nanoseconds> last_interval_;
   std::optional<std::chrono::nanoseconds> first_repeat_;
   bool saw_corrupt_ = false;
 };

@@ -90,6 +90,9 @@ struct SourceKind {
 
   std::chrono::milliseconds start_time{3000};  ///< How long a live source's first frame may take.
 
+  /// What to try when a live source has failed several times in a row.
+  std::string_view last_resort = {};
+
   [[nodiscard]] bool reads_files() const { return nature >= SourceNature::kFile; }
 };
 

@@ -14,8 +14,8 @@ endforeach()
 file(CONFIGURE OUTPUT page_files.inc CONTENT "@literals@" @ONLY)
 
 tagd_library(service
-  daemon/camera_worker.cc daemon/daemon.cc daemon/output_set.cc daemon/pipeline.cc
-  daemon/self_test.cc daemon/service.cc
+  daemon/camera_worker.cc daemon/daemon.cc daemon/gpu_watch.cc daemon/output_set.cc
+  daemon/pipeline.cc daemon/self_test.cc daemon/service.cc
   dashboard/dashboard.cc dashboard/page.cc dashboard/picture.cc dashboard/picture_quality.cc
   dashboard/preview_message.cc dashboard/previewer.cc
   http/access.cc http/routes.cc
@@ -25,4 +25,4 @@ target_include_directories(tagd_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(daemon/daemon.cc PROPERTIES
   COMPILE_DEFINITIONS TAGD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagd_service
-  PUBLIC tagd::draw tagd::pipeline PRIVATE tagd::recording_output JPEG::JPEG PkgConfig::Systemd)
+  PUBLIC tagd::draw tagd::pipeline PRIVATE tagd::kernels tagd::recording_output JPEG::JPEG PkgConfig::Systemd)

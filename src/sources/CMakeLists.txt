@@ -2,6 +2,7 @@
 # goes above it.
 tagd_source(v4l2)
 tagd_source(gstreamer)
+tagd_source(gstreamer/argus)
 tagd_source(sim)
 tagd_source(recording)
 tagd_source(files)

@@ -60,7 +60,8 @@ struct FrameView {
   /// they must be complete already. Record it before the frame is submitted; after that it may be
   /// recorded again or destroyed. The CPU back end refuses a frame that has one.
   CUevent_st* ready = nullptr;
-  /// For a colour sensor's raw pixels, in a grey or packed format. Every pattern gives the same grey.
+  /// For a colour sensor's raw pixels, in a grey or packed format. Every pattern gives the same
+  /// grey.
   Bayer bayer = Bayer::kNone;
 };
 

@@ -48,12 +48,19 @@ using Api = BackendTest;
 
 TEST_P(Api, RawSensorsGiveTheGreyFramesTagsInTheirPlaces) {
   using enum PixelFormat;
-  const RenderedFrame frame = random_frame({.width = 641, .height = 483, .tag_count = 6, .min_side_px = 40, .max_side_px = 80}, 4);
+  const RenderedFrame frame = random_frame(
+      {.width = 641, .height = 483, .tag_count = 6, .min_side_px = 40, .max_side_px = 80}, 4);
   Detector detector = make_detector();
   Detector on_cpu({.backend = Backend::kCpu});
-  for (RawSensor sensor : {RawSensor{kGray8, 8}, {kGray16, 10}, {kGray16, 12}, {kGray16, 10, Bayer::kNone, true},
-        {kGray16, 12, Bayer::kNone, true}, {kPacked10, 10}, {kPacked12, 12}}) {
-    for (const Bayer bayer : {Bayer::kNone, Bayer::kRggb, Bayer::kBggr, Bayer::kGbrg, Bayer::kGrbg}) {
+  for (RawSensor sensor : {RawSensor{kGray8, 8},
+                           {kGray16, 10},
+                           {kGray16, 12},
+                           {kGray16, 10, Bayer::kNone, true},
+                           {kGray16, 12, Bayer::kNone, true},
+                           {kPacked10, 10},
+                           {kPacked12, 12}}) {
+    for (const Bayer bayer :
+         {Bayer::kNone, Bayer::kRggb, Bayer::kBggr, Bayer::kGbrg, Bayer::kGrbg}) {
       sensor.bayer = bayer;
       const std::string bytes = sensor.frame_of(frame.image);
       const FrameView view = sensor.view_of(bytes, frame.image.width, frame.image.height);
@@ -87,7 +94,9 @@ TEST_P(Api, ReadsEveryFormatAtAnyStrideAndAlignment) {
                                           {kYuyv, 8},
                                           {kUyvy, 8},
                                           {kBgr, 8},
-                                          {kRgb, 8}, {kBgra, 8}, {kRgba, 8},
+                                          {kRgb, 8},
+                                          {kBgra, 8},
+                                          {kRgba, 8},
                                           {kGray16, 10},
                                           {kGray16, 16}}) {
     for (const std::size_t padding : {0, 13}) {

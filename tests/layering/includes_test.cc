@@ -98,8 +98,7 @@ bool may_include(const std::string& file, const std::string& header) {
     return layer_of(header) < layer_of(file) ||
            (layer_of(header) == layer_of(file) && layer_of(file) == layer_of("detect"));
   }
-  return !kFoldersOfStrangers.contains(top_of(file)) || folder_of(header) == folder_of(file) ||
-         folder_of(header) == top_of(file);
+  return !kFoldersOfStrangers.contains(top_of(file)) || file.starts_with(folder_of(header) + '/');
 }
 
 TEST(Layering, IncludesPointDown) {

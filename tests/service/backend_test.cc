@@ -93,6 +93,24 @@ TEST_P(WholeDaemon, StreamsServesAndReloadsAndTheCpuReplaysItsRecordingExactly) 
   EXPECT_EQ(results_in("replay.jsonl"), results_in("live.jsonl"));
 }
 
+TEST_P(WholeDaemon, SearchesOnTheCpuUntilALateGpuIsUsable) {
+  std::atomic<bool> is_usable = false;
+  folder_.write("tagd.yaml", "listen: off\ncameras: [{source: /dev/front}]\n");
+  daemon_.emplace([this] { return fakes_.plugged_into(load_settings(folder_.path("tagd.yaml"))); },
+                  [&](const std::stop_token&) { return is_usable ? "" : "no driver yet"; });
+  EXPECT_TRUE(each_gives(3));
+  EXPECT_EQ(daemon_->status().cameras[0].backend, "cpu");
+  EXPECT_THAT(to_json(daemon_->status()), HasSubstr(R"("gpu_problem":"no driver yet")"));
+  EXPECT_THAT(summary_line(daemon_->status()), HasSubstr("on the CPU (no driver yet)"));
+
+  is_usable = true;
+  EXPECT_TRUE(eventually([&] { return each_gives(3) && daemon_->status().gpu_problem.empty(); }));
+  EXPECT_EQ(daemon_->status().cameras[0].backend, backend_name(Detector().backend()));
+  EXPECT_TRUE(eventually([&] { return daemon_->status().machine.free_disk_bytes > 0; }));
+  EXPECT_THAT(to_prometheus(daemon_->status()), HasSubstr("\ntagd_disk_free_bytes "));
+  daemon_.reset();
+}
+
 TAGD_ON_BOTH_BACKENDS(WholeDaemon);
 
 }  // namespace

@@ -121,6 +121,21 @@ TEST_F(PipelineTest, ACameraThatComesLateGetsItsControlsAfterEveryOpen) {
   }
 }
 
+TEST_F(PipelineTest, ACoveredLensInTheDarkGivesResultsAndAWarning) {
+  camera_.pictures = {encode_jpeg(GrayImage::filled(camera_.width, camera_.height, 3))};
+  start();
+  ASSERT_TRUE(eventually([&] { return status().results > 80; }));
+  EXPECT_EQ(camera_.opens, 1);
+  EXPECT_THAT(status().facts.warnings, testing::ElementsAre(testing::HasSubstr("lens covered")));
+}
+
+TEST_F(PipelineTest, ACameraOfOneFrameASecondIsNotTakenForHung) {
+  camera_.fps = 1;
+  start();
+  ASSERT_TRUE(gives_more_results());
+  EXPECT_EQ(camera_.opens, 1);
+}
+
 TEST_F(PipelineTest, RepeatedPicturesPassIfTheSettingsSaySo) {
   flags_["frozen_after_ms"] = "0";
   camera_.fault = Fault::kFrozen;

@@ -98,8 +98,8 @@ TEST_F(SettingsTest, ReadsEachKindOfValueWithPathsFromTheFile) {
   const Settings settings = load(kRobot);
   const CameraSettings& front = settings.cameras.at(0);
   EXPECT_EQ(front.name, "vorn ü");
-  EXPECT_EQ(front.values[kV4l2.height], 800);
-  EXPECT_EQ(front.values[kV4l2.exposure_ms], 2.5);
+  EXPECT_EQ(front.values[kSensor.height], 800);
+  EXPECT_EQ(front.values[kSensor.exposure_ms], 2.5);
   EXPECT_THAT(front.values[kV4l2.controls], ElementsAre(testing::Pair("power_line_frequency", 0),
                                                         testing::Pair("brightness", -5)));
   EXPECT_EQ(front.values[kLiveCamera.time_offset_ms], -3);
@@ -131,7 +131,7 @@ TEST_F(SettingsTest, FlagsOverrideTheFileWithPathsFromTheWorkingDirectory) {
   const Settings settings =
       load(kRobot, {{"name", "vorn ü"}, {"fps", "60"}, {"record", "here"}, {"listen", "off"}});
   ASSERT_EQ(settings.cameras.size(), 1);
-  EXPECT_EQ(settings.cameras[0].values[kV4l2.fps], 60);
+  EXPECT_EQ(settings.cameras[0].values[kSensor.fps], 60);
   EXPECT_EQ(record_options(settings.values).folder, "here");
   EXPECT_EQ(record_options(settings.values).max_total_bytes, 100'000'000);
   EXPECT_EQ(settings.values[kService.listen], std::nullopt);

@@ -3,6 +3,8 @@
 #include <thread>
 
 #include "base/clock.h"
+#include "service/settings/load_settings.h"
+#include "sources/gstreamer/argus/argus_source.h"
 #include "sources/gstreamer/gst_camera.h"
 #include "tests/support/expectations.h"
 
@@ -44,6 +46,39 @@ TEST(Gst, CountsTheFramesThatANewerOneReplaced) {
     std::this_thread::sleep_for(100ms);
     return camera->next() && camera->take_drops().stale > 0;
   }));
+}
+
+TEST(Gst, TellsItsFrameRateAndItsClock) {
+  PixelPool pool;
+  const auto camera =
+      open_gst_camera("videotestsrc is-live=true ! video/x-raw,framerate=4/5", pool);
+  ASSERT_TRUE(eventually([&] { return camera->next().has_value(); }));
+  EXPECT_EQ(camera->facts().frame_time, 1250ms);
+  EXPECT_EQ(camera->facts().clock, "pipeline");
+}
+
+TEST(Argus, TakesTheUsualSettings) {
+  const auto pipeline_of = [](const Flags& flags) {
+    return argus_pipeline(load_settings({}, flags).cameras.at(0).values);
+  };
+  EXPECT_EQ(
+      pipeline_of({{"source", "argus:1"},
+                   {"width", "1920"},
+                   {"height", "1080"},
+                   {"fps", "30"},
+                   {"exposure_ms", "2.5"},
+                   {"gain", "8"}}),
+      "nvarguscamerasrc sensor-id=1 tnr-mode=0 ee-mode=0 exposuretimerange=\"2500000 2500000\" "
+      "gainrange=\"8 8\" ispdigitalgainrange=\"1 1\" ! video/x-raw(memory:NVMM),format=NV12,"
+      "width=1920,height=1080,framerate=30/1 ! nvvidconv ! video/x-raw,format=GRAY8");
+  EXPECT_THAT(message_of<SettingsError>([&] {
+                pipeline_of({{"source", "argus:0 ! x"}});
+              }),
+              HasSubstr("as in argus:0"));
+  EXPECT_THAT(message_of<SettingsError>([&] {
+                pipeline_of({{"source", "argus:0"}, {"format", "grey"}});
+              }),
+              HasSubstr("only to a camera under /dev"));
 }
 
 TEST(Gst, NamesTheCauseOfAFailure) {

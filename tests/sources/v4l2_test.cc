@@ -4,11 +4,13 @@
 
 #include "base/bytes.h"
 #include "base/clock.h"
-#include "sources/v4l2/driver_clock.h"
+#include "detect/core/gray_copy.h"
+#include "draw/random_scene.h"
 #include "sources/v4l2/v4l2_camera.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
+#include "tests/support/raw_sensor.h"
 
 namespace tagd {
 namespace {
@@ -170,17 +172,85 @@ TEST_F(V4l2, AClockThatIsOffIsNoticedAndReplacedByTheArrival) {
   }
 }
 
-TEST(DriverClock, AFrameThatWasFetchedLateKeepsItsAge) {
-  DriverClock clock;
-  clock.note_empty_queue(100s);
-  EXPECT_TRUE(clock.is_plausible(100s + 8ms, 109s));
-  EXPECT_FALSE(clock.is_plausible(98s, 100s + 8ms));
+TEST_F(V4l2, AFrameThatWasFetchedLateKeepsItsAge) {
+  open();
+  next_frame();
+  std::this_thread::sleep_for(800ms);
+  EXPECT_LT(next_frame().time, monotonic_now() - 600ms);
+  EXPECT_EQ(camera_->facts().clock, "driver");
+}
+
+TEST_F(V4l2, ACamerasOwnClockMarksTheStartOfTheExposure) {
+  request_.exposure_ms = 6;
+  fake_.has_hardware_stamps = true;
+  fake_.clock_error = -9ms;
+  EXPECT_EQ(correction(), 3ms);
+  EXPECT_EQ(camera_->facts().clock, "camera");
+}
+
+TEST_F(V4l2, AQueryThatFailsIsTriedAgainAndHidesNoOtherControl) {
+  request_.gain = 5;
+  request_.exposure_ms = 2;
+  fake_.failing_queries = {{V4L2_CID_GAIN, 2}, {V4L2_CID_POWER_LINE_FREQUENCY, 1000}};
+  open();
+  EXPECT_THAT(
+      camera_->facts().controls,
+      ElementsAre(Pair("auto_exposure", 1), Pair("exposure_time_absolute", 20), Pair("gain", 5)));
+  camera_.reset();
+  fake_.failing_queries = {{V4L2_CID_GAIN, 1000}, {V4L2_CID_POWER_LINE_FREQUENCY, 1000}};
+  open();
+  EXPECT_EQ(camera_->facts().controls.at("exposure_time_absolute"), 20);
+  EXPECT_THAT(camera_->facts().warnings, ElementsAre(HasSubstr("no control for gain")));
+}
+
+TEST_F(V4l2, ControlsHoldInACameraThatForgetsThemUntilItStreams) {
+  request_.gain = 7;
+  fake_.forgets_controls_until_a_frame = true;
+  open();
+  next_frame();
+  next_frame();
+  EXPECT_EQ(fake_.gain, 7);
+}
+
+TEST_F(V4l2, EachRawSensorFormatIsReadForWhatItIs) {
+  using enum PixelFormat;
+  fake_.stride_bytes = 400;
+  const GrayImage scene = GrayImage::filled(fake_.width, fake_.height, 200);
+  for (const auto& [fourcc, sensor] :
+       {std::pair(V4L2_PIX_FMT_SBGGR8, RawSensor{kGray8, 8, Bayer::kBggr}),
+        {V4L2_PIX_FMT_SGRBG10, {kGray16, 10, Bayer::kGrbg}},
+        {V4L2_PIX_FMT_SGBRG12, {kGray16, 12, Bayer::kGbrg}},
+        {V4L2_PIX_FMT_SRGGB10P, {kPacked10, 10, Bayer::kRggb}},
+        {V4L2_PIX_FMT_SBGGR12P, {kPacked12, 12, Bayer::kBggr}},
+        {V4L2_PIX_FMT_Y10P, {kPacked10, 10}}}) {
+    fake_.fourcc = fourcc;
+    const Pixels frame = frame_of(sensor.frame_of(scene, fake_.stride_bytes));
+    std::vector<std::uint8_t> levels(scene.pixels.size());
+    copy_as_gray(frame.view, levels.data());
+    EXPECT_EQ(frame.view.bayer, sensor.bayer);
+    EXPECT_THAT(levels, testing::Each(sensor.bayer == Bayer::kNone ? 200 : 160));
+  }
+}
+
+TEST_F(V4l2, AnOv9281sJpegsAreOfTheKindThatTheGpuDecodes) {
+  fake_.width = 1280;
+  fake_.height = 800;
+  fake_.fps = 120;
+  fake_.pictures = {
+      encode_jpeg(random_frame({}, 1).image, {JpegKind::kColor, 50, 2, 1, 1280 / 16})};
+  request_ = {.format = "mjpeg", .width = 1280, .height = 800, .fps = 120, .exposure_ms = 2};
+  open();
+  EXPECT_TRUE(next_frame().buffer->is_baseline_jpeg());
+  EXPECT_THAT(camera_->facts().warnings, testing::IsEmpty());
 }
 
 TEST_F(V4l2, SaysWhatIsWrongWithANode) {
   EXPECT_THAT(
       message_of<CameraError>([&] { open_v4l2_camera(open_video_device("/dev/null"), {}, pool_); }),
       HasSubstr("not a V4L2 camera"));
+  fake_.fault = Fault::kNoBandwidth;
+  EXPECT_THAT(message_of<CameraError>([&] { open(); }),
+              HasSubstr("share one bus, whichever the port"));
   EXPECT_THAT(message_of<CameraError>([] { open_video_device("/dev/v4l/by-path/none"); }),
               HasSubstr("does not exist: plug the camera in"));
 }

@@ -5,7 +5,7 @@ tagd_library(test_files encoders.cc files.cc http_client.cc websocket_client.cc)
 target_include_directories(tagd_test_files PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tagd_test_files PRIVATE JPEG::JPEG PNG::PNG)
 
-tagd_library(fake_camera fake_camera.cc)
+tagd_library(fake_camera fake_camera.cc fake_tegra.cc)
 target_include_directories(tagd_fake_camera PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tagd_fake_camera PUBLIC tagd::kinds tagd::service tagd::test_files)
 

@@ -90,6 +90,9 @@ class FakeDevice : public VideoDevice {
         std::min<std::chrono::nanoseconds>(timeout, *next_time_ - monotonic_now()));
   }
 
+  [[nodiscard]] std::chrono::nanoseconds system_counter() const override { return {}; }
+  [[nodiscard]] bool has_hardware_stamps() const override { return camera_.has_hardware_stamps; }
+
  private:
   [[nodiscard]] std::chrono::nanoseconds period() const { return 1'000'000'000ns / camera_.fps; }
 
@@ -126,8 +129,10 @@ class FakeDevice : public VideoDevice {
   }
 
   int describe(v4l2_query_ext_ctrl& query) const {
-    const auto next = controls_.upper_bound(query.id & ~V4L2_CTRL_FLAG_NEXT_CTRL);
+    const std::uint32_t id = query.id & ~V4L2_CTRL_FLAG_NEXT_CTRL;
+    const auto next = id == query.id ? controls_.find(id) : controls_.upper_bound(id);
     if (next == controls_.end()) return EINVAL;
+    if (camera_.failing_queries[next->first]-- > 0) return EIO;
     query = {};
     query.id = next->first;
     query.type = V4L2_CTRL_TYPE_INTEGER;
@@ -181,6 +186,8 @@ class FakeDevice : public VideoDevice {
     if (filled_.empty()) return EAGAIN;
     buffer = filled_.front();
     filled_.pop_front();
+    if (camera_.forgets_controls_until_a_frame && told_ == 0) controls_.at(V4L2_CID_GAIN).value = 0;
+    camera_.gain = controls_.at(V4L2_CID_GAIN).value;
     camera_.last_filled = targets_[buffer.index];
     camera_.frames_told += buffer.sequence + 1 - std::exchange(told_, buffer.sequence + 1);
     camera_.last_stamp = 1s * buffer.timestamp.tv_sec + 1us * buffer.timestamp.tv_usec;

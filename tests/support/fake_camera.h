@@ -49,8 +49,11 @@ struct FakeCamera {
   std::uint32_t clock_flags = V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC | V4L2_BUF_FLAG_TSTAMP_SRC_SOE;
   std::chrono::nanoseconds clock_error = {};
   Lending lending = Lending::kWorks;
-  std::vector<std::string> pictures;  ///< Sent in turn.
-  std::vector<int> ids;               ///< The lowest in each picture.
+  bool has_hardware_stamps = false;
+  bool forgets_controls_until_a_frame = false;
+  std::map<std::uint32_t, int> failing_queries;  ///< By control: how often a query gives EIO.
+  std::vector<std::string> pictures;             ///< Sent in turn.
+  std::vector<int> ids;                          ///< The lowest in each picture.
 
   std::atomic<Fault> fault = Fault::kNone;
 
@@ -61,6 +64,7 @@ struct FakeCamera {
   std::atomic<std::chrono::nanoseconds> last_stamp = {};
   std::atomic<std::size_t> pictures_sent = 0;
   std::atomic<const void*> last_filled = nullptr;
+  std::atomic<int> gain = 0;  ///< Of the last frame.
 };
 
 /// Fakes that are opened through the real V4L2 code.

@@ -26,7 +26,8 @@ struct RawSensor {
     std::string row(bytes_per_row(format, scene.width), '\0');
     const int group = format == PixelFormat::kPacked10 ? 4 : 2;
     for (int x = 0; x < scene.width; ++x) {
-      const int sample = static_cast<int>((scene.row(y)[x] + 0.5) * response_at(x, y) * (1 << (bits - 8)));
+      const int sample =
+          static_cast<int>((scene.row(y)[x] + 0.5) * response_at(x, y) * (1 << (bits - 8)));
       const int word = is_top_aligned ? sample << (16 - bits) | sample >> (2 * bits - 16) : sample;
       const std::size_t at = x;
       if (format == PixelFormat::kGray8) {
@@ -36,7 +37,8 @@ struct RawSensor {
       } else {
         row[at + at / group] = static_cast<char>(sample >> (bits - 8));
         char& low_bits = row[at / group * (group + 1) + group];
-        low_bits = static_cast<char>(low_bits | sample % (1 << (bits - 8)) << x % group * (bits - 8));
+        low_bits =
+            static_cast<char>(low_bits | sample % (1 << (bits - 8)) << x % group * (bits - 8));
       }
     }
     return row;

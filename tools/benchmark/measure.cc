@@ -4,6 +4,7 @@
 //   measure render FOLDER                        writes the project's own frames
 //   measure card                                 the GPU's name and copy rates
 //   measure latency REPEATS CONTENDERS FRAME...  contenders take turns on each frame
+//   measure raw REPEATS CONTENDER FRAME...       as each kind of raw sensor would send them
 //   measure stages REPEATS CONTENDER FRAME...
 //   measure cameras COUNT CONTENDER FRAME...     a thread and a detector for each camera
 //   measure memory COUNT CONTENDER FRAME         the mean over that many detectors
@@ -22,6 +23,7 @@
 #include "detect/plan.h"
 #include "formats/image/image_file.h"
 #include "kernels/cuda_search.h"
+#include "tests/support/raw_sensor.h"
 #include "tools/benchmark/contender.h"
 #include "tools/benchmark/gpu_facts.h"
 #include "tools/benchmark/own_frames.h"
@@ -67,6 +69,39 @@ void measure_latency(int repeats, const std::string& names, const Frames& frames
       put(i, name, "decode_ms", percentile(decodings_ms, 50));
       put(i, name, "median_ms", percentile(times_ms, 50));
       put(i, name, "p99_ms", percentile(times_ms, 99));
+    }
+  }
+}
+
+void measure_raw(int repeats, const std::string& name, const Frames& frames) {
+  using enum PixelFormat;
+  const std::map<std::string, RawSensor> sensors = {{"grey", {}},
+                                                    {"y10", {kGray16, 10}},
+                                                    {"y10p", {kPacked10, 10}},
+                                                    {"bayer8", {kGray8, 8, Bayer::kRggb}},
+                                                    {"bayer10", {kGray16, 10, Bayer::kRggb, true}},
+                                                    {"bayer12", {kGray16, 12, Bayer::kRggb}},
+                                                    {"bayer10p", {kPacked10, 10, Bayer::kRggb}},
+                                                    {"bayer12p", {kPacked12, 12, Bayer::kRggb}}};
+  Detector detector(parse_contender(name));
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    const Pixels& gray = frames[i].pixels;
+    const GrayImage scene = {
+        gray.view.width, gray.view.height, {gray.bytes().begin(), gray.bytes().end()}};
+    for (const auto& [format, sensor] : sensors) {
+      const std::string bytes = sensor.frame_of(scene);
+      const FrameMemory memory = detector.allocate_frame(bytes.size());
+      std::ranges::copy(bytes, memory.get());
+      FrameView frame = sensor.view_of(bytes, scene.width, scene.height);
+      frame.data = memory.get();
+      put(i, format, "tags", detector.detect(frame).detections.size());
+      std::vector<double> times_ms(repeats);
+      for (double& time_ms : times_ms) {
+        const auto start = Clock::now();
+        detector.detect(frame);
+        time_ms = ms_since(start);
+      }
+      put(i, format, "median_ms", percentile(times_ms, 50));
     }
   }
 }
@@ -134,6 +169,7 @@ void run(const std::vector<std::string>& words) {
   if (words.size() == 1 && words[0] == "card") return measure_card();
   const std::map<std::string, void (*)(int, const std::string&, const Frames&)> commands = {
       {"latency", measure_latency},
+      {"raw", measure_raw},
       {"stages", measure_stages},
       {"cameras", measure_cameras},
       {"memory", measure_memory}};

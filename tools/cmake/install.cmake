@@ -61,8 +61,11 @@ if(NOT TAGD_PROGRAM)
 endif()
 
 install(TARGETS tagd)
+if(TAGD_GSTREAMER)
+  install(TARGETS tagd-gst) # tagd looks for it beside itself.
+endif()
 install(DIRECTORY config TYPE DOC FILES_MATCHING PATTERN *.yaml PATTERN debian EXCLUDE)
-install(FILES config/tagd.service DESTINATION lib/systemd/system)
+install(FILES config/tagd.service config/tagd-clocks.service DESTINATION lib/systemd/system)
 install(FILES config/tagd.sysusers.conf DESTINATION lib/sysusers.d RENAME tagd.conf)
 
 # The manual page is made from the program's own help, so the program must be able to run here.

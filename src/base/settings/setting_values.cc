@@ -52,7 +52,11 @@ const SettingValues::Entry& SettingValues::entry_of(const SettingRow& row) const
 
 Rows joined(std::initializer_list<Rows> tables) {
   Rows all;
-  for (const Rows& rows : tables) all.insert(all.end(), rows.begin(), rows.end());
+  for (const Rows& rows : tables) {
+    for (const SettingRow* row : rows) {
+      if (std::ranges::count(all, row) == 0) all.push_back(row);
+    }
+  }
   return all;
 }
 

@@ -68,7 +68,7 @@ class SettingValues {
   std::map<const SettingRow*, Entry> entries_;
 };
 
-/// The rows of several tables.
+/// The rows of several tables, each once.
 Rows joined(std::initializer_list<Rows> tables);
 
 }  // namespace tagd

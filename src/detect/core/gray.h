@@ -40,9 +40,11 @@ template <typename Body>
 void with_format(PixelFormat format, Body body) {
   using enum PixelFormat;
   const auto try_each = [&]<PixelFormat... kFormats>() {
-    return ((format == kFormats && (body(std::integral_constant<PixelFormat, kFormats>()), true)) || ...);
+    return ((format == kFormats && (body(std::integral_constant<PixelFormat, kFormats>()), true)) ||
+            ...);
   };
-  if (!try_each.template operator()<kGray16, kYuyv, kUyvy, kBgr, kRgb, kBgra, kRgba, kPacked10, kPacked12>())
+  if (!try_each.template
+       operator()<kGray16, kYuyv, kUyvy, kBgr, kRgb, kBgra, kRgba, kPacked10, kPacked12>())
     body(std::integral_constant<PixelFormat, kGray8>());
 }
 

@@ -37,7 +37,8 @@ inline void copy_as_gray(const FrameView& frame, int top, int bottom, std::uint8
     const std::uint16_t* above = sums_of(y - 2);
     const std::uint16_t* own = sums_of(y - 1);
     std::uint8_t* __restrict row = levels + (y - 1) * width;
-    for (std::ptrdiff_t x = 0; x < width; ++x) row[x] = bayer_level(bayer_sum(above[x], own[x], below[x]));
+    for (std::ptrdiff_t x = 0; x < width; ++x)
+      row[x] = bayer_level(bayer_sum(above[x], own[x], below[x]));
   }
 }
 

@@ -4,10 +4,10 @@
 #include <exception>
 #include <mutex>
 
+#include "detect/core/gray_copy.h"
 #include "detect/cpu/stages.h"
 #include "detect/cpu/trace.h"
 #include "detect/jpeg/serial_decoder.h"
-#include "detect/core/gray_copy.h"
 
 namespace tagd::cpu {
 namespace {

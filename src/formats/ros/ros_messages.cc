@@ -108,7 +108,8 @@ CameraImage parse_raw(ByteReader& cdr, const RosMetadata& metadata) {
 
 /// ROS has no packed encodings, so this keeps the eight bits that the detector reads.
 CameraImage unpacked(CameraImage image, std::vector<std::uint8_t>& storage) {
-  if (image.format != PixelFormat::kPacked10 && image.format != PixelFormat::kPacked12) return image;
+  if (image.format != PixelFormat::kPacked10 && image.format != PixelFormat::kPacked12)
+    return image;
   storage.resize(image.width * image.height);
   copy_as_gray({image.bytes.data(), static_cast<int>(image.width), static_cast<int>(image.height),
                 image.stride_bytes, image.format},

@@ -33,7 +33,14 @@ ValueType<Pose> a_mount() {
       read_mount};
 }
 
+void check_sensor_settings(const SettingValues& camera) {
+  if (camera.has(kSensor.width) == camera.has(kSensor.height)) return;
+  camera.has(kSensor.width) ? camera.fail(kSensor.width, "give height too")
+                            : camera.fail(kSensor.height, "give width too");
+}
+
 const CameraTable kCamera{SettingTable("cameras")};
+const SensorTable kSensor{SettingTable("cameras")};
 const LiveTable kLiveCamera{SettingTable("cameras")};
 const ReplayTable kReplay{SettingTable("cameras")};
 

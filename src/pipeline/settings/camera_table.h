@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/settings/setting.h"
+#include "base/settings/setting_values.h"
+#include "tagd/frame.h"
 #include "tagd/pose.h"
 
 namespace tagd {
@@ -19,7 +20,7 @@ struct CameraTable : SettingTable {
       row("name", a_text("any text"), otherwise("the source"), Restart::kCamera,
           "The camera's name in the results. As a flag, it picks one of a file's cameras.");
   Setting<std::string> source =
-      row("source", a_text("/dev/..., gst:PIPELINE, a file, a folder, or sim"),
+      row("source", a_text("/dev/..., argus:NUMBER, gst:PIPELINE, a file, a folder, or sim"),
           otherwise("sim, without a settings file"), Restart::kCamera,
           "Where the frames come from. sim is a simulated camera among tags.");
   Setting<std::filesystem::path> calibration =
@@ -32,6 +33,34 @@ struct CameraTable : SettingTable {
       "mount", a_mount(), kUnset, Restart::kNothing,
       "Where the camera is on the robot, with x forward, y left and z up. It gives robot_pose.");
 };
+
+inline constexpr double kMinExposureMs = 0.1;
+
+/// A slip of the hand on the dashboard must not bring a camera down to a frame a second.
+inline constexpr double kMaxOverriddenExposureMs = 100;
+
+/// For the kinds of source that set a camera's mode and controls.
+struct SensorTable : SettingTable {
+  Setting<std::int64_t> width =
+      row("width", an_integer(kMinFrameSidePx, kMaxFrameSidePx),
+          otherwise("what the camera is set to"), Restart::kCamera, "The frame's width in pixels.");
+  Setting<std::int64_t> height = row("height", an_integer(kMinFrameSidePx, kMaxFrameSidePx),
+                                     otherwise("what the camera is set to"), Restart::kCamera,
+                                     "The frame's height in pixels.");
+  Setting<double> fps =
+      row("fps", a_number(0.1, 2000), otherwise("the most that the camera offers"),
+          Restart::kCamera, "Frames a second.");
+  Setting<double> exposure_ms =
+      row("exposure_ms", a_number(kMinExposureMs, 1000), otherwise("what the camera is set to"),
+          Restart::kNothing, "A fixed exposure time.",
+          a_number(kMinExposureMs, kMaxOverriddenExposureMs));
+  Setting<std::int64_t> gain = row(
+      "gain", an_integer(0, 1'000'000'000), otherwise("what the camera is set to"),
+      Restart::kNothing, "A fixed gain, in the camera's own units.", an_integer(0, 1'000'000'000));
+};
+
+/// Checks that the rows of that table fit together. Throws SettingsError.
+void check_sensor_settings(const SettingValues& camera);
 
 inline constexpr std::int64_t kUsualHungAfterMs = 500;
 
@@ -62,6 +91,7 @@ struct ReplayTable : SettingTable {
 };
 
 extern const CameraTable kCamera;
+extern const SensorTable kSensor;
 extern const LiveTable kLiveCamera;
 extern const ReplayTable kReplay;
 

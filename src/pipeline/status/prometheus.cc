@@ -42,6 +42,13 @@ class Exposition {
   std::string name_;
 };
 
+void add_machine(Exposition& page, const MachineStatus& machine) {
+  page.begin("temperature_celsius", "gauge", "Of each thermal zone.");
+  for (const auto& [zone, degrees] : machine.temperatures_c) page.add(label("zone", zone), degrees);
+  page.begin("disk_free_bytes", "gauge", "Where recordings go.");
+  if (machine.free_disk_bytes) page.add("", static_cast<double>(*machine.free_disk_bytes));
+}
+
 void add_cameras(Exposition& page, const std::vector<CameraStatus>& cameras) {
   page.begin("camera_up", "gauge", "Whether the camera streams.");
   for (const CameraStatus& camera : cameras) {
@@ -97,6 +104,9 @@ std::string to_prometheus(const ServiceStatus& status) {
   page.add("", status.uptime_s);
   page.begin("healthy", "gauge", "Whether /healthz answers 200.");
   page.add("", is_healthy(status) ? 1 : 0);
+  page.begin("gpu_waiting", "gauge", "Whether a GPU is there, but cannot be used yet.");
+  page.add("", status.gpu_problem.empty() ? 0 : 1);
+  add_machine(page, status.machine);
   add_cameras(page, status.cameras);
   add_outputs(page, status.outputs);
   return page.text();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -53,6 +54,8 @@ struct CameraFacts {
   std::map<std::string, std::int64_t> controls = {};  ///< Those that were set, as read back.
   std::vector<std::string> warnings = {};
   std::map<std::string, ControlRange> ranges = {};  ///< By key, of what the dashboard may override.
+  std::string_view clock = "arrival";               ///< What its capture times come from.
+  std::chrono::nanoseconds frame_time = {};  ///< The longer of a frame and an exposure, or 0.
 
   bool operator==(const CameraFacts&) const = default;
 };
@@ -93,6 +96,11 @@ struct TagStatus {
   double dropped_share = 0;
 };
 
+struct MachineStatus {
+  std::map<std::string, double> temperatures_c;  ///< By thermal zone.
+  std::optional<std::int64_t> free_disk_bytes;   ///< Where recordings go.
+};
+
 struct ServiceStatus {
   std::string version;
   double uptime_s = 0;
@@ -102,6 +110,8 @@ struct ServiceStatus {
   std::vector<OutputStatus> outputs;
   std::vector<TagStatus> tags;
   std::vector<int> excluded_tags;
+  std::string gpu_problem;  ///< Why a GPU that is there cannot be used yet.
+  MachineStatus machine;
 };
 
 /// No pipeline is stalled, and no camera is down or still starting.

@@ -30,6 +30,7 @@ void add(JsonWriter& json, const CameraStatus& camera) {
   json.key("warnings").list(camera.facts.warnings);
   json.key("mode").text_or_null(camera.facts.mode);
   add_counts(json.key("controls"), camera.facts.controls);
+  json.key("clock").text_or_null(camera.facts.mode.empty() ? "" : std::string(camera.facts.clock));
   json.key("backend").text(camera.backend);
   json.key("decoder").text_or_null(camera.decoder);
   json.key("fps").with_decimals(camera.fps, kDecimals);
@@ -77,6 +78,12 @@ std::string to_json(const ServiceStatus& status) {
   json.key("healthy").boolean(is_healthy(status));
   json.key("stalled").boolean(status.is_stalled);
   json.key("settings_problem").text_or_null(status.settings_problem);
+  json.key("gpu_problem").text_or_null(status.gpu_problem);
+  json.key("temperatures_c").open('{');
+  for (const auto& [zone, degrees] : status.machine.temperatures_c)
+    json.escaped_key(zone).with_decimals(degrees, kDecimals);
+  json.close('}').key("free_disk_bytes");
+  status.machine.free_disk_bytes ? json.integer(*status.machine.free_disk_bytes) : json.null();
   add_objects(json.key("cameras"), status.cameras);
   add_objects(json.key("outputs"), status.outputs);
   add_objects(json.key("tags"), status.tags);

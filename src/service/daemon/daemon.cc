@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "outputs/recording/record_table.h"
+#include "pipeline/settings/detector_table.h"
 #include "pipeline/settings/pose_table.h"
 #include "pipeline/settings/service_table.h"
 #include "service/http/routes.h"
@@ -18,8 +20,10 @@ std::string directions_to(HostPort address) {
 
 }  // namespace
 
-Daemon::Daemon(SettingsLoader load)
-    : load_(std::move(load)), robot_inputs_([this](const RobotInput& input) {
+Daemon::Daemon(SettingsLoader load, GpuProbe probe_gpu)
+    : load_(std::move(load)),
+      probe_gpu_(std::move(probe_gpu)),
+      robot_inputs_([this](const RobotInput& input) {
         std::visit([this](const auto& event) { outputs_.notify(event); }, input);
       }) {
   load_and_apply();
@@ -58,7 +62,37 @@ Overrides Daemon::apply_patch(const std::string& patch) {
   return after;
 }
 
-void Daemon::apply(const Settings& settings, const Rows& asked) {
+/// Returns the GPU's problem if it has put cameras on the CPU. Files are left alone, since a move
+/// would play them again from their start.
+std::string Daemon::spare_an_unready_gpu(Settings& settings) {
+  const auto may_choose = [](const CameraSettings& camera) {
+    return camera.values[kDetector.backend] == Backend::kAuto;
+  };
+  if (!probe_gpu_ || !std::ranges::all_of(settings.cameras, &CameraSettings::is_live) ||
+      std::ranges::none_of(settings.cameras, may_choose)) {
+    return {};
+  }
+  if (!gpu_watch_) gpu_watch_.emplace(probe_gpu_);
+  std::string problem = gpu_watch_->problem();
+  if (problem.empty()) return {};
+  for (CameraSettings& camera : settings.cameras) {
+    if (may_choose(camera)) camera.values.set(kDetector.backend, Backend::kCpu);
+  }
+  settings.warnings.push_back(problem + "; searching on the CPU until the GPU can be used");
+  return problem;
+}
+
+void Daemon::follow_the_gpu() {
+  if (running_.lock()->gpu_problem.empty()) return;
+  const std::string problem = gpu_watch_->problem();
+  running_.lock()->gpu_problem = problem;
+  if (!problem.empty()) return;
+  log_info("the GPU can be used now, so the cameras start again on it");
+  apply(overridden(loaded_, overrides_.file().overrides), {});
+}
+
+void Daemon::apply(Settings settings, const Rows& asked) {
+  const std::string gpu_problem = spare_an_unready_gpu(settings);
   // All that can fail comes first, and disturbs nothing that runs.
   const PipelineLinks links = {fusion_, robot_inputs_, [this](const Publication& publication) {
                                  outputs_.publish(publication);
@@ -67,7 +101,7 @@ void Daemon::apply(const Settings& settings, const Rows& asked) {
   const std::vector<std::vector<CameraSettings>> groups = grouped_for_pipelines(settings.cameras);
   Pipelines retired = running_.lock()->pipelines;
   Pipelines added;
-  Running running = {{}, {}, settings.poses[kPoses.exclude_tags]};
+  Running running = {{}, {}, settings.poses[kPoses.exclude_tags], gpu_problem};
   for (const CameraSettings& camera : settings.cameras) running.camera_names.push_back(camera.name);
   for (const std::vector<CameraSettings>& cameras : groups) {
     const auto kept =
@@ -138,6 +172,8 @@ void Daemon::listen() {
 void Daemon::poll() {
   for (const auto& pipeline : running_.copy().pipelines) pipeline->check();
   overrides_.apply_next(std::bind_front(&Daemon::apply_patch, this));
+  follow_the_gpu();
+  machine_watch_.poll(applied_[kRecord.folder]);
   tell_outputs_of_cameras();
   outputs_.report_news(true);
   listen();
@@ -176,7 +212,10 @@ ServiceStatus Daemon::status() const {
   status.outputs = outputs_.status();
   status.tags = fusion_.tag_statuses();
 
+  status.machine = machine_watch_.status();
+
   const auto running = running_.lock();
+  status.gpu_problem = running->gpu_problem;
   status.excluded_tags = united(running->excluded_by_settings, robot_inputs_.excluded_ids());
   for (const auto& pipeline : running->pipelines) {
     std::ranges::move(pipeline->status(), std::back_inserter(status.cameras));

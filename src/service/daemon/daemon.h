@@ -4,6 +4,8 @@
 #include <map>
 
 #include "base/http/http_server.h"
+#include "service/daemon/gpu_watch.h"
+#include "service/daemon/machine_watch.h"
 #include "service/daemon/output_set.h"
 #include "service/daemon/pipeline.h"
 #include "service/dashboard/dashboard.h"
@@ -17,8 +19,9 @@ class Daemon {
  public:
   using SettingsLoader = std::function<Settings()>;
 
-  /// Starts at once, whether or not the cameras are there. Throws Error.
-  explicit Daemon(SettingsLoader load);
+  /// Starts at once, whether or not the cameras are there. With a probe, live cameras are searched
+  /// on the CPU until that finds the GPU usable. Throws Error.
+  explicit Daemon(SettingsLoader load, GpuProbe probe_gpu = {});
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon() { stop(); }
@@ -53,16 +56,22 @@ class Daemon {
     Pipelines pipelines;
     std::vector<std::string> camera_names;
     std::vector<int> excluded_by_settings;
+    std::string gpu_problem = {};  ///< If that has put cameras on the CPU.
   };
 
   void load_and_apply();
   Overrides apply_patch(const std::string& patch);
-  void apply(const Settings& settings, const Rows& asked);
+  void apply(Settings settings, const Rows& asked);
+  std::string spare_an_unready_gpu(Settings& settings);
+  void follow_the_gpu();
   void log_new_warnings(const Settings& settings);
   void listen();
   void tell_outputs_of_cameras();
 
   const SettingsLoader load_;
+  const GpuProbe probe_gpu_;
+  std::optional<GpuWatch> gpu_watch_;
+  MachineWatch machine_watch_;
   const std::chrono::nanoseconds start_time_ = monotonic_now();
   Settings loaded_;  ///< Without the overrides.
   SettingValues applied_;

@@ -43,20 +43,23 @@ std::string self_test(Backend backend) {
   return text.str();
 }
 
-std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras) {
+std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras,
+                                      std::chrono::seconds duration) {
   Fusion fusion;
   const RobotInputLog inputs;
   const PipelineLinks links = {fusion, inputs, [](const Publication&) {}};
   std::list<Pipeline> pipelines;
   for (CameraSettings camera : cameras) {
-    camera.values.set(kDetector.backend, Backend::kCpu);  // The GPU has its own trial.
+    // A GPU that is missing has its own trial, and must not end this one.
+    if (camera.values[kDetector.backend] == Backend::kCuda)
+      camera.values.set(kDetector.backend, Backend::kAuto);
     pipelines.emplace_back(std::vector{camera}, links).start();
   }
   const auto is_starting = [](const Pipeline& pipeline) {
     return pipeline.status().front().state == CameraState::kStarting && !pipeline.is_stalled();
   };
   while (std::ranges::any_of(pipelines, is_starting)) std::this_thread::sleep_for(20ms);
-  if (!pipelines.empty()) std::this_thread::sleep_for(1s);
+  if (!pipelines.empty()) std::this_thread::sleep_for(duration);
 
   std::vector<CameraStatus> statuses;
   for (const Pipeline& pipeline : pipelines) {

@@ -15,7 +15,8 @@ namespace tagd {
 /// that were drawn, in their places.
 std::string self_test(Backend backend);
 
-/// Streams live cameras side by side, until each has failed or has worked for a second.
-std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras);
+/// Streams live cameras side by side, until each has failed or has worked for that long.
+std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras,
+                                      std::chrono::seconds duration);
 
 }  // namespace tagd

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/secrets.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
 #include "pipeline/source.h"
@@ -9,6 +10,15 @@
 
 namespace tagd {
 namespace {
+
+std::string kinds_with(const SettingRow& row) {
+  std::string text;
+  for (const SourceKind& kind : source_kinds()) {
+    if (std::ranges::count(kind.rows, &row) > 0)
+      text.append(text.empty() ? "" : " or ").append(kind.description);
+  }
+  return text;
+}
 
 /// A key that would do nothing is a mistake, unless a flag has replaced the file's source.
 void refuse_idle_keys(const CameraSettings& camera) {
@@ -21,8 +31,10 @@ void refuse_idle_keys(const CameraSettings& camera) {
     }
   };
   for (const SourceKind& kind : source_kinds()) {
-    if (&kind != camera.kind)
-      refuse(kind.rows, "it applies only to " + std::string(kind.description));
+    for (const SettingRow* row : kind.rows) {
+      if (std::ranges::count(camera.kind->rows, row) > 0) continue;
+      refuse({row}, "it applies only to " + kinds_with(*row));
+    }
   }
   if (camera.is_live()) {
     refuse(kReplay.rows, "it does not apply to a live camera");
@@ -32,16 +44,8 @@ void refuse_idle_keys(const CameraSettings& camera) {
 }
 
 /// A name is shown to anyone, and the address of a stream may hold a password.
-std::string without_login(std::string source) {
-  const std::size_t scheme_end = source.find("://");
-  if (scheme_end == std::string::npos) return source;
-  const std::size_t start = scheme_end + 3;
-  const std::size_t at = source.rfind('@', source.find(' ', start));
-  return at == std::string::npos || at < start ? source : source.erase(start, at + 1 - start);
-}
-
 std::string name_of(const SettingValues& camera) {
-  return camera.find(kCamera.name).value_or(without_login(camera[kCamera.source]));
+  return camera.find(kCamera.name).value_or(without_secrets(camera[kCamera.source]));
 }
 
 SettingValues read_values(const RawValue& entry, const Flags& flags) {

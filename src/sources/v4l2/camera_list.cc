@@ -46,6 +46,7 @@ std::vector<FoundCamera> find_cameras() {
       device = open_video_device(node);
       const VideoIdentity identity = identify(*device);
       camera.model = identity.card + " (" + identity.driver + ')';
+      camera.is_usb = identity.driver == "uvcvideo";
       camera.modes = list_modes(*device, identity);
       camera.controls = list_controls(*device);
     } catch (const CameraError& error) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sources/v4l2/v4l2_controls.h"
+#include "sources/v4l2/video_control.h"
 
 namespace tagd {
 
@@ -13,6 +13,7 @@ struct FoundCamera {
   std::vector<std::string> stable_names;  ///< By port first, then by id.
   std::string problem;                    ///< If it cannot be examined; the rest is then empty.
   std::string model;
+  bool is_usb = false;
   std::vector<std::string> modes;
   std::vector<VideoControl> controls;
 };

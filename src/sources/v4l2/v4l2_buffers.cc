@@ -2,8 +2,8 @@
 
 #include <cerrno>
 
-#include "pipeline/source.h"
 #include "formats/raw_pixels.h"
+#include "pipeline/source.h"
 
 namespace tagd {
 namespace {

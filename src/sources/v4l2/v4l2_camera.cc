@@ -11,11 +11,6 @@
 namespace tagd {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// A longer step in the sequence means that the driver began to count anew.
-constexpr std::uint32_t kMaxSequenceGap = 1'000'000;
-
 /// Unmapping and closing end the stream, and let an unplugged camera return under its old number.
 class V4l2Camera : public Source {
  public:
@@ -25,11 +20,14 @@ class V4l2Camera : public Source {
         buffers_(*device_, identity_.buffer_type, set_mode(*device_, identity_, request, facts_),
                  pool),
         request_(request),
-        facts_before_controls_(facts_) {
+        facts_before_controls_(facts_),
+        clock_(*device_, identity_),
+        gaps_(identity_.is_tegra()) {
+    // Tegra gives its sensor the controls as the stream starts, and later only those that change.
+    if (identity_.is_tegra()) apply_controls();
     clock_.note_empty_queue(monotonic_now());
     check_video_call(device_->ioctl(VIDIOC_STREAMON, &identity_.buffer_type), "start streaming");
-    // Only now, since some cameras forget their controls as a stream starts.
-    exposure_ = set_controls(*device_, request, facts_);
+    apply_controls();
   }
 
   std::optional<Frame> next() override {
@@ -42,9 +40,12 @@ class V4l2Camera : public Source {
         clock_.note_empty_queue(asked);
         break;
       }
+      // Some cameras forget their controls as a stream starts, and take none until it runs.
+      if (!std::exchange(has_streamed_, true)) apply_controls();
       take(*buffer);
     }
     if (!held_) return std::nullopt;
+
     return Frame{buffers_.take_picture(held_->buffer), held_->time};
   }
 
@@ -52,9 +53,7 @@ class V4l2Camera : public Source {
     const V4l2Request request = v4l2_request(camera.values);
     if (request == request_) return;
     release_controls(*device_, std::exchange(request_, request), request);
-    facts_ = facts_before_controls_;
-    has_bad_clock_ = false;  // So that its warning comes back.
-    exposure_ = set_controls(*device_, request, facts_);
+    apply_controls();
   }
 
  private:
@@ -63,11 +62,17 @@ class V4l2Camera : public Source {
     std::chrono::nanoseconds time;
   };
 
+  void apply_controls() {
+    const std::string_view clock = facts_.clock;
+    facts_ = facts_before_controls_;
+    facts_.clock = clock;
+    exposure_ = set_controls(*device_, request_, facts_);
+    facts_.frame_time = std::max(facts_.frame_time, exposure_);
+  }
+
   /// Holds the buffer in place of any older one, unless it is corrupt.
   void take(const BufferCall& buffer) {
-    const std::uint32_t gap = buffer->sequence - next_sequence_.value_or(buffer->sequence);
-    if (gap < kMaxSequenceGap) drops_.driver += gap;
-    next_sequence_ = buffer->sequence + 1;
+    drops_.driver += gaps_.lost_before(buffer);
 
     if (!buffers_.is_sound(buffer)) {
       ++drops_.corrupt;
@@ -77,29 +82,7 @@ class V4l2Camera : public Source {
       ++drops_.stale;
       buffers_.enqueue(held_->buffer->index);
     }
-    held_ = {buffer, middle_of_exposure(buffer)};
-  }
-
-  std::chrono::nanoseconds middle_of_exposure(const BufferCall& buffer) {
-    const std::chrono::nanoseconds now = monotonic_now();
-    const std::chrono::nanoseconds stamp =
-        1s * buffer->timestamp.tv_sec + 1us * buffer->timestamp.tv_usec;
-    const bool is_monotonic =
-        (buffer->flags & V4L2_BUF_FLAG_TIMESTAMP_MASK) == V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC;
-    if (!is_monotonic || !clock_.is_plausible(stamp, now)) {
-      if (!std::exchange(has_bad_clock_, true)) {
-        facts_.warnings.push_back(
-            "its driver's clock is " +
-            (is_monotonic ? std::to_string((stamp - now) / 1ms) + " ms off" : "not monotonic") +
-            ", so frames are stamped as they arrive; time_offset_ms can correct that");
-      }
-      return now - exposure_ / 2;
-    }
-    // uvcvideo claims the start of the exposure, but stamps the first packet, which follows it.
-    const bool is_start =
-        (buffer->flags & V4L2_BUF_FLAG_TSTAMP_SRC_MASK) == V4L2_BUF_FLAG_TSTAMP_SRC_SOE &&
-        identity_.driver != "uvcvideo";
-    return std::min(now, is_start ? stamp + exposure_ / 2 : stamp - exposure_ / 2);
+    held_ = {buffer, clock_.middle_of_exposure(buffer, exposure_, facts_)};
   }
 
   std::unique_ptr<VideoDevice> device_;
@@ -109,9 +92,9 @@ class V4l2Camera : public Source {
   CameraFacts facts_before_controls_;
   std::chrono::nanoseconds exposure_ = {};
   DriverClock clock_;
-  bool has_bad_clock_ = false;
+  GapCounter gaps_;
+  bool has_streamed_ = false;
   std::optional<Filled> held_;  ///< It goes back later, off the way from the camera to a result.
-  std::optional<std::uint32_t> next_sequence_;
 };
 
 }  // namespace

@@ -3,36 +3,17 @@
 #include <linux/videodev2.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <optional>
 
 #include "base/clock.h"
+#include "sources/v4l2/video_control.h"
 
 namespace tagd {
 namespace {
 
-constexpr int kMaxControls = 1024;
-constexpr double kExposureUnitMs = 0.1;
-
-std::string snake_case(std::string_view title) {
-  std::string name;
-  for (const unsigned char c : title) {
-    if (std::isalnum(c) != 0) {
-      name += static_cast<char>(std::tolower(c));
-    } else if (!name.empty() && !name.ends_with('_')) {
-      name += '_';
-    }
-  }
-  if (name.ends_with('_')) name.pop_back();
-  return name;
-}
-
-bool is_settable_number(const v4l2_query_ext_ctrl& control) {
-  constexpr std::uint32_t kUnfit =
-      V4L2_CTRL_FLAG_DISABLED | V4L2_CTRL_FLAG_READ_ONLY | V4L2_CTRL_FLAG_HAS_PAYLOAD;
-  return (control.flags & kUnfit) == 0 && control.type != V4L2_CTRL_TYPE_BUTTON &&
-         control.type != V4L2_CTRL_TYPE_CTRL_CLASS;
+double exposure_unit_ms(const VideoControl* exposure) {
+  return exposure != nullptr && exposure->id == kTegraExposure ? 0.001 : 0.1;
 }
 
 class ControlPanel {
@@ -49,7 +30,8 @@ class ControlPanel {
   }
 
   [[nodiscard]] const VideoControl* exposure() const {
-    return find(&VideoControl::id, V4L2_CID_EXPOSURE_ABSOLUTE);
+    const VideoControl* usual = find(&VideoControl::id, V4L2_CID_EXPOSURE_ABSOLUTE);
+    return usual != nullptr ? usual : find(&VideoControl::id, kTegraExposure);
   }
 
   /// By name, since Tegra's sensors have an id of their own for it.
@@ -70,16 +52,15 @@ class ControlPanel {
   }
 
   void reset(const VideoControl* control) {
-    if (control != nullptr) exchange(VIDIOC_S_EXT_CTRLS, *control, control->usual);
+    if (control != nullptr) write_control(device_, *control, control->usual);
   }
 
   std::optional<std::int64_t> read(const VideoControl& control) {
-    return exchange(VIDIOC_G_EXT_CTRLS, control, 0);
+    return read_control(device_, control);
   }
 
   void set(const VideoControl& control, std::int64_t wanted) {
-    exchange(VIDIOC_S_EXT_CTRLS, control, std::max(control.least, std::min(wanted, control.most)));
-    const std::optional<std::int64_t> value = read(control);
+    const std::optional<std::int64_t> value = write_control(device_, control, wanted);
     if (value) facts_.controls[control.name] = *value;
     if (value == wanted) return;
     facts_.warnings.push_back(control.name + " is " + (value ? std::to_string(*value) : "unknown") +
@@ -99,22 +80,6 @@ class ControlPanel {
   }
 
  private:
-  std::optional<std::int64_t> exchange(unsigned long request, const VideoControl& control,
-                                       std::int64_t value) {
-    v4l2_ext_control one = {};
-    one.id = control.id;
-    if (control.is_64_bit) {
-      one.value64 = value;
-    } else {
-      one.value = static_cast<std::int32_t>(value);
-    }
-    v4l2_ext_controls all = {};
-    all.count = 1;
-    all.controls = &one;
-    if (device_.ioctl(request, &all) != 0) return std::nullopt;
-    return control.is_64_bit ? std::int64_t{one.value64} : std::int64_t{one.value};
-  }
-
   VideoDevice& device_;
   CameraFacts& facts_;
   std::vector<VideoControl> controls_;
@@ -122,31 +87,18 @@ class ControlPanel {
 
 }  // namespace
 
-std::vector<VideoControl> list_controls(VideoDevice& device) {
-  std::vector<VideoControl> controls;
-  v4l2_query_ext_ctrl query = {};
-  for (int count = 0; count < kMaxControls; ++count) {
-    query.id |= V4L2_CTRL_FLAG_NEXT_CTRL;
-    if (device.ioctl(VIDIOC_QUERY_EXT_CTRL, &query) != 0) break;
-    if (!is_settable_number(query)) continue;
-    controls.push_back({.name = snake_case(query.name),
-                        .id = query.id,
-                        .least = query.minimum,
-                        .most = query.maximum,
-                        .usual = query.default_value,
-                        .is_64_bit = query.type == V4L2_CTRL_TYPE_INTEGER64});
-  }
-  return controls;
-}
-
 std::chrono::nanoseconds set_controls(VideoDevice& device, const V4l2Request& request,
                                       CameraFacts& facts) {
   ControlPanel panel(device, facts);
   const VideoControl* exposure = panel.exposure();
+  const double unit_ms = exposure_unit_ms(exposure);
   if (request.exposure_ms) {
+    if (facts.frame_time.count() > 0 && from_ms(*request.exposure_ms) > facts.frame_time) {
+      facts.warnings.emplace_back("exposure_ms is longer than a frame, so it or fps will not hold");
+    }
     panel.set_if_present(V4L2_CID_EXPOSURE_AUTO, V4L2_EXPOSURE_MANUAL);
     panel.set_if_present(V4L2_CID_EXPOSURE_AUTO_PRIORITY, 0);  // Holds the frame rate.
-    panel.set_or_warn(exposure, "exposure_ms", std::lround(*request.exposure_ms / kExposureUnitMs));
+    panel.set_or_warn(exposure, "exposure_ms", std::lround(*request.exposure_ms / unit_ms));
   }
   if (request.gain) {
     panel.set_if_present(V4L2_CID_AUTOGAIN, 0);
@@ -156,12 +108,11 @@ std::chrono::nanoseconds set_controls(VideoDevice& device, const V4l2Request& re
     panel.set_or_warn(panel.find(&VideoControl::name, name), name, value);
   }
 
-  panel.note_range(kV4l2.exposure_ms, exposure, kExposureUnitMs, kMinExposureMs,
+  panel.note_range(kSensor.exposure_ms, exposure, unit_ms, kMinExposureMs,
                    kMaxOverriddenExposureMs);
-  panel.note_range(kV4l2.gain, panel.gain(), 1, 0, HUGE_VAL);
+  panel.note_range(kSensor.gain, panel.gain(), 1, 0, HUGE_VAL);
   const std::optional<std::int64_t> units = exposure ? panel.read(*exposure) : std::nullopt;
-  return from_ms(units ? static_cast<double>(*units) * kExposureUnitMs
-                       : request.exposure_ms.value_or(0));
+  return from_ms(units ? static_cast<double>(*units) * unit_ms : request.exposure_ms.value_or(0));
 }
 
 void release_controls(VideoDevice& device, const V4l2Request& before, const V4l2Request& after) {

@@ -6,6 +6,9 @@
 #include <optional>
 #include <sstream>
 
+#include "base/clock.h"
+#include "sources/v4l2/tegra_modes.h"
+
 namespace tagd {
 namespace {
 
@@ -28,6 +31,12 @@ std::vector<v4l2_fmtdesc> formats_of(VideoDevice& device, const VideoIdentity& i
   v4l2_fmtdesc query = {};
   query.type = identity.buffer_type;
   return enumerate(device, VIDIOC_ENUM_FMT, query);
+}
+
+std::vector<v4l2_frmsizeenum> sizes_of(VideoDevice& device, const VideoFormat& format) {
+  v4l2_frmsizeenum query = {};
+  query.pixel_format = format.fourcc;
+  return enumerate(device, VIDIOC_ENUM_FRAMESIZES, query);
 }
 
 double rate_of(v4l2_fract interval) {
@@ -69,22 +78,30 @@ CameraImage layout_of(const v4l2_format& set, const VideoFormat& format) {
           .stride_bytes =
               is_multi ? set.fmt.pix_mp.plane_fmt[0].bytesperline : set.fmt.pix.bytesperline,
           .format = format.pixels,
-          .bit_depth = format.bit_depth};
+          .bit_depth = format.bit_depth,
+          .bayer = format.bayer};
 }
 
-/// Nothing if the driver chose another format or size, which it does without a word.
-std::optional<CameraImage> set_format(VideoDevice& device, const VideoIdentity& identity,
-                                      const VideoFormat& format, const V4l2Request& request) {
+/// The size that is asked for, or else the one that the camera is set to.
+FrameSize wanted_size(VideoDevice& device, const VideoIdentity& identity,
+                      const V4l2Request& request) {
+  if (request.width != 0)
+    return {static_cast<int>(request.width), static_cast<int>(request.height)};
   v4l2_format present = {};
   present.type = identity.buffer_type;
   check_video_call(device.ioctl(VIDIOC_G_FMT, &present), "read the camera's format");
-  const CameraImage before = layout_of(present, format);
+  const CameraImage layout = layout_of(present, {});
+  return {static_cast<int>(layout.width), static_cast<int>(layout.height)};
+}
 
+/// Nothing if the driver chose another format, which it does without a word, as it does a size.
+std::optional<CameraImage> set_format(VideoDevice& device, const VideoIdentity& identity,
+                                      const VideoFormat& format, FrameSize size) {
   v4l2_format wanted = {};
   wanted.type = identity.buffer_type;
   const auto try_with = [&](auto& fields) {
-    fields.width = request.width != 0 ? request.width : before.width;
-    fields.height = request.width != 0 ? request.height : before.height;
+    fields.width = size.width;
+    fields.height = size.height;
     fields.pixelformat = format.fourcc;
     const int error = device.ioctl(VIDIOC_S_FMT, &wanted);
     if (error != EINVAL) check_video_call(error, "set the camera's format");
@@ -92,10 +109,7 @@ std::optional<CameraImage> set_format(VideoDevice& device, const VideoIdentity& 
   };
   const bool is_set =
       identity.is_multi_planar() ? try_with(wanted.fmt.pix_mp) : try_with(wanted.fmt.pix);
-  const CameraImage layout = layout_of(wanted, format);
-  const bool has_size =
-      request.width == 0 || (layout.width == request.width && layout.height == request.height);
-  return is_set && has_size ? std::optional(layout) : std::nullopt;
+  return is_set ? std::optional(layout_of(wanted, format)) : std::nullopt;
 }
 
 /// The rate that the driver chose, or 0 if it has no such setting.
@@ -105,6 +119,53 @@ double set_rate(VideoDevice& device, const VideoIdentity& identity, double fps) 
   stream.parm.capture.timeperframe = {1000, static_cast<std::uint32_t>(std::lround(1000 * fps))};
   if (device.ioctl(fps > 0 ? VIDIOC_S_PARM : VIDIOC_G_PARM, &stream) != 0) return 0;
   return rate_of(stream.parm.capture.timeperframe);
+}
+
+struct SetMode {
+  CameraImage layout;
+  double fps;  ///< 0 if the driver does not say.
+
+  [[nodiscard]] bool suits(const V4l2Request& request) const {
+    return (request.width == 0 ||
+            (layout.width == request.width && layout.height == request.height)) &&
+           (request.fps == 0 || fps == 0 || std::abs(fps / request.fps - 1) <= kRateTolerance);
+  }
+};
+
+std::optional<SetMode> set_usual_mode(VideoDevice& device, const VideoIdentity& identity,
+                                      const VideoFormat& format, const V4l2Request& request) {
+  const auto layout = set_format(device, identity, format, wanted_size(device, identity, request));
+  if (!layout) return std::nullopt;
+  const std::vector<double> rates = rates_of(device, format.fourcc, layout->width, layout->height);
+  const double fps = request.fps == 0 && !rates.empty() ? rates[0] : request.fps;
+  return SetMode{*layout, set_rate(device, identity, fps)};
+}
+
+/// Several of a sensor's modes may have one size, and only setting each shows its rates.
+std::optional<SetMode> set_tegra_mode(VideoDevice& device, const VideoIdentity& identity,
+                                      const VideoFormat& format, const V4l2Request& request) {
+  const std::vector<v4l2_frmsizeenum> sizes = sizes_of(device, format);
+  const auto size_of = [&](std::int64_t index) {
+    return FrameSize{static_cast<int>(sizes[index].discrete.width),
+                     static_cast<int>(sizes[index].discrete.height)};
+  };
+  const auto set = [&](std::int64_t index) -> std::optional<SetMode> {
+    prepare_tegra_mode(device, request, index, bytes_per_row(format.pixels, size_of(index).width));
+    std::optional<CameraImage> layout = set_format(device, identity, format, size_of(index));
+    if (!layout) return std::nullopt;
+    layout->bit_depth = 16;  // Samples are at the top of their words, whatever the format's name.
+    return SetMode{*layout, set_tegra_rate(device, request.fps)};
+  };
+  const FrameSize wanted = wanted_size(device, identity, request);
+  const std::optional<std::int64_t> chosen = chosen_tegra_mode(request);
+  std::optional<std::pair<std::int64_t, double>> fastest;
+  for (std::int64_t index = 0; index < std::ssize(sizes); ++index) {
+    if (chosen ? index != *chosen : size_of(index) != wanted) continue;
+    const std::optional<SetMode> mode = set(index);
+    if (mode && mode->suits(request) && (!fastest || mode->fps > fastest->second))
+      fastest = {index, mode->fps};
+  }
+  return fastest ? set(fastest->first) : std::nullopt;
 }
 
 [[noreturn]] void refuse_mode(VideoDevice& device, const VideoIdentity& identity,
@@ -147,9 +208,7 @@ std::vector<std::string> list_modes(VideoDevice& device, const VideoIdentity& id
       others.append(" ").append(reinterpret_cast<const char*>(&offered.pixelformat), 4);
       continue;
     }
-    v4l2_frmsizeenum query = {};
-    query.pixel_format = format->fourcc;
-    const std::vector<v4l2_frmsizeenum> sizes = enumerate(device, VIDIOC_ENUM_FRAMESIZES, query);
+    const std::vector<v4l2_frmsizeenum> sizes = sizes_of(device, *format);
     if (sizes.empty()) modes.emplace_back(format->name);
     for (const v4l2_frmsizeenum& size : sizes) {
       const bool is_range = size.type != V4L2_FRMSIZE_TYPE_DISCRETE;
@@ -169,21 +228,18 @@ CameraImage set_mode(VideoDevice& device, const VideoIdentity& identity, const V
   for (const VideoFormat& format : kVideoFormats) {
     if (!request.format.empty() && request.format != format.name) continue;
     if (std::ranges::count(offered, format.fourcc, &v4l2_fmtdesc::pixelformat) == 0) continue;
-    const std::optional<CameraImage> layout = set_format(device, identity, format, request);
-    if (!layout) continue;
+    std::optional<SetMode> mode =
+        (identity.is_tegra() ? set_tegra_mode : set_usual_mode)(device, identity, format, request);
+    if (!mode || !mode->suits(request)) continue;
 
-    const std::vector<double> rates =
-        rates_of(device, format.fourcc, layout->width, layout->height);
-    const double fps =
-        set_rate(device, identity, request.fps == 0 && !rates.empty() ? rates[0] : request.fps);
-    if (request.fps != 0 && fps == 0) {
+    auto& [layout, fps] = *mode;
+    if (request.fps != 0 && fps == 0)
       facts.warnings.emplace_back("its driver does not take fps; look for a frame rate control");
-    } else if (request.fps != 0 && std::abs(fps / request.fps - 1) > kRateTolerance) {
-      continue;
-    }
-    facts.mode = describe(format.name, layout->width, layout->height,
+    if (request.is_monochrome) layout.bayer = Bayer::kNone;
+    if (fps > 0) facts.frame_time = from_ms(1000 / fps);
+    facts.mode = describe(format.name, layout.width, layout.height,
                           fps > 0 ? std::vector{fps} : std::vector<double>());
-    return *layout;
+    return layout;
   }
   refuse_mode(device, identity, request);
 }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "pipeline/settings/camera_table.h"
@@ -18,21 +17,10 @@ std::unique_ptr<Source> open_device(const SourceRequest& request) {
                           request.pool);
 }
 
-void complete_camera(SettingValues& camera) {
-  if (camera.has(kV4l2.width) != camera.has(kV4l2.height)) {
-    camera.has(kV4l2.width) ? camera.fail(kV4l2.width, "give height too")
-                            : camera.fail(kV4l2.height, "give width too");
-  }
-  // A slow camera is not a hung one.
-  const double slowest_ms =
-      std::max(camera.has(kV4l2.fps) ? 1000 / camera[kV4l2.fps] : 0, camera[kV4l2.exposure_ms]);
-  camera.imply(kLiveCamera.hung_after_ms, std::max(kUsualHungAfterMs, std::lround(3 * slowest_ms)));
-}
-
 void check_lens_suits(const CameraSettings& camera) try {
-  if (!camera.calibration || !camera.values.has(kV4l2.width)) return;
-  lens_for_frame(camera.calibration->lens, static_cast<int>(camera.values[kV4l2.width]),
-                 static_cast<int>(camera.values[kV4l2.height]));
+  if (!camera.calibration || !camera.values.has(kSensor.width)) return;
+  lens_for_frame(camera.calibration->lens, static_cast<int>(camera.values[kSensor.width]),
+                 static_cast<int>(camera.values[kSensor.height]));
 } catch (const InputError& error) {
   camera.values.fail(kCamera.calibration, error.what());
 }
@@ -42,7 +30,7 @@ void complete(Settings& settings) {
   for (CameraSettings& camera : settings.cameras) {
     const std::string source = camera.values[kCamera.source];
     if (!is_device(source)) continue;
-    complete_camera(camera.values);
+    check_sensor_settings(camera.values);
     check_lens_suits(camera);
     if (users.emplace(source, camera.name).second) continue;
     camera.values.fail(kCamera.source,
@@ -79,16 +67,17 @@ V4l2Request v4l2_request(const SettingValues& camera) {
     if (camera.origin(row) != Origin::kOverride) return;
     std::erase_if(controls, [&](const auto& one) { return std::ranges::count(rivals, one.first); });
   };
-  give_way_to(kV4l2.exposure_ms,
-              {"auto_exposure", "exposure_auto", "exposure_time_absolute", "exposure_absolute"});
-  give_way_to(kV4l2.gain, {"gain", "gain_automatic"});
+  give_way_to(kSensor.exposure_ms, {"auto_exposure", "exposure_auto", "exposure_time_absolute",
+                                    "exposure_absolute", "exposure"});
+  give_way_to(kSensor.gain, {"gain", "gain_automatic"});
   return {.format = camera[kV4l2.format],
-          .width = camera[kV4l2.width],
-          .height = camera[kV4l2.height],
-          .fps = camera[kV4l2.fps],
-          .exposure_ms = camera.find(kV4l2.exposure_ms),
-          .gain = camera.find(kV4l2.gain),
-          .controls = controls};
+          .width = camera[kSensor.width],
+          .height = camera[kSensor.height],
+          .fps = camera[kSensor.fps],
+          .exposure_ms = camera.find(kSensor.exposure_ms),
+          .gain = camera.find(kSensor.gain),
+          .controls = controls,
+          .is_monochrome = camera[kV4l2.monochrome]};
 }
 
 SourceKind v4l2_source() {
@@ -96,7 +85,7 @@ SourceKind v4l2_source() {
           .nature = SourceNature::kLive,
           .claims = is_device,
           .open = open_device,
-          .rows = kV4l2.rows,
+          .rows = joined({kSensor.rows, kV4l2.rows}),
           .complete = complete};
 }
 

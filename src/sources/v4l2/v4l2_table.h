@@ -1,13 +1,9 @@
 #pragma once
 
+#include "pipeline/settings/camera_table.h"
 #include "pipeline/source.h"
 
 namespace tagd {
-
-inline constexpr double kMinExposureMs = 0.1;
-
-/// A slip of the hand on the dashboard must not bring a camera down to a frame a second.
-inline constexpr double kMaxOverriddenExposureMs = 100;
 
 /// By name, in the order in which they are set.
 using ControlValues = std::vector<std::pair<std::string, std::int64_t>>;
@@ -18,22 +14,9 @@ ValueType<ControlValues> some_controls();
 struct V4l2Table : SettingTable {
   Setting<std::string> format = row("format", a_video_format(), otherwise("the first that fits"),
                                     Restart::kCamera, "The format that the camera sends.");
-  Setting<std::int64_t> width =
-      row("width", an_integer(kMinFrameSidePx, kMaxFrameSidePx),
-          otherwise("what the camera is set to"), Restart::kCamera, "The frame's width in pixels.");
-  Setting<std::int64_t> height = row("height", an_integer(kMinFrameSidePx, kMaxFrameSidePx),
-                                     otherwise("what the camera is set to"), Restart::kCamera,
-                                     "The frame's height in pixels.");
-  Setting<double> fps =
-      row("fps", a_number(0.1, 2000), otherwise("the most that the camera offers"),
-          Restart::kCamera, "Frames a second.");
-  Setting<double> exposure_ms =
-      row("exposure_ms", a_number(kMinExposureMs, 1000), otherwise("what the camera is set to"),
-          Restart::kNothing, "A fixed exposure time.",
-          a_number(kMinExposureMs, kMaxOverriddenExposureMs));
-  Setting<std::int64_t> gain = row(
-      "gain", an_integer(0, 1'000'000'000), otherwise("what the camera is set to"),
-      Restart::kNothing, "A fixed gain, in the camera's own units.", an_integer(0, 1'000'000'000));
+  Setting<bool> monochrome =
+      row("monochrome", a_switch(), usually("false"), Restart::kCamera,
+          "The sensor has no colour filters, although its driver offers only Bayer formats.");
   Setting<ControlValues> controls =
       row(without_flag("controls"), some_controls(), kUnset, Restart::kNothing,
           "Further controls, set in this order. 'tagd check' lists them.");
@@ -50,6 +33,7 @@ struct V4l2Request {
   std::optional<double> exposure_ms = {};
   std::optional<std::int64_t> gain = {};
   ControlValues controls = {};
+  bool is_monochrome = false;
 
   bool operator==(const V4l2Request&) const = default;
 };

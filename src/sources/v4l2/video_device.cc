@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/machine.h"
 #include "pipeline/source.h"
 
 namespace tagd {
@@ -47,6 +48,22 @@ class SystemDevice : public VideoDevice {
     poll(&request, 1, static_cast<int>(timeout.count()));
   }
 
+  [[nodiscard]] std::chrono::nanoseconds system_counter() const override {
+#ifdef __aarch64__
+    std::uint64_t ticks = 0;
+    std::uint64_t rate_hz = 0;
+    asm volatile("isb; mrs %0, cntvct_el0; mrs %1, cntfrq_el0" : "=r"(ticks), "=r"(rate_hz));
+    return std::chrono::seconds(ticks / rate_hz) +
+           std::chrono::nanoseconds(ticks % rate_hz * std::nano::den / rate_hz);
+#else
+    return {};
+#endif
+  }
+
+  [[nodiscard]] bool has_hardware_stamps() const override {
+    return Machine().has_uvc_hardware_stamps().value_or(false);
+  }
+
  private:
   int descriptor_;
 };
@@ -58,7 +75,7 @@ std::string explain(int error) {
       return "it was unplugged or lost power; check its cable";
     case ENOSPC:
       return "its USB bus is out of bandwidth; try format mjpeg, a smaller size, a lower fps, or a "
-             "port on another USB controller";
+             "USB 3 camera. On an Orin Nano all USB 2 cameras share one bus, whichever the port";
     case EBUSY:
       return "another program uses it, perhaps another tagd; 'fuser -v /dev/video*' names it";
     case EACCES:

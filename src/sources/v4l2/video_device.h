@@ -26,6 +26,12 @@ class VideoDevice {
 
   /// Until a buffer is ready, the device fails, or the time is up.
   virtual void wait(std::chrono::milliseconds timeout) = 0;
+
+  /// The counter on which Tegra's driver stamps its frames.
+  [[nodiscard]] virtual std::chrono::nanoseconds system_counter() const = 0;
+
+  /// Whether uvcvideo has been told to stamp frames by each camera's own clock.
+  [[nodiscard]] virtual bool has_hardware_stamps() const = 0;
 };
 
 /// Throws CameraError.

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+
+#include "base/machine.h"
+#include "base/secrets.h"
+#include "tagd/error.h"
+
+namespace tagd {
+
+/// The findings of `tagd check`. They are printed as they come, and kept for a report.
+class Checklist {
+ public:
+  void heading(const std::string& text) { print("\n" + text); }
+  void pass(const std::string& text) { print("  ok    " + text); }
+  void note(const std::string& text) { print("  note  " + text); }
+  void detail(const std::string& text) { print("          " + text); }
+
+  void fail(const std::string& text) {
+    print("  FAIL  " + text);
+    ++failures_;
+  }
+
+  /// Passes with what `test` returns, or fails with what it throws.
+  void attempt(const std::string& subject, const auto& test) {
+    try {
+      pass(subject + ": " + test());
+    } catch (const Error& error) {
+      fail(subject + ": " + error.what());
+    }
+  }
+
+  [[nodiscard]] int failures() const { return failures_; }
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  void print(const std::string& line) {
+    const std::string shown = without_secrets(line) + '\n';
+    std::fputs(shown.c_str(), stdout);
+    std::fflush(stdout);
+    text_ += shown;
+  }
+
+  std::string text_;
+  int failures_ = 0;
+};
+
+/// The versions, the power mode, the clocks, throttling and the temperatures.
+void check_machine(Checklist& list, const Machine& machine);
+
+/// Its layout, and which clock stamps its cameras' frames.
+void check_usb(Checklist& list, const Machine& machine);
+
+}  // namespace tagd
