@@ -21,8 +21,9 @@ std::vector<HostPort> resolve(const HostPort& place) try {
   for (const auto& entry : Resolver(context).resolve(place.host, "", Resolver::flags())) {
     found.push_back({entry.endpoint().address().to_string(), place.port});
   }
-  std::ranges::stable_partition(
-      found, [](const HostPort& one) { return one.host.find(':') == std::string::npos; });
+  std::stable_partition(found.begin(), found.end(), [](const HostPort& one) {
+    return one.host.find(':') == std::string::npos;
+  });
   found.resize(std::min(found.size(), HostLookup::kMaxAddresses));
   return found;
 } catch (const boost::system::system_error&) {

@@ -87,13 +87,18 @@ bool RateLimit::admits(std::chrono::nanoseconds now) {
 }
 
 void LimitedLog::write(LogLevel level, const std::string& message) {
-  if (!limit_.admits(monotonic_now())) {
-    ++withheld_;
-    return;
-  }
-  const std::int64_t withheld = std::exchange(withheld_, 0);
-  log(level, subject_ + ": " + message +
-                 (withheld > 0 ? " (" + std::to_string(withheld) + " messages withheld)" : ""));
+  ++waiting_;
+  last_level_ = level;
+  last_message_ = message;
+  catch_up();
+}
+
+void LimitedLog::catch_up() {
+  if (waiting_ == 0 || !limit_.admits(monotonic_now())) return;
+  const std::int64_t withheld = std::exchange(waiting_, 0) - 1;
+  log(last_level_,
+      subject_ + ": " + last_message_ +
+          (withheld > 0 ? " (messages withheld: " + std::to_string(withheld) + ')' : ""));
 }
 
 }  // namespace tagd

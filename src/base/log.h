@@ -44,10 +44,16 @@ class LimitedLog {
 
   void write(LogLevel level, const std::string& message);
 
+  /// Writes the last message that was withheld, once the limit allows. Call it often, so that the
+  /// log does not end on news that no longer holds.
+  void catch_up();
+
  private:
   std::string subject_;
   RateLimit limit_;
-  std::int64_t withheld_ = 0;
+  std::int64_t waiting_ = 0;  ///< Messages, of which only the last is kept.
+  LogLevel last_level_ = LogLevel::kInfo;
+  std::string last_message_;
 };
 
 }  // namespace tagd

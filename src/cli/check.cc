@@ -186,14 +186,25 @@ void save(const fs::path& report, const Checklist& list) try {
   throw Error("cannot write " + report.string() + ": " + error.code().message());
 }
 
+/// The list says it all, except for an error that ends the check.
+struct MutedLog {
+  MutedLog() { set_log_level(LogLevel::kOff); }
+  MutedLog(const MutedLog&) = delete;
+  MutedLog& operator=(const MutedLog&) = delete;
+  ~MutedLog() { set_log_level(LogLevel::kError); }
+};
+
 int check(const Arguments& arguments) {
   if (!arguments.operands.empty()) {
     throw UsageError("unexpected argument '" + arguments.operands[0] +
                      "'; give a file as --config=...");
   }
   const std::optional<fs::path> report = arguments.values_of(kCheck.rows).find(kCheck.report);
-  if (report) refuse_to_replace_another_file(*report);
   Checklist list;
+  if (report) {
+    refuse_to_replace_another_file(*report);
+    save(*report, list);  // To fail before the long trial, if it must.
+  }
   std::optional<Settings> settings;
   list.heading("Settings");
   if (arguments.flags.contains("config") || arguments.flags.contains("source")) {
@@ -204,7 +215,7 @@ int check(const Arguments& arguments) {
   } else {
     list.note("none given; --config=FILE checks a file, and tries its cameras");
   }
-  set_log_level(LogLevel::kOff);  // The list says it all.
+  const MutedLog muted;
 
   list.heading("This machine");
   check_machine(list, Machine());

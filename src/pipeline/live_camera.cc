@@ -41,6 +41,7 @@ bool is_blank(const FrameView& frame) {
 }  // namespace
 
 std::optional<Frame> LiveCamera::grab(const std::shared_ptr<const CameraSettings>& camera) {
+  log_.catch_up();
   follow(camera);
   // All goes by the time of asking, so that a pause of tagd itself is not blamed on the camera.
   const nanoseconds asked = monotonic_now();
@@ -126,11 +127,12 @@ bool LiveCamera::is_frozen(const Frame& frame) try {
 nanoseconds LiveCamera::patience() const {
   const nanoseconds usual = hung_after(*camera_);
   const nanoseconds stated = source_->facts().frame_time;
-  const nanoseconds at_start = std::max<nanoseconds>(usual, camera_->kind->start_time);
-  if (!last_frame_) return std::max(at_start, kFramesOfPatience * stated);
+  const nanoseconds at_start =
+      std::max<nanoseconds>({usual, camera_->kind->start_time, kFramesOfPatience * stated});
+  if (!last_frame_) return at_start;
   if (camera_->values.origin(kLiveCamera.hung_after_ms) != Origin::kImplied) return usual;
-  if (!last_interval_ && stated == nanoseconds()) return at_start;
-  return std::max(usual, kFramesOfPatience * std::max(stated, last_interval_.value_or(stated)));
+  if (!last_interval_) return at_start;  // It may be slower than it states.
+  return std::max(usual, kFramesOfPatience * std::max(stated, *last_interval_));
 }
 
 void LiveCamera::check_lens_suits(const Frame& frame) try {

@@ -96,6 +96,26 @@ TEST_F(Pipelines, ASlowOneIsNotTakenForHung) {
   EXPECT_EQ(camera(0).at("outages"), 0);
 }
 
+TEST_F(Pipelines, NorIsOneThatIsSlowerThanItStates) {
+  start("  - {source: '" + noise("slow", "10/1") + " ! identity sleep-time=800000'}\n");
+  ASSERT_TRUE(gives(0, 3));
+  EXPECT_EQ(camera(0).at("outages"), 0);
+}
+
+TEST_F(Pipelines, AnAddressAloneIsRefusedWithAPipelineForIt) {
+  const Outcome outcome =
+      run_tagd({"run", "--listen=off", "--source=rtsp://me:hunter2@127.0.0.1/"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.log, HasSubstr("gst:uridecodebin"));
+  EXPECT_THAT(outcome.log, testing::Not(HasSubstr("hunter2")));
+}
+
+TEST_F(Pipelines, AReportThatCannotBeWrittenIsAnError) {
+  const Outcome outcome = run_tagd({"check", "--report=" + folder_.path("missing/report")});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.log, HasSubstr("cannot write"));
+}
+
 TEST_F(Pipelines, ArgusThatKeepsFailingSaysWhatElseToTry) {
   start("  - {source: 'argus:99'}\n");
   EXPECT_TRUE(eventually(

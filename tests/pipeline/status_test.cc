@@ -25,6 +25,14 @@ TEST(CameraMonitor, RateAndPercentilesCoverTheLatestResults) {
   EXPECT_EQ(monitor.status(now + 3s).fps, 0);
 }
 
+TEST(CameraMonitor, AVerySlowCameraHasARate) {
+  CameraMonitor monitor("front", "cpu");
+  monitor.set_state(CameraState::kStreaming);
+  for (const auto time : {100s, 104s, 108s}) monitor.count_result(time, time);
+  EXPECT_DOUBLE_EQ(monitor.status(111s).fps, 0.25);
+  EXPECT_EQ(monitor.status(117s).fps, 0);
+}
+
 TEST(CameraMonitor, AnOutageCountsOnceWhateverItsCauses) {
   CameraMonitor monitor("front", "cpu");
   EXPECT_TRUE(monitor.set_state(CameraState::kDown, "unplugged"));

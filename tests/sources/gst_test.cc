@@ -79,6 +79,10 @@ TEST(Argus, TakesTheUsualSettings) {
                 pipeline_of({{"source", "argus:0"}, {"format", "grey"}});
               }),
               HasSubstr("only to a camera under /dev"));
+  for (const auto& [key, value] : Flags{{"gain", "0"}, {"fps", "0.2"}}) {
+    const Flags flags = {{"source", "argus:0"}, {key, value}};
+    EXPECT_THAT(message_of<SettingsError>([&] { pipeline_of(flags); }), HasSubstr("least"));
+  }
 }
 
 TEST(Gst, NamesTheCauseOfAFailure) {

@@ -51,6 +51,7 @@ class SettingRow : public SettingInfo {
  public:
   SettingRow(const SettingRow&) = delete;
   SettingRow& operator=(const SettingRow&) = delete;
+  virtual ~SettingRow() = default;
 
   /// Throws SettingsError.
   [[nodiscard]] virtual std::any parse(const RawValue& value) const = 0;
@@ -60,7 +61,6 @@ class SettingRow : public SettingInfo {
 
  protected:
   explicit SettingRow(SettingInfo info) : SettingInfo(std::move(info)) {}
-  ~SettingRow() = default;
 };
 
 using Rows = std::vector<const SettingRow*>;

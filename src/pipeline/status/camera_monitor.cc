@@ -10,10 +10,16 @@ namespace {
 
 constexpr std::chrono::seconds kRateSpan{2};
 
-double rate_of(const std::vector<std::chrono::nanoseconds>& times) {
+/// A camera too slow for two results in that span is judged by its last two, while a third is due.
+double recent_rate(std::vector<std::chrono::nanoseconds> times, std::chrono::nanoseconds now) {
   if (times.size() < 2) return 0;
-  const auto [first, last] = std::ranges::minmax(times);
-  return last > first ? 1e3 * static_cast<double>(times.size() - 1) / to_ms(last - first) : 0;
+  std::ranges::sort(times);
+  const auto first = std::min(std::ranges::upper_bound(times, now - kRateSpan), times.end() - 2);
+  const std::chrono::nanoseconds span = times.back() - *first;
+  if (span.count() == 0 ||
+      now - times.back() > std::max<std::chrono::nanoseconds>(kRateSpan, 2 * span))
+    return 0;
+  return 1e3 * static_cast<double>(times.end() - first - 1) / to_ms(span);
 }
 
 }  // namespace
@@ -64,13 +70,13 @@ CameraStatus CameraMonitor::status(std::chrono::nanoseconds now) const {
   lock.unlock();  // The pipeline must not wait for the sorting.
 
   std::vector<double> latencies_ms;
-  std::vector<std::chrono::nanoseconds> recent;
+  std::vector<std::chrono::nanoseconds> times;
   for (const Result& result : window) {
     latencies_ms.push_back(result.latency_ms);
-    if (now - result.published < kRateSpan) recent.push_back(result.published);
+    times.push_back(result.published);
   }
   status.latency_ms = percentiles_of(std::move(latencies_ms));
-  status.fps = status.state == CameraState::kStreaming ? rate_of(recent) : 0;
+  status.fps = status.state == CameraState::kStreaming ? recent_rate(std::move(times), now) : 0;
   return status;
 }
 

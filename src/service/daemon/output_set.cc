@@ -97,6 +97,7 @@ void OutputSet::report_news(bool may_throw) {
       news.log.write(LogLevel::kWarning,
                      "too slow; frames lost so far: " + std::to_string(output.dropped));
     }
+    news.log.catch_up();
   }
 }
 

@@ -67,6 +67,11 @@ CameraSettings read_camera(const RawValue& entry, const RawValue& detector, cons
                            .calibration = calibration_of(values),
                            .values = values};
   if (camera.kind == nullptr) {
+    if (source.find("://") != std::string::npos) {
+      values.fail(kCamera.source,
+                  "a network stream needs a pipeline, such as 'gst:uridecodebin uri=ADDRESS ! "
+                  "videoconvert'");
+    }
     const bool is_flag = values.origin(kCamera.source) == Origin::kFlag;
     camera.files = {is_flag ? std::filesystem::path(source) : entry[kCamera.source.key].path()};
     camera.kind = &kind_of_path(camera.files.front());

@@ -136,7 +136,12 @@ class Player {
     const std::string whole = description + (has_sink ? "" : " ! appsink sync=false");
     pipeline_.reset(
         gst_parse_launch_full(whole.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error));
-    if (error != nullptr) throw_error("the pipeline is wrong", error);
+    if (error != nullptr) {
+      const bool refuses_ours = !has_sink && std::strstr(error->message, "appsink") != nullptr;
+      throw_error(
+          refuses_ours ? "the pipeline is wrong; leave its sink out" : "the pipeline is wrong",
+          error);
+    }
     gst_object_ref_sink(pipeline_.get());
     connect_sink();
     // GStreamer's system clock is CLOCK_MONOTONIC.

@@ -1,6 +1,5 @@
 #include "sources/gstreamer/argus/argus_source.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/clock.h"
@@ -63,16 +62,18 @@ std::string argus_pipeline(const SettingValues& camera) {
       number.find_first_not_of("0123456789") != std::string::npos)
     camera.fail(kCamera.source, "give the sensor's number, as in argus:0");
   check_sensor_settings(camera);
+  if (camera.find(kSensor.gain) == 0) camera.fail(kSensor.gain, "Argus's least gain is 1");
+  if (camera.find(kSensor.fps).value_or(kUsualFps) < 1)
+    camera.fail(kSensor.fps, "Argus's least rate is 1");
 
   // Denoising and sharpening move edges.
   std::string text = "nvarguscamerasrc sensor-id=" + number + " tnr-mode=0 ee-mode=0";
   if (const auto exposure_ms = camera.find(kSensor.exposure_ms))
     text += held_at("exposuretimerange", from_ms(*exposure_ms).count());
   if (const auto gain = camera.find(kSensor.gain))
-    text +=
-        held_at("gainrange", std::max<std::int64_t>(*gain, 1)) + held_at("ispdigitalgainrange", 1);
+    text += held_at("gainrange", *gain) + held_at("ispdigitalgainrange", 1);
   // The element takes whole frames a second only.
-  const std::int64_t fps = std::max(std::lround(camera.find(kSensor.fps).value_or(kUsualFps)), 1L);
+  const std::int64_t fps = std::lround(camera.find(kSensor.fps).value_or(kUsualFps));
   return text + " ! video/x-raw(memory:NVMM),format=NV12,width=" +
          std::to_string(camera.find(kSensor.width).value_or(kUsualWidth)) +
          ",height=" + std::to_string(camera.find(kSensor.height).value_or(kUsualHeight)) +
@@ -89,8 +90,9 @@ SourceKind argus_source() {
       .complete = complete,
       .start_time = std::chrono::seconds(10),
       .last_resort =
-          "if the sensor has this mode, run 'sudo systemctl restart nvargus-daemon', or else "
-          "reboot"};
+          "Argus needs a Jetson with the package nvidia-l4t-gstreamer, and a size and rate that "
+          "the sensor has; if all that holds, run 'sudo systemctl restart nvargus-daemon', or "
+          "else reboot"};
 }
 
 }  // namespace tagd
