@@ -37,7 +37,7 @@ TEST_F(Images, LosslessFormatsGiveThePixelsBack) {
 }
 
 TEST_F(Images, PgmMayHaveCommentsAndStartWithAPixelThatLooksLikeSpace) {
-  const Pixels frame = decode("P5 # by hand\r\n8\t# wide\n 9\n255\n" + std::string(72, '\n'));
+  const ReadFrame frame = decode("P5 # by hand\r\n8\t# wide\n 9\n255\n" + std::string(72, '\n'));
   EXPECT_EQ(largest_difference(frame, GrayImage::filled(8, 9, '\n')), 0);
 }
 
@@ -46,7 +46,7 @@ TEST_F(Images, ShallowPgmIsStretched) {
 }
 
 TEST_F(Images, DeepPgmTakesItsDepthFromItsPixels) {
-  const Pixels frame = decode("P5 8 8 65535\n" + repeated("\x0a\xbc", 64));
+  const ReadFrame frame = decode("P5 8 8 65535\n" + repeated("\x0a\xbc", 64));
   EXPECT_EQ(frame.view.format, PixelFormat::kGray16);
   EXPECT_EQ(frame.view.bit_depth, 12);
   EXPECT_EQ(first_word(frame), 0xabc);
@@ -99,10 +99,10 @@ TEST_F(Images, TransparentPngLiesOverWhite) {
 }
 
 TEST_F(Images, DeepPngKeepsItsBits) {
-  const Pixels gray = decode(flat_png(PNG_FORMAT_LINEAR_Y, "\x34\x02"));
+  const ReadFrame gray = decode(flat_png(PNG_FORMAT_LINEAR_Y, "\x34\x02"));
   EXPECT_EQ(first_word(gray), 0x234);
   EXPECT_EQ(gray.view.bit_depth, 10);
-  const Pixels color = decode(flat_png(PNG_FORMAT_LINEAR_RGB, repeated("\x34\x92", 3)));
+  const ReadFrame color = decode(flat_png(PNG_FORMAT_LINEAR_RGB, repeated("\x34\x92", 3)));
   EXPECT_EQ(first_word(color), 0x9234);
 }
 

@@ -30,7 +30,7 @@ TEST_F(OpenCvFormats, ColorImagesBecomeGrayAndHalvesAreRefused) {
 }
 
 TEST_F(OpenCvFormats, DeepTiffKeepsItsBitsAndFloatTiffIsRefused) {
-  const Pixels frame = decode(encode(".tiff", cv::Mat(8, 8, CV_16UC1, cv::Scalar(0xabc))));
+  const ReadFrame frame = decode(encode(".tiff", cv::Mat(8, 8, CV_16UC1, cv::Scalar(0xabc))));
   EXPECT_EQ(frame.view.bit_depth, 12);
   EXPECT_EQ(frame.bytes()[0], 0xbc);
   expect_refusal(encode(".tiff", cv::Mat(8, 8, CV_32FC1, cv::Scalar(1))), "not unsigned integers");

@@ -10,6 +10,8 @@
 namespace tagd::jpeg {
 namespace {
 
+using namespace std::string_view_literals;
+
 enum Marker : std::uint8_t {
   kBaselineFrame = 0xC0,
   kExtendedFrame = 0xC1,
@@ -93,7 +95,7 @@ class HeaderParser {
     }
     require(marker != kProgressiveFrame, "it is progressive, and only baseline is supported");
     require((marker & 0xF0) == kJfif || marker == kComment, "it is not baseline");
-    if (marker == kJfif && fields.starts_with({"JFIF", 5}, 14)) is_jfif_ = true;
+    if (marker == kJfif && fields.starts_with("JFIF\0"sv, 14)) is_jfif_ = true;
     if (marker == kAdobe && fields.starts_with("Adobe", 12)) adobe_transform_ = fields.rest[11];
   }
 

@@ -24,7 +24,7 @@ struct RosMessage {
 
 /// A sensor_msgs CompressedImage on /CAMERA/image/compressed for a JPEG, or else an Image on
 /// /CAMERA/image.
-RosMessage image_message(const std::string& camera, const CameraImage& image,
+RosMessage image_message(const std::string& camera, const CameraImage& original,
                          std::chrono::nanoseconds time);
 
 /// A std_msgs String. The text must be UTF-8.
