@@ -10,7 +10,7 @@ tagd_library(formats
   image/png_encoder.cc
   mcap/decompress.cc mcap/mcap_reader.cc mcap/mcap_writer.cc
   recording/pose_inputs.cc result/json_report.cc result/report_parser.cc ros/ros_messages.cc
-  video/y4m.cc wpilib/wpilib.cc)
+  video/jpeg_stream.cc video/y4m.cc wpilib/wpilib.cc)
 target_link_libraries(tagd_formats
   PUBLIC tagd::base tagd::families tagd::jpeg
   PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG ZLIB::ZLIB)

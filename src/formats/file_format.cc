@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cctype>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -45,13 +46,55 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"\x1a\x45\xdf\xa3", kMatroska},
 });
 
+struct Refusal {
+  std::string_view pattern;
+  const char* advice;
+};
+
+constexpr const char* kHeicAdvice = "it is HEIC; convert it with 'heif-convert FILE out.jpg'";
+
+constexpr auto kRefusals = std::to_array<Refusal>({
+    {"....ftypheic", kHeicAdvice},
+    {"....ftypheix", kHeicAdvice},
+    {"....ftypmif1", kHeicAdvice},
+    {"GIF8", "it is a GIF; convert it with 'ffmpeg -i FILE -pix_fmt gray out.y4m'"},
+    {"\xff\x0a", "it is JPEG XL; convert it with 'djxl FILE out.png'"},
+    {"....JXL ", "it is JPEG XL; convert it with 'djxl FILE out.png'"},
+    {"%PDF", "it is a PDF; convert it with 'pdftoppm -gray FILE out'"},
+    {"#ROSBAG", "it is a ROS 1 bag; convert it to a ROS 2 bag in MCAP with 'rosbags-convert'"},
+    {"SQLite format 3", "it is SQLite; convert such a bag to MCAP with 'ros2 bag convert'"},
+    {"\x28\xb5\x2f\xfd", "it is compressed; unpack it with 'zstd -d FILE'"},
+});
+
 constexpr auto kExtensions = std::to_array<std::string_view>(
-    {".pgm", ".jpg", ".jpeg", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".tif", ".tiff", ".webp",
-     ".y4m", ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mcap"});
+    {".pgm",  ".jpg",  ".jpeg", ".png",  ".pbm", ".ppm",  ".pnm", ".bmp",  ".tif",  ".tiff",
+     ".webp", ".y4m",  ".mp4",  ".m4v",  ".mov", ".avi",  ".mkv", ".webm", ".mcap", ".mjpeg",
+     ".mjpg", ".h264", ".264",  ".h265", ".265", ".hevc", ".ts",  ".mts",  ".m2ts"});
 
 bool matches(std::string_view pattern, std::string_view bytes) {
   return std::ranges::equal(pattern, bytes.substr(0, pattern.size()),
                             [](char wanted, char byte) { return wanted == '.' || wanted == byte; });
+}
+
+/// By the type of its first unit, which is a delimiter, a set of parameters or a remark.
+std::optional<FileFormat> coded_stream_format(std::string_view start) {
+  if (start.starts_with("\0\0\0\1"sv)) start.remove_prefix(1);
+  if (!start.starts_with("\0\0\1"sv) || start.size() < 5) return std::nullopt;
+  const auto is_among = [](int type, std::array<int, 3> types) {
+    return std::ranges::count(types, type) > 0;
+  };
+  if (is_among(start[3] >> 1, {32, 35, 39}) && start[4] == 1) return kHevc;
+  return is_among(start[3] & 0x9f, {6, 7, 9}) ? std::optional(kH264) : std::nullopt;
+}
+
+/// Its packets start with a G. A camcorder puts four bytes before each.
+bool is_transport_stream(const InputFile& file) {
+  constexpr int kPacketBytes = 188;
+  return std::ranges::any_of(std::array{0, 4}, [&](std::int64_t lead) {
+    return std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int packet) {
+      return file.peek(lead + packet * (lead + kPacketBytes), 1) == "G";
+    });
+  });
 }
 
 std::uint64_t big_endian(std::string_view bytes) {
@@ -86,16 +129,23 @@ std::uint64_t matroska_element_bytes(std::string_view header) {
 
 std::uint64_t element_bytes(FileFormat format, std::string_view header) {
   if (format == kMp4) return mp4_box_bytes(header);
-  return format == kAvi ? riff_chunk_bytes(header) : matroska_element_bytes(header);
+  if (format == kAvi) return riff_chunk_bytes(header);
+  return format == kMatroska ? matroska_element_bytes(header) : 0;
 }
 
 }  // namespace
 
 FileFormat detect_format(const InputFile& file) {
   const std::string start = file.peek(0, kHeaderBytes);
+  for (const auto& [pattern, advice] : kRefusals) {
+    if (matches(pattern, start))
+      throw InputError(std::string("tagd cannot read it, since ") + advice);
+  }
   for (const auto& [pattern, format] : kSignatures) {
     if (matches(pattern, start)) return format;
   }
+  if (const std::optional<FileFormat> format = coded_stream_format(start)) return *format;
+  if (is_transport_stream(file)) return kTransportStream;
   throw InputError("not an image or a video in a format that tagd reads");
 }
 

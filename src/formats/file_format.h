@@ -17,6 +17,9 @@ enum class FileFormat : std::uint8_t {
   kMp4,  ///< QuickTime too.
   kAvi,
   kMatroska,  ///< WebM too.
+  kH264,
+  kHevc,
+  kTransportStream,
 };
 
 inline constexpr const char* kNeedsOpenCv =
@@ -29,7 +32,7 @@ FileFormat detect_format(const InputFile& file);
 /// Whether the name ends as those of these formats do, in any case.
 bool has_media_extension(const std::filesystem::path& path);
 
-/// Whether an MP4, AVI or Matroska file is shorter than its outermost elements claim.
+/// Whether a video is shorter than its outermost elements claim. A stream claims nothing.
 bool is_container_truncated(const InputFile& file, FileFormat format);
 
 }  // namespace tagd

@@ -7,6 +7,33 @@
 
 namespace tagd {
 
+namespace {
+
+struct LevelRange {
+  std::uint16_t darkest = 0xffff;
+  std::uint16_t brightest = 0;
+};
+
+/// A level counts only if all of a square of four pixels of one colour reach it.
+LevelRange levels_in_use(const std::uint16_t* words, const FrameView& view) {
+  const int step = view.bayer == Bayer::kNone ? 1 : 2;
+  LevelRange range;
+  for (std::ptrdiff_t y = 0; y + step < view.height; ++y) {
+    const std::uint16_t* upper = words + y * view.width;
+    const std::uint16_t* lower = words + (y + step) * view.width;
+    for (int x = 0; x + step < view.width; ++x) {
+      const auto [least, most] =
+          std::minmax({upper[x], upper[x + step], lower[x], lower[x + step]});
+      range = {std::min(range.darkest, most), std::max(range.brightest, least)};
+    }
+  }
+  return range;
+}
+
+int depth_for(unsigned level) { return std::max(8, static_cast<int>(std::bit_width(level))); }
+
+}  // namespace
+
 Pixels copy_rows(const CameraImage& image, PixelPool& pool) {
   check_frame_size(image.width, image.height);
   const std::size_t row_bytes = bytes_per_row(image.format, image.width);
@@ -55,10 +82,16 @@ void swap_word_bytes(Pixels& pixels) {
 }
 
 void fit_bit_depth(Pixels& pixels) {
-  const std::span<const std::uint8_t> bytes = pixels.bytes();
-  unsigned high_bits = 0;
-  for (std::size_t i = 1; i < bytes.size(); i += 2) high_bits |= bytes[i];
-  pixels.view.bit_depth = 8 + static_cast<int>(std::bit_width(high_bits));
+  constexpr int kNarrowLevels = 32;  // Of the 256 that are searched.
+  const std::span words(reinterpret_cast<std::uint16_t*>(pixels.memory.get()),
+                        pixels.bytes().size() / 2);
+  const auto [darkest, brightest] = levels_in_use(words.data(), pixels.view);
+  const int band = brightest - darkest;
+  const bool is_narrow = band > 0 && band >> (depth_for(brightest) - 8) < kNarrowLevels;
+  const int black = is_narrow ? darkest : 0;
+  pixels.view.bit_depth = depth_for(brightest - black);
+  const int white = (1 << pixels.view.bit_depth) - 1;
+  for (std::uint16_t& word : words) word = std::clamp(word - black, 0, white);
 }
 
 }  // namespace tagd

@@ -17,8 +17,9 @@ Pixels adopt_rows(const CameraImage& layout, FrameMemory memory);
 /// Turns the big-endian words of a kGray16 picture into little-endian ones.
 void swap_word_bytes(Pixels& pixels);
 
-/// Sets the bit depth of a kGray16 picture by its brightest pixel. Cameras of 10 or 12 bits save
-/// files that claim 16, and the top 8 of those are nearly black.
+/// Sets the bit depth of a kGray16 picture by the levels that it uses, stuck pixels aside. Cameras
+/// of 10 or 12 bits save files that claim 16, and the top 8 of those are nearly black. A narrow
+/// band of levels, as a thermal camera's, is first moved down to zero.
 void fit_bit_depth(Pixels& pixels);
 
 }  // namespace tagd

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "pipeline/settings/camera_table.h"
+#include "pipeline/settings/pose_table.h"
+#include "pipeline/settings/service_table.h"
 #include "pipeline/source.h"
 
 namespace tagd {
@@ -24,6 +27,16 @@ bool Settings::plays(const std::filesystem::path& path) const {
       return equivalent(played, path, ignored);
     });
   });
+}
+
+bool Settings::reads(const std::filesystem::path& path) const {
+  std::vector inputs = {file, poses.file_of(kPoses.layout), values.file_of(kService.token),
+                        values[kService.state_folder] / "overrides.json"};
+  for (const CameraSettings& camera : cameras) inputs.push_back(camera.values[kCamera.calibration]);
+  return plays(path) || std::ranges::any_of(inputs, [&](const std::filesystem::path& input) {
+           std::error_code ignored;
+           return equivalent(input, path, ignored);
+         });
 }
 
 }  // namespace tagd

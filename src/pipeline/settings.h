@@ -43,6 +43,9 @@ struct Settings {
 
   /// Whether it is a file or a folder that a camera plays.
   [[nodiscard]] bool plays(const std::filesystem::path& path) const;
+
+  /// Whether it is that, or a file that the settings were read from, under any name.
+  [[nodiscard]] bool reads(const std::filesystem::path& path) const;
 };
 
 }  // namespace tagd

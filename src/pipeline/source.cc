@@ -1,6 +1,7 @@
 #include "pipeline/source.h"
 
 #include <algorithm>
+#include <map>
 
 #include "formats/file_format.h"
 
@@ -13,6 +14,19 @@ namespace fs = std::filesystem;
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
+}
+
+/// Its numbers are padded to one length, so that frame2 comes before frame10.
+std::pair<std::string, std::string> sorting_key(const fs::path& file) {
+  constexpr std::size_t kDigits = 24;
+  const std::string name = file.filename();
+  std::string padded;
+  for (std::size_t at = 0, end = 0; at < name.size(); at = std::max(end, at + 1)) {
+    end = std::min(name.find_first_not_of("0123456789", at), name.size());
+    if (end > at) padded.append(kDigits - std::min(end - at, kDigits), '0');
+    padded.append(name, at, std::max<std::size_t>(end - at, 1));
+  }
+  return {padded, name};
 }
 
 const SourceKind* first_to_claim(const std::string& place, bool is_file) {
@@ -34,13 +48,15 @@ const SourceKind& kind_of_path(const fs::path& path) try {
 
 std::vector<fs::path> media_files_at(const fs::path& path) try {
   if (!is_folder(path)) return {path};
-  std::vector<fs::path> files;
+  std::map<std::pair<std::string, std::string>, fs::path> sorted;
   for (const fs::path& entry : fs::directory_iterator(path)) {
     const bool is_hidden = entry.filename().string().starts_with('.');
-    if (!is_hidden && has_media_extension(entry) && !is_folder(entry)) files.push_back(entry);
+    if (!is_hidden && has_media_extension(entry) && !is_folder(entry))
+      sorted.emplace(sorting_key(entry), entry);
   }
-  if (files.empty()) throw InputError(path.string() + ": the folder has no images or videos");
-  std::ranges::sort(files);
+  if (sorted.empty()) throw InputError(path.string() + ": the folder has no images or videos");
+  std::vector<fs::path> files;
+  for (auto& [key, file] : sorted) files.push_back(std::move(file));
   return files;
 } catch (const fs::filesystem_error& error) {
   throw InputError(path.string() + ": " + error.code().message());

@@ -56,6 +56,22 @@ TEST(Calibration, ReadsOlderAndPlainerFiles) {
   EXPECT_THROW(lens_for_frame(sizeless.lens, 640, 400), InputError);
 }
 
+TEST(Calibration, ReadsCalibDbsJson) {
+  for (const std::string matrix : {"[[910.5, 0, 641.25], [0, 912, 398.5], [0, 0, 1]]",
+                                   R"({"type_id": "opencv-matrix", "rows": 3, "cols": 3, "dt": "d",
+            "data": [910.5, 0, 641.25, 0, 912, 398.5, 0, 0, 1]})"}) {
+    EXPECT_EQ(parse_calibration(R"({"distortion_model": "rectilinear", "img_size": [1280, 800],
+        "distortion_coefficients": [-0.125, 0.0625, 0.001, -0.002, 0.015], "camera_matrix": )" +
+                                matrix + '}'),
+              (Calibration{kSampleLens, {}}));
+  }
+}
+
+TEST(Calibration, TheIdentityIsNone) {
+  EXPECT_THAT(refusal("{K: [1, 0, 0, 0, 1, 0, 0, 0, 1], D: [0, 0, 0, 0, 0]}"),
+              HasSubstr("never calibrated"));
+}
+
 TEST(Calibration, ChoosesACameraOfAKalibrChain) {
   const Calibration first = parse_calibration(sample("kalibr.yaml"));
   EXPECT_EQ(first.lens.fx, 460.5);

@@ -56,6 +56,20 @@ TEST_F(Videos, WithoutALumaPlaneOrWithSoundOrReorderedFramesAreRead) {
   }
 }
 
+TEST_F(Videos, StreamsNeedNoContainer) {
+  for (const auto& [extension, options] : {std::pair(".h264", "-c:v libx264 -qp 5"),
+                                           {".hevc", "-c:v libx265 -x265-params qp=5:log-level=0"},
+                                           {".ts", "-c:v libx264 -qp 5"},
+                                           {".m2ts", "-c:v libx264 -qp 5"}}) {
+    SCOPED_TRACE(extension);
+    const Reading reading = read_bytes(encode(extension, options));
+    EXPECT_THAT(reading.errors, testing::IsEmpty());
+    ASSERT_EQ(reading.frames.size(), kFrameCount);
+    EXPECT_EQ(reading.frames[7].time, 7 * 40ms);
+    EXPECT_LT(largest_difference(reading.frames[7], frame(7)), 40);
+  }
+}
+
 TEST_F(Videos, DeepOnesKeepTheirBits) {
   const Reading reading = read_bytes(encode(".mkv", "-c:v ffv1 -pix_fmt yuv420p10le"));
   EXPECT_EQ(reading.frames.at(0).view.bit_depth, 10);

@@ -52,6 +52,20 @@ TEST_F(Images, DeepPgmTakesItsDepthFromItsPixels) {
   EXPECT_EQ(first_word(frame), 0xabc);
 }
 
+TEST_F(Images, AStuckPixelDoesNotDecideTheDepth) {
+  const ReadFrame frame =
+      decode("P5 8 8 65535\n" + repeated("\x03\x52", 27) + "\xff\xff" + repeated("\x03\x52", 36));
+  EXPECT_EQ(frame.view.bit_depth, 10);
+  EXPECT_EQ(first_word(frame), 0x352);
+}
+
+TEST_F(Images, ANarrowBandOfLevelsIsSpreadOut) {
+  const ReadFrame frame =
+      decode("P5 8 8 65535\n" + repeated("\x74\xcc", 32) + repeated("\x72\x74", 32));
+  EXPECT_EQ(frame.view.bit_depth, 10);
+  EXPECT_EQ(first_word(frame), 600);
+}
+
 TEST_F(Images, BadPgmHeadersAreRefused) {
   expect_refusal("P5 -8 8 255\n", "width");
   expect_refusal("P5 8 99999999999999999999999 255\n", "height");
@@ -144,6 +158,7 @@ TEST_F(Images, ASizeOutsideTheLimitsIsRefusedBeforeMemoryIsTaken) {
 
 TEST_F(Images, OtherFilesAreRefused) {
   expect_refusal("", "empty");
+  expect_refusal("0000ftypheic0000mif1", "HEIC; convert it with");
   expect_refusal(repeated("Some notes about the match.\n", 500), "not an image or a video");
   EXPECT_THAT(read_path(folder_.path("gone.png")).errors,
               testing::ElementsAre(folder_.path("gone.png: No such file or directory")));

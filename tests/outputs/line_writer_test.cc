@@ -27,6 +27,15 @@ TEST(LineWriter, ReplacesTheFileAndWritesEachLineAtOnce) {
   EXPECT_EQ(read_file(path), text_of(85100) + '\n' + text_of(100) + '\n');
 }
 
+TEST(LineWriter, GoesOnFromTheStartOfAFileThatWasEmptied) {
+  const TempFolder folder;
+  LineWriter output(folder.path("out"));
+  output.write(Line("old"));
+  std::filesystem::resize_file(folder.path("out"), 0);
+  output.write(Line("new"));
+  EXPECT_EQ(read_file(folder.path("out")), "new\n");
+}
+
 TEST(LineWriter, NamesTheFileAndTheCauseOfAFailure) {
   EXPECT_THAT([] { LineWriter(TempFolder().path("no/out")); },
               ThrowsMessage<Error>(HasSubstr("no/out: No such file")));

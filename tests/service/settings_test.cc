@@ -198,6 +198,36 @@ TEST_F(SettingsTest, AMistakeGetsItsLineItsCauseAndTheNearestName) {
   }
 }
 
+TEST_F(SettingsTest, ResultsNeverReplaceAFileThatTheSettingsRead) {
+  folder_.write("etc/lens", "{K: [900, 0, 640, 0, 900, 400, 0, 0, 1], D: [0, 0, 0, 0, 0]}");
+  folder_.write("etc/token", "opensesame");
+  folder_.write("etc/field",
+                R"({"tags": [{"ID": 1, "pose": {"translation": {"x": 0, "y": 0, "z": 0},
+      "rotation": {"quaternion": {"W": 1, "X": 0, "Y": 0, "Z": 0}}}}]})");
+  std::filesystem::create_symlink("lens", folder_.path("etc/link"));
+  const std::string yaml =
+      "cameras: [{source: /dev/video9, calibration: lens}]\ntoken_file: token\n"
+      "poses: {layout: field, tag_size: 0.1}\njsonl: ";
+  for (const char* name : {"lens", "token", "field", "link"})
+    EXPECT_THAT(refusal(yaml + name), HasSubstr("another input")) << name;
+  EXPECT_EQ(refusal(yaml + "results"), "");
+}
+
+TEST_F(SettingsTest, ASecondDocumentGivesAWarning) {
+  const auto warnings = [&](const std::string& yaml) { return load(yaml).warnings; };
+  const std::string one = "cameras: [{source: /dev/video9}]\n";
+  EXPECT_THAT(warnings(one + "---\nlisten: off\n"), ElementsAre(HasSubstr("second document")));
+  EXPECT_THAT(warnings("%YAML 1.2\n# Ours\n---\n" + one + "...\n# End\n"), testing::IsEmpty());
+}
+
+TEST_F(SettingsTest, WhatRecordingsKeepOfThemHasNoPassword) {
+  const std::string source = "gst:rtspsrc location=rtsp://me:hunter2@127.0.0.1/";
+  const Settings settings = load("cameras: [{source: '" + source + "'}]", {{"source", source}});
+  ASSERT_EQ(settings.documents.size(), 2);
+  for (const Attachment& document : settings.documents)
+    EXPECT_THAT(document.bytes, HasSubstr("rtsp://127.0.0.1/"));
+}
+
 TEST_F(SettingsTest, IdsTakeRangesInTheFileAsInAFlag) {
   const std::string sim = "cameras: [{source: sim}]\n";
   for (const char* ids : {"[7, 1-3, 2]", "7,1-3", "'1-3, 7'"}) {

@@ -76,6 +76,34 @@ TEST_F(Sources, AFolderGivesItsMediaInOrderDespiteABadFile) {
   EXPECT_EQ(reading.frames[1].origin, folder_.path("c.pgm"));
 }
 
+TEST_F(Sources, NumbersInNamesCountAsNumbers) {
+  const std::array names = {"a.pgm", "f2.pgm", "f09.pgm", "f10.pgm", "f10_3.pgm", "f10_20.pgm"};
+  for (const char* name : names) folder_.write(name, encode_pgm(picture()));
+  const Reading reading = read_path(folder_.path());
+  ASSERT_EQ(reading.frames.size(), names.size());
+  for (std::size_t i = 0; i < names.size(); ++i)
+    EXPECT_EQ(reading.frames[i].origin, folder_.path(names[i]));
+}
+
+TEST_F(Sources, JpegsOneAfterAnotherAreAVideo) {
+  const std::string stream = encode_jpeg(picture(67, 45, 1)) + std::string(100, '\0') +
+                             encode_jpeg(picture(67, 45, 2)) + encode_jpeg(picture(67, 45, 3));
+  const Reading whole = read_bytes(stream);
+  EXPECT_THAT(whole.errors, IsEmpty());
+  ASSERT_EQ(whole.frames.size(), 3);
+  EXPECT_LT(largest_difference(whole.frames[2], picture(67, 45, 3)), 40);
+  const Reading cut = read_bytes(stream.substr(0, stream.size() - 50));
+  EXPECT_EQ(cut.frames.size(), 2);
+  EXPECT_THAT(cut.errors, ElementsAre(testing::HasSubstr("truncated")));
+}
+
+TEST_F(Sources, APhotoWithAnotherAttachedIsOnePicture) {
+  const std::string photo = encode_jpeg(picture());
+  EXPECT_EQ(read_bytes(photo + encode_jpeg(picture(16, 16))).frames.size(), 1);
+  const std::string views = std::string(photo).insert(2, std::string("\xff\xe2\0\6MPF\0", 8));
+  EXPECT_EQ(read_bytes(views + photo).frames.size(), 1);
+}
+
 TEST_F(Sources, AFolderWithoutMediaIsRefused) {
   EXPECT_THAT(read_path(folder_.path()).errors, ElementsAre(EndsWith("no images or videos")));
 }

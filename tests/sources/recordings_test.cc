@@ -82,6 +82,61 @@ TEST_F(Recordings, CutAnywhereGiveEachWholeFrameAndNoError) {
   EXPECT_THAT(zeroed.errors, testing::IsEmpty());
 }
 
+TEST_F(Recordings, AZeroedStretchIsReported) {
+  std::string bytes = record({frame(0, raw(pixels_)), frame(1, raw(pixels_))});
+  const Reading reading =
+      read_bytes(bytes.replace(bytes.find(pixels_) + pixels_.size(), 40, 40, '\0'));
+  EXPECT_EQ(reading.frames.size(), 1);
+  EXPECT_THAT(reading.errors, ElementsAre(HasSubstr("zeroed")));
+}
+
+TEST_F(Recordings, DepthIsPassedOverUnlessItIsAskedFor) {
+  const auto encoded = [&](const char* camera, const std::string& encoding) {
+    FrameRecord one = frame(1, raw(pixels_, PixelFormat::kGray16), camera);
+    std::string& cdr = one.messages[0].cdr;
+    cdr.replace(cdr.find("mono16"), 6, encoding + '\0');
+    return one;
+  };
+  const std::string path = folder_.write(
+      "file",
+      record({encoded("depth", "16UC1"), encoded("range", "32FC1"), encoded("ir", "16UC1")}));
+  const Reading reading = read_path(path);
+  EXPECT_THAT(reading.errors, testing::IsEmpty());
+  ASSERT_EQ(reading.frames.size(), 1);
+  EXPECT_EQ(reading.frames[0].topic, "/ir/image");
+  EXPECT_EQ(read_all(path, pool_, {{"topic", "/depth/image"}}).frames.size(), 1);
+}
+
+TEST_F(Recordings, AMessageMayBeCompressed) {
+  FrameRecord one = frame(0, raw(pixels_));
+  std::string& cdr = one.messages[0].cdr;
+  // A zstd frame with one block, which is stored as it is.
+  ByteWriter packed;
+  packed.raw("\x28\xb5\x2f\xfd").number<std::uint16_t>(0);
+  packed.number<std::uint16_t>(cdr.size() << 3 | 1).number<std::uint8_t>(0);
+  cdr = packed.raw(cdr).take();
+  EXPECT_EQ(as_text(decode(record({one})).bytes()), pixels_.substr(0, 64));
+}
+
+TEST_F(Recordings, GoOnInANewFileWhenTheirFolderIsDeleted) {
+  Recorder recorder({folder_.path("kept")});
+  recorder.write(frame(0, raw(pixels_)));
+  fs::remove_all(folder_.path("kept"));
+  recorder.write(frame(1, raw(pixels_)));
+  EXPECT_EQ(read_path(folder_.path("kept")).frames.at(0).index, 1);
+}
+
+TEST_F(Recordings, OnlyOneDaemonAtATimeUsesAFolder) {
+  const auto second = [&] { Recorder({folder_.path()}).write(frame(1, raw(pixels_))); };
+  {
+    Recorder first({folder_.path()});
+    first.write(frame(0, raw(pixels_)));
+    EXPECT_THAT(message_of<Error>(second), HasSubstr("another tagd"));
+  }
+  second();
+  EXPECT_EQ(read_path(folder_.path()).frames.size(), 2);
+}
+
 TEST_F(Recordings, ABadPictureCostsOnlyItself) {
   const std::string jpeg = encode_jpeg(picture());
   const auto compressed = [&](std::size_t size) {

@@ -27,6 +27,12 @@ class SettingValues {
   [[nodiscard]] bool has(const SettingRow& row) const { return entries_.contains(&row); }
   [[nodiscard]] Origin origin(const SettingRow& row) const;
 
+  /// Of a row whose value is a file's contents. Empty if it was not given.
+  [[nodiscard]] std::filesystem::path file_of(const SettingRow& row) const {
+    const std::optional<RawValue>& given = entry_of(row).given;
+    return given ? given->path() : std::filesystem::path();
+  }
+
   /// Gives a row the value that follows from others, unless it has one.
   template <typename Value>
   void imply(const Setting<Value>& row, std::type_identity_t<Value> value) {

@@ -21,6 +21,9 @@ void set_pinhole(Lens& lens, std::span<const double> fx_fy_cx_cy) {
 void set_matrix(Calibration& result, const Value& matrix) {
   const std::vector<double> k = matrix.numbers(9);
   if (k[0] == 0) matrix.refuse("has no focal length, so the camera was never calibrated");
+  if (k[0] == 1 && k[4] == 1 && k[2] == 0 && k[5] == 0) {
+    matrix.refuse("is the identity, so the camera was never calibrated");
+  }
   if (k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1) {
     matrix.refuse("is not of the form fx 0 cx, 0 fy cy, 0 0 1; is it transposed?");
   }
@@ -63,11 +66,12 @@ void set_size(Lens& lens, const Value& size) {
 }
 
 LensModel distortion_model(const Value& name) {
-  for (const char* standard : {"plumb_bob", "rational_polynomial", "radtan", "none"}) {
+  for (const char* standard :
+       {"plumb_bob", "rational_polynomial", "radtan", "rectilinear", "none"}) {
     if (name.text() == standard) return LensModel::kStandard;
   }
   if (name.text() == "equidistant" || name.text() == "fisheye") return LensModel::kFisheye;
-  refuse_model(name, "plumb_bob, rational_polynomial, radtan, equidistant and none");
+  refuse_model(name, "plumb_bob, rational_polynomial, radtan, rectilinear, equidistant and none");
 }
 
 Calibration from_photonvision(const Value& file) {
@@ -147,7 +151,7 @@ Calibration from_named_matrices(const Value& file) {
   }
   set_coefficients(lens, coefficients);
 
-  if (const auto size = file.find({"cameraResolution", "resolution", "image_size"})) {
+  if (const auto size = file.find({"cameraResolution", "resolution", "image_size", "img_size"})) {
     set_size(lens, *size);
   } else if (file.find({"image_width", "image_Width", "image_height", "image_Height", "width"})) {
     lens.width = file.at({"image_width", "image_Width", "width"}).integer();

@@ -61,6 +61,7 @@ std::optional<McapReader::Record> McapReader::next_in_file() {
   const McapOpcode opcode{head.number<std::uint8_t>()};
   const auto length = head.number<std::uint64_t>();
   const bool is_cut = length > unread_bytes_;
+  if (opcode == kNone) require_only_zeros_left();
   if (opcode == kNone || opcode == kDataEnd || opcode == kFooter ||
       (is_cut && (opcode != kChunk || unread_bytes_ < kChunkFieldsBytes))) {
     unread_bytes_ = 0;
@@ -98,6 +99,18 @@ void McapReader::read(std::uint64_t count_bytes) {
     throw InputError("the file cannot be read");
   }
   unread_bytes_ -= count_bytes;
+}
+
+/// A power loss leaves zeros at the end. Anywhere else they hide where the next record starts.
+void McapReader::require_only_zeros_left() {
+  constexpr std::uint64_t kStepBytes = 1 << 20;
+  const std::uint64_t lost_bytes = unread_bytes_ + kMcapRecordHeadBytes;
+  while (unread_bytes_ > 0) {
+    read(std::min(unread_bytes_, kStepBytes));
+    if (buffer_.find_first_not_of('\0') == std::string::npos) continue;
+    throw InputError("a stretch is zeroed, so its last " + std::to_string(lost_bytes) +
+                     " bytes are lost");
+  }
 }
 
 void McapReader::open_chunk(ByteReader fields, bool is_cut) {

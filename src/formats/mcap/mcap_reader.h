@@ -35,6 +35,7 @@ class McapReader {
   std::optional<Record> next_in_file();
   std::optional<Record> next_in_chunk();
   void read(std::uint64_t count_bytes);
+  void require_only_zeros_left();
   void open_chunk(ByteReader fields, bool is_cut);
   void declare(const Record& record);
   [[nodiscard]] McapMessage parse_message(ByteReader fields) const;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <sys/stat.h>
 #include <cerrno>
 #include <system_error>
 
@@ -82,6 +83,11 @@ void McapWriter::finish() {
   flush();
 }
 
+bool McapWriter::is_deleted() const {
+  struct stat facts = {};
+  return fstat(fileno(stream_.get()), &facts) == 0 && facts.st_nlink == 0;
+}
+
 void McapWriter::write(std::string_view bytes) {
   if (bytes.empty()) return;
   check(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size());
@@ -96,8 +102,11 @@ void McapWriter::write_record(McapOpcode opcode, std::string_view fields, std::s
 
 void McapWriter::check(bool is_done) const {
   if (is_done) return;
-  const std::string cause = std::generic_category().message(errno);
-  throw Error("cannot write to " + path_.parent_path().string() + ": " + cause);
+  const int error = errno;
+  const std::string text = "cannot write to " + path_.parent_path().string() + ": " +
+                           std::generic_category().message(error);
+  if (error == ENOSPC || error == EDQUOT) throw DiskFull(text);
+  throw Error(text);
 }
 
 }  // namespace tagd

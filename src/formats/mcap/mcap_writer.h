@@ -5,8 +5,14 @@
 #include <memory>
 
 #include "formats/mcap/mcap.h"
+#include "tagd/error.h"
 
 namespace tagd {
+
+class DiskFull : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Writes plain records, with no chunks and no index, so that a file that is cut anywhere has lost
 /// only the record at the cut. Every failure throws Error, with the folder and the cause.
@@ -34,6 +40,9 @@ class McapWriter {
 
   /// Writes the footer. Nothing may follow.
   void finish();
+
+  /// Whether the file has no name any more, so that whatever is written to it is lost.
+  [[nodiscard]] bool is_deleted() const;
 
   [[nodiscard]] std::int64_t size_bytes() const { return size_bytes_; }
 

@@ -171,6 +171,20 @@ bool is_image_type(std::string type) {
   return type == kImageType || type == kCompressedImageType;
 }
 
+bool is_depth_image(std::string_view type, std::string_view topic, std::string_view message) try {
+  ByteReader cdr(message);
+  cdr.raw(kLittleEndianCdr.size() + sizeof(std::uint64_t));  // And the stamp.
+  read_string(cdr);                                          // The frame id.
+  if (type.ends_with("CompressedImage"))
+    return read_string(cdr).find("compressedDepth") != std::string_view::npos;
+  cdr.align(4).raw(2 * sizeof(std::uint32_t));  // The size.
+  const std::string_view encoding = read_string(cdr);
+  const auto names = [&](const char* word) { return topic.find(word) != std::string_view::npos; };
+  return encoding == "32FC1" || (encoding == "16UC1" && (names("depth") || names("Depth")));
+} catch (const InputError&) {
+  return false;
+}
+
 StampedImage parse_image(std::string_view type, std::string_view message,
                          const RosMetadata& metadata) {
   ByteReader cdr(message);

@@ -40,6 +40,9 @@ struct StampedImage {
 
 bool is_image_type(std::string type);
 
+/// Whether such a message holds distances, and not brightness.
+bool is_depth_image(std::string_view type, std::string_view topic, std::string_view message);
+
 /// The image points into the message. Throws InputError, also for an encoding that tagd lacks.
 StampedImage parse_image(std::string_view type, std::string_view message,
                          const RosMetadata& metadata);

@@ -36,15 +36,20 @@ std::string explain(int error) {
   return av_make_error_string(text.data(), text.size(), error);
 }
 
+const char* demuxer_for(FileFormat format) {
+  if (format == FileFormat::kMp4) return "mp4";
+  if (format == FileFormat::kAvi) return "avi";
+  if (format == FileFormat::kH264) return "h264";
+  if (format == FileFormat::kHevc) return "hevc";
+  return format == FileFormat::kTransportStream ? "mpegts" : "matroska";
+}
+
 /// FFmpeg is told the format and the protocol, so that it guesses neither from the name.
 Container open_container(const std::filesystem::path& path, FileFormat format, bool is_truncated) {
   av_log_set_level(AV_LOG_QUIET);
-  const char* name = format == FileFormat::kMp4   ? "mp4"
-                     : format == FileFormat::kAvi ? "avi"
-                                                  : "matroska";
   AVFormatContext* container = nullptr;
   const int error = avformat_open_input(&container, ("file:" + path.string()).c_str(),
-                                        av_find_input_format(name), nullptr);
+                                        av_find_input_format(demuxer_for(format)), nullptr);
   if (error < 0)
     throw InputError(is_truncated ? kTruncated : "the video is damaged: " + explain(error));
   return Container(container);
@@ -144,8 +149,10 @@ class FfmpegVideo : public VideoReader {
   std::chrono::nanoseconds time_of(std::int64_t stamp) {
     constexpr double kMaxTimeMs = 1e12;
     const double stamp_ms = 1e3 * av_q2d(stream_.time_base) * static_cast<double>(stamp);
-    const double rate =
-        stream_.avg_frame_rate.num > 0 ? av_q2d(stream_.avg_frame_rate) : kDefaultFramesPerSecond;
+    // Without a container, only the coded pictures can tell.
+    const AVRational stated =
+        stream_.avg_frame_rate.num > 0 ? stream_.avg_frame_rate : codec_->framerate;
+    const double rate = stated.num > 0 && stated.den > 0 ? av_q2d(stated) : kDefaultFramesPerSecond;
     const double usual_ms = time_ms_ ? *time_ms_ + 1e3 / rate : 0;
     if (stamp != AV_NOPTS_VALUE && !start_ms_) start_ms_ = stamp_ms - usual_ms;
     const bool is_usable = stamp != AV_NOPTS_VALUE && time_ms_ && stamp_ms - *start_ms_ > *time_ms_;

@@ -39,7 +39,13 @@ class VideoReader {
 /// The luma planes of a YUV4MPEG2 file, of 8 to 16 bits.
 std::unique_ptr<VideoReader> open_y4m(InputFile file, PixelPool& pool);
 
-/// The luma planes of an MP4, AVI or Matroska file as FFmpeg decodes them, or Motion JPEG's
+/// Whether it is JPEGs of one size, one after another, and not a photo with others attached.
+bool is_jpeg_stream(const InputFile& file);
+
+/// Those JPEGs as they are. They have no times, so they come at the default rate.
+std::unique_ptr<VideoReader> open_jpeg_stream(InputFile file);
+
+/// The luma planes of any other video as FFmpeg decodes them, or Motion JPEG's
 /// pictures as they are. The file is open at that path.
 std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& file,
                                                const std::filesystem::path& path, PixelPool& pool);

@@ -57,12 +57,10 @@ Outputs open_file(const Settings& settings, RobotInputLog& /*inputs*/) {
   return {std::make_shared<JsonlOutput>(settings)};
 }
 
-/// The file is emptied, so two names swapped by mistake must not cost a recording.
+/// The file is emptied, so two names swapped by mistake must not cost an input.
 void spare_the_inputs(Settings& settings) {
   const fs::path& path = settings.values[kJsonl.file];
-  std::error_code ignored;
-  if (has_media_extension(path) || equivalent(path, settings.file, ignored) ||
-      settings.plays(path)) {
+  if (has_media_extension(path) || settings.reads(path)) {
     settings.values.fail(kJsonl.file,
                          path.string() + " is the name of an image, a video or another input");
   }

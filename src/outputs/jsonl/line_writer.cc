@@ -31,8 +31,9 @@ int open_standard_output() {
 
 int open_for_writing(const std::string& path) {
   if (path == LineWriter::kStandardOutput) return open_standard_output();
-  // Without O_NONBLOCK, a named pipe that has no reader would hang the start.
-  return open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
+  // Without O_NONBLOCK, a named pipe that has no reader would hang the start. Without O_APPEND, a
+  // file that logrotate has emptied would start with zeros.
+  return open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666);
 }
 
 }  // namespace

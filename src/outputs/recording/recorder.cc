@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "formats/recording/recording_names.h"
-#include "outputs/recording/recording_folder.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -37,18 +36,34 @@ Recorder::~Recorder() {
 void Recorder::write(const FrameRecord& frame) {
   if (monotonic_now() < next_try_) throw Error(failure_);
   try {
-    append(frame);
+    append_making_room(frame);
   } catch (const Error& error) {
-    std::error_code ignored;  // A full disk must not collect an empty file for each try.
-    if (file_ && !file_has_frame_) std::filesystem::remove(path_, ignored);
-    file_.reset();
+    abandon_file();
     failure_ = error.what();
     next_try_ = monotonic_now() + kSyncInterval;
     throw;
   }
 }
 
+void Recorder::append_making_room(const FrameRecord& frame) {
+  while (true) {
+    try {
+      return append(frame);
+    } catch (const DiskFull&) {
+      abandon_file();
+      if (!delete_oldest_recording(options_.folder)) throw;
+    }
+  }
+}
+
+void Recorder::abandon_file() {
+  std::error_code ignored;  // A full disk must not collect an empty file for each try.
+  if (file_ && !file_has_frame_) std::filesystem::remove(path_, ignored);
+  file_.reset();
+}
+
 void Recorder::append(const FrameRecord& frame) {
+  if (file_ && file_->is_deleted()) file_.reset();
   const auto has_news = [&] { return frame.attachments && frame.attachments != attached_; };
   if (file_ && file_->size_bytes() + most_bytes_for(frame, has_news()) > options_.max_file_bytes) {
     finish_file();
@@ -82,6 +97,7 @@ void Recorder::finish_file() {
 }
 
 void Recorder::start_file() {
+  lock_.emplace(options_.folder);  // Anew, since the folder too may have been deleted.
   path_ =
       make_room_for_recording(options_.folder, options_.max_total_bytes - options_.max_file_bytes);
   file_has_frame_ = false;

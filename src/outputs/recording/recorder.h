@@ -10,6 +10,7 @@
 
 #include "formats/mcap/mcap_writer.h"
 #include "formats/ros/ros_messages.h"
+#include "outputs/recording/recording_folder.h"
 
 namespace tagd {
 
@@ -50,11 +51,14 @@ class Recorder {
   [[nodiscard]] const RecordOptions& options() const { return options_; }
 
  private:
+  void append_making_room(const FrameRecord& frame);
   void append(const FrameRecord& frame);
+  void abandon_file();
   void finish_file();
   void start_file();
 
   RecordOptions options_;
+  std::optional<FolderLock> lock_;
   std::filesystem::path path_;
   std::optional<McapWriter> file_;
   bool file_has_frame_ = false;

@@ -1,5 +1,7 @@
 #include "outputs/recording/recording_folder.h"
 
+#include <sys/file.h>
+#include <cerrno>
 #include <charconv>
 #include <fstream>
 #include <map>
@@ -54,8 +56,24 @@ std::map<std::string, std::uint64_t, std::greater<>> recordings_in(const fs::pat
   return sizes;
 }
 
+FolderLock::FolderLock(const fs::path& folder) {
+  const std::string context = "cannot write to " + folder.string() + ": ";
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw Error(context + error.message());
+  folder_.reset(std::fopen(folder.c_str(), "re"));
+  // Some network file systems have no locks, and that must not stop a recording.
+  if (folder_ && flock(fileno(folder_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    throw Error(context + "another tagd records there; give each a folder of its own");
+}
+
+bool delete_oldest_recording(const fs::path& folder) {
+  const auto recordings = recordings_in(folder);
+  std::error_code ignored;
+  return recordings.size() > 1 && fs::remove(folder / recordings.rbegin()->first, ignored);
+}
+
 fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes) try {
-  fs::create_directories(folder);
   std::uint64_t last_number = 0;
   std::int64_t total_bytes = 0;
   std::map<std::uint32_t, std::int64_t> own_sizes;

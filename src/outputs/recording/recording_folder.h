@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 
 namespace tagd {
@@ -12,7 +14,20 @@ namespace tagd {
 std::map<std::string, std::uint64_t, std::greater<>> recordings_in(
     const std::filesystem::path& folder);
 
-/// Makes the folder, deletes tagd's oldest recordings in it until the rest take at most
+/// Makes a folder, and keeps other daemons from recording into it, and so from deleting there.
+class FolderLock {
+ public:
+  /// Throws Error.
+  explicit FolderLock(const std::filesystem::path& folder);
+
+ private:
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> folder_{nullptr, std::fclose};
+};
+
+/// False if only the newest is left, which it spares.
+bool delete_oldest_recording(const std::filesystem::path& folder);
+
+/// Deletes tagd's oldest recordings in the folder until the rest take at most
 /// `keep_bytes`, and returns the path for the next. A recording is tagd's only if both its name and
 /// its first bytes say so. Age goes by the number in the name, since the date may be 1970.
 /// Throws Error.

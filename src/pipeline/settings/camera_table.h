@@ -23,9 +23,9 @@ struct CameraTable : SettingTable {
       row("source", a_text("/dev/..., argus:NUMBER, gst:PIPELINE, a file, a folder, or sim"),
           otherwise("sim, without a settings file"), Restart::kCamera,
           "Where the frames come from. sim is a simulated camera among tags.");
-  Setting<std::filesystem::path> calibration =
-      row("calibration", a_path("a file from OpenCV, ROS, Kalibr, PhotonVision or mrcal"), kUnset,
-          Restart::kCamera, "The camera's calibration. With a tag size, each tag gets a pose.");
+  Setting<std::filesystem::path> calibration = row(
+      "calibration", a_path("a file from OpenCV, ROS, Kalibr, PhotonVision, CalibDB or mrcal"),
+      kUnset, Restart::kCamera, "The camera's calibration. With a tag size, each tag gets a pose.");
   Setting<std::string> calibration_camera =
       row("calibration_camera", a_text("a name such as cam1"), kUnset, Restart::kCamera,
           "Which camera of a Kalibr chain to use.");

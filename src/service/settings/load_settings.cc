@@ -1,8 +1,10 @@
 #include "service/settings/load_settings.h"
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/document/json_writer.h"
+#include "base/secrets.h"
 #include "pipeline/frame_processor.h"
 #include "pipeline/output.h"
 #include "pipeline/settings/camera_table.h"
@@ -25,6 +27,28 @@ std::string text_of(const fs::path& file) try {
   return file.empty() ? kWithoutAFile : read_settings_file(file);
 } catch (const InputError& error) {
   throw SettingsError(error.what());
+}
+
+/// Whether anything but comments follows a marker that ends the first document.
+bool has_second_document(const std::string& yaml) {
+  bool has_begun = false;
+  bool has_ended = false;
+  std::istringstream lines(yaml);
+  for (std::string line; std::getline(lines, line);) {
+    const bool is_marker = line.starts_with("---") || line.starts_with("...");
+    has_ended = has_ended || (is_marker && has_begun);
+    const std::size_t first = line.find_first_not_of(" \t\r\xEF\xBB\xBF", is_marker ? 3 : 0);
+    if (first == std::string::npos || line[first] == '#' || line[0] == '%') continue;
+    if (has_ended) return true;
+    has_begun = has_begun || line.compare(first, 3, "---") != 0;  // After a byte order mark.
+  }
+  return false;
+}
+
+void warn_of_a_second_document(const std::string& yaml, Settings& settings) {
+  if (!has_second_document(yaml)) return;
+  settings.warnings.push_back(settings.file.string() +
+                              ": all after the line '---' is a second document, and is ignored");
 }
 
 Names top_level_keys() {
@@ -142,10 +166,11 @@ void complete_cameras(Settings& settings) {
 
 std::vector<Attachment> documents_of(const Settings& settings, const std::string& yaml) {
   std::vector<Attachment> documents;
-  if (!settings.file.empty()) documents.push_back({"settings.yaml", "application/yaml", yaml});
+  if (!settings.file.empty())
+    documents.push_back({"settings.yaml", "application/yaml", without_secrets(yaml)});
   std::string lines;
   for (const auto& [name, text] : settings.flags) lines += "--" + name + '=' + text + '\n';
-  documents.push_back({"flags.txt", "text/plain", lines});
+  documents.push_back({"flags.txt", "text/plain", without_secrets(lines)});
   for (const CameraSettings& camera : settings.cameras) {
     if (!camera.calibration) continue;
     documents.push_back(
@@ -165,6 +190,7 @@ Settings load_settings(const fs::path& file, const Flags& flags,
   const std::string yaml = text_of(file);
   const RawValue document = RawValue::of_yaml(yaml, file);
   Settings settings = read_cameras_and_poses(document, file, flags);
+  warn_of_a_second_document(yaml, settings);
   read_daemon_rows(document, settings);
   settings.values.imply(kService.state_folder, usual_state_folder);
   if (flags.contains("source")) insist_on_own_frames(document, settings);
@@ -176,10 +202,12 @@ Settings load_settings(const fs::path& file, const Flags& flags,
 
 Settings load_replay_settings(const fs::path& file, const Flags& flags,
                               std::span<const std::string> inputs) {
-  const RawValue document = RawValue::of_yaml(text_of(file), file);
+  const std::string yaml = text_of(file);
+  const RawValue document = RawValue::of_yaml(yaml, file);
   Flags other_flags = flags;
   const auto topic = other_flags.extract(std::string(kReplay.topic.flag));
   Settings settings = read_cameras_and_poses(document, file, other_flags);
+  warn_of_a_second_document(yaml, settings);
   if (topic && settings.cameras.size() > 1) pick_by_topic(topic.mapped(), settings);
   for (const std::string& input : inputs) {
     std::error_code ignored;  // Opening it tells what is wrong.

@@ -24,6 +24,7 @@ class StillImage : public VideoReader {
 std::unique_ptr<VideoReader> open_by_format(const std::filesystem::path& path, PixelPool& pool) {
   InputFile file(path);
   const FileFormat format = detect_format(file);
+  if (format == FileFormat::kJpeg && is_jpeg_stream(file)) return open_jpeg_stream(std::move(file));
   if (auto jpeg = format == FileFormat::kJpeg ? read_jpeg_bytes(file) : std::nullopt) {
     return std::make_unique<StillImage>(VideoFrame{{}, {}, *std::move(jpeg)});
   }

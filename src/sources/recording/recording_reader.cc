@@ -1,5 +1,6 @@
 #include "sources/recording/recording_reader.h"
 
+#include "formats/mcap/decompress.h"
 #include "formats/recording/recording_names.h"
 #include "formats/result/json_report.h"
 #include "formats/ros/ros_messages.h"
@@ -29,20 +30,27 @@ std::optional<RecordedFrame> RecordingReader::next() {
   return std::nullopt;
 }
 
-void RecordingReader::add_image(const McapMessage& message, Topic& topic,
-                                RecordedFrame& frame) const {
+/// ROS can compress each message, and says so only beside the file. No CDR starts as zstd does.
+std::string_view RecordingReader::unpacked(std::string_view message) {
+  if (!message.starts_with("\x28\xb5\x2f\xfd")) return message;
+  return unpacked_ = decompress("zstd", message, McapReader::kMaxRecordBytes);
+}
+
+void RecordingReader::add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame) {
   const McapChannel& channel = *message.channel;
   frame.topic = channel.topic.empty() ? "/" : channel.topic;
   frame.index = is_tagds_own() ? message.sequence : topic.frames;
   try {
-    const auto [image, stamp] = parse_image(channel.type, message.data, channel.metadata);
+    const std::string_view cdr = unpacked(message.data);
+    frame.is_depth = is_depth_image(channel.type, channel.topic, cdr);
+    const auto [image, stamp] = parse_image(channel.type, cdr, channel.metadata);
     // The limit, in the year 2116, keeps differences from overflowing.
     const std::chrono::nanoseconds logged(std::min(message.time_ns, std::uint64_t{1} << 62));
     frame.image = image;
     frame.time = stamp.count() != 0 ? stamp : logged;
   } catch (const InputError& error) {
     frame.problem = error.what();
-    // A topic of depth images would otherwise give the same problem for each.
+    // A topic in an unknown encoding would otherwise give the same problem for each.
     topic.is_unreadable = topic.frames == 0;
   }
   ++topic.frames;

@@ -18,6 +18,7 @@ struct RecordedFrame {
   std::chrono::nanoseconds time = {};
   CameraImage image = {};    ///< It lasts until the next frame is read.
   std::string problem = {};  ///< If there is one, there is no image and no time.
+  bool is_depth = false;
 
   // Only tagd's own recordings have these.
   std::optional<PoseInputs> inputs = {};
@@ -48,11 +49,13 @@ class RecordingReader {
     bool is_unreadable = false;
   };
 
-  void add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame) const;
+  std::string_view unpacked(std::string_view message);
+  void add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame);
   [[nodiscard]] bool is_tagds_own() const;
 
   InputFile file_;
   McapReader mcap_;
+  std::string unpacked_;
   std::map<const McapChannel*, Topic> topics_;
 };
 

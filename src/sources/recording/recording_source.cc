@@ -34,14 +34,16 @@ class RecordingSource : public Source {
       const auto turn = frame->inputs ? std::optional(frame->inputs->turn) : std::nullopt;
       const std::int64_t run =
           frame->problem.empty() ? runs_.count(frame->topic, frame->time, turn) : 0;
-      if (is_wanted(frame->topic, wanted_)) return copied(*frame, run);
+      const bool is_passed_over = frame->is_depth && wanted_.empty();
+      if (!is_passed_over && is_wanted(frame->topic, wanted_)) return copied(*frame, run);
       if (other_topics_.size() < kMaxTopicsNamed) other_topics_.insert(frame->topic);
     }
     if (has_frames_) return std::nullopt;
     if (other_topics_.empty()) {
       throw InputError("it has no whole ROS 2 Image or CompressedImage message");
     }
-    std::string text = "it has no images on '" + wanted_ + "', only on";
+    std::string text = wanted_.empty() ? "it has only depth images, which --topic plays, on"
+                                       : "it has no images on '" + wanted_ + "', only on";
     for (const std::string& topic : other_topics_) text += ' ' + topic;
     throw MissingTopic(text);
   }
@@ -89,7 +91,7 @@ std::vector<std::string> first_topics(const std::filesystem::path& place,
       std::optional<RecordedFrame> frame;
       for (int i = 0; i < kFramesToChooseBy && (frame = reader.next()); ++i) {
         const bool is_new = std::ranges::count(topics, frame->topic) == 0;
-        if (is_new && frame->problem.empty()) topics.push_back(frame->topic);
+        if (is_new && frame->problem.empty() && !frame->is_depth) topics.push_back(frame->topic);
       }
     }
   } catch (const InputError&) {
