@@ -1,5 +1,6 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(Decompressors REQUIRED IMPORTED_TARGET liblz4 libzstd)
 
@@ -8,16 +9,17 @@ tagd_library(formats
   file_format.cc pixels.cc raw_pixels.cc
   image/decode.cc image/image_file.cc image/jpeg.cc image/pgm.cc image/png.cc
   image/png_encoder.cc
-  mcap/decompress.cc mcap/mcap_reader.cc mcap/mcap_writer.cc
+  mcap/bag.cc mcap/decompress.cc mcap/mcap_reader.cc mcap/mcap_writer.cc mcap/sqlite_bag.cc
   recording/pose_inputs.cc result/json_report.cc result/report_parser.cc ros/ros_messages.cc
   video/jpeg_stream.cc video/y4m.cc wpilib/wpilib.cc)
 target_link_libraries(tagd_formats
   PUBLIC tagd::base tagd::families tagd::jpeg
-  PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG ZLIB::ZLIB)
+  PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG SQLite::SQLite3 ZLIB::ZLIB)
 
 if(TAGD_OPENCV_IO)
-  target_sources(tagd_formats PRIVATE image/opencv_image.cc)
-  target_link_libraries(tagd_formats PRIVATE tagd::opencv_io)
+  find_package(TIFF REQUIRED)
+  target_sources(tagd_formats PRIVATE image/opencv_image.cc image/tiff.cc)
+  target_link_libraries(tagd_formats PRIVATE tagd::opencv_io TIFF::TIFF)
 else()
   target_sources(tagd_formats PRIVATE image/without_opencv.cc)
 endif()

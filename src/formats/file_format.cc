@@ -34,11 +34,13 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"P4", kOtherImage},
     {"P6", kOtherImage},
     {"BM", kOtherImage},
-    {"II*\0"sv, kOtherImage},
-    {"MM\0*"sv, kOtherImage},
-    {"RIFF....WEBP", kOtherImage},
+    {"II*\0"sv, kTiff},
+    {"MM\0*"sv, kTiff},
+    {"RIFF....WEBP", kWebp},
     {"YUV4MPEG2 ", kY4m},
     {"\x89MCAP", kMcap},
+    {"SQLite format 3", kSqlite},
+    {"\x28\xb5\x2f\xfd", kZstd},
     {"....ftyp", kMp4},
     {"....moov", kMp4},
     {"....wide", kMp4},
@@ -62,14 +64,13 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {"....JXL ", "it is JPEG XL; convert it with 'djxl FILE out.png'"},
     {"%PDF", "it is a PDF; convert it with 'pdftoppm -gray FILE out'"},
     {"#ROSBAG", "it is a ROS 1 bag; convert it to a ROS 2 bag in MCAP with 'rosbags-convert'"},
-    {"SQLite format 3", "it is SQLite; convert such a bag to MCAP with 'ros2 bag convert'"},
-    {"\x28\xb5\x2f\xfd", "it is compressed; unpack it with 'zstd -d FILE'"},
 });
 
 constexpr auto kExtensions = std::to_array<std::string_view>(
-    {".pgm",  ".jpg",  ".jpeg", ".png",  ".pbm", ".ppm",  ".pnm", ".bmp",  ".tif",  ".tiff",
-     ".webp", ".y4m",  ".mp4",  ".m4v",  ".mov", ".avi",  ".mkv", ".webm", ".mcap", ".mjpeg",
-     ".mjpg", ".h264", ".264",  ".h265", ".265", ".hevc", ".ts",  ".mts",  ".m2ts"});
+    {".pgm", ".jpg",  ".jpeg", ".png",  ".pbm",  ".ppm",   ".pnm",  ".bmp",
+     ".tif", ".tiff", ".webp", ".y4m",  ".mp4",  ".m4v",   ".mov",  ".avi",
+     ".mkv", ".webm", ".mcap", ".db3",  ".zstd", ".mjpeg", ".mjpg", ".h264",
+     ".264", ".h265", ".265",  ".hevc", ".ts",   ".mts",   ".m2ts"});
 
 bool matches(std::string_view pattern, std::string_view bytes) {
   return std::ranges::equal(pattern, bytes.substr(0, pattern.size()),

@@ -11,7 +11,9 @@ enum class FileFormat : std::uint8_t {
   kPgm,
   kJpeg,
   kPng,
-  kOtherImage,  ///< BMP, TIFF, WebP, or Netpbm other than binary PGM.
+  kTiff,
+  kWebp,
+  kOtherImage,  ///< BMP, or Netpbm other than binary PGM.
   kY4m,
   kMcap,
   kMp4,  ///< QuickTime too.
@@ -20,6 +22,8 @@ enum class FileFormat : std::uint8_t {
   kH264,
   kHevc,
   kTransportStream,
+  kSqlite,
+  kZstd,
 };
 
 inline constexpr const char* kNeedsOpenCv =

@@ -51,7 +51,9 @@ std::vector<fs::path> media_files_at(const fs::path& path) try {
   std::map<std::pair<std::string, std::string>, fs::path> sorted;
   for (const fs::path& entry : fs::directory_iterator(path)) {
     const bool is_hidden = entry.filename().string().starts_with('.');
-    if (!is_hidden && has_media_extension(entry) && !is_folder(entry))
+    // ROS leaves a bag unpacked beside itself after playing it.
+    const bool is_twin = entry.extension() == ".zstd" && exists(path / entry.stem());
+    if (!is_hidden && !is_twin && has_media_extension(entry) && !is_folder(entry))
       sorted.emplace(sorting_key(entry), entry);
   }
   if (sorted.empty()) throw InputError(path.string() + ": the folder has no images or videos");

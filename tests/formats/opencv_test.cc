@@ -1,3 +1,5 @@
+#include <tiffio.h>
+
 #include <opencv2/imgcodecs.hpp>
 
 #include "tests/support/reading_test.h"
@@ -18,6 +20,42 @@ class OpenCvFormats : public ReadingTest {
     cv::imencode(extension, image, bytes);
     return {bytes.begin(), bytes.end()};
   }
+
+  /// A channel after those of grey or RGB is alpha.
+  std::string tiff(const std::vector<cv::Mat>& channels, bool is_planar, bool is_tiled) {
+    const std::string path = folder_.path("made.tif");
+    std::unique_ptr<TIFF, void (*)(TIFF*)> file(TIFFOpen(path.c_str(), "w"), TIFFClose);
+    const auto set = [&](int tag, auto... values) { TIFFSetField(file.get(), tag, values...); };
+    const cv::Size size = channels[0].size();
+    const int count = static_cast<int>(channels.size());
+    const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
+    set(TIFFTAG_IMAGEWIDTH, size.width);
+    set(TIFFTAG_IMAGELENGTH, size.height);
+    set(TIFFTAG_SAMPLESPERPIXEL, count);
+    set(TIFFTAG_BITSPERSAMPLE, channels[0].depth() == CV_16U ? 16 : 8);
+    set(TIFFTAG_PHOTOMETRIC, count < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+    set(TIFFTAG_PLANARCONFIG, is_planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+    if (count % 2 == 0) set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
+    const cv::Size block(is_tiled ? 16 : size.width, 16);
+    if (is_tiled) set(TIFFTAG_TILEWIDTH, block.width);
+    set(is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, block.height);
+
+    std::vector<cv::Mat> planes = is_planar ? channels : std::vector<cv::Mat>(1);
+    if (!is_planar) cv::merge(channels, planes[0]);
+    int index = 0;
+    for (cv::Mat plane : planes) {
+      cv::copyMakeBorder(plane, plane, 0, 16, 0, 16, cv::BORDER_CONSTANT);
+      for (int y = 0; y < size.height; y += block.height) {
+        for (int x = 0; x < size.width; x += block.width) {
+          const cv::Mat part = plane(cv::Rect({x, y}, block)).clone();
+          (is_tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file.get(), index++, part.data,
+                                                                    part.dataend - part.data);
+        }
+      }
+    }
+    file.reset();
+    return read_file(path);
+  }
 };
 
 TEST_F(OpenCvFormats, ColorImagesBecomeGrayAndHalvesAreRefused) {
@@ -34,6 +72,30 @@ TEST_F(OpenCvFormats, DeepTiffKeepsItsBitsAndFloatTiffIsRefused) {
   EXPECT_EQ(frame.view.bit_depth, 12);
   EXPECT_EQ(frame.bytes()[0], 0xbc);
   expect_refusal(encode(".tiff", cv::Mat(8, 8, CV_32FC1, cv::Scalar(1))), "not unsigned integers");
+}
+
+TEST_F(OpenCvFormats, InkOnATransparentGroundLiesOverWhite) {
+  const GrayImage image = picture();
+  const cv::Mat alpha = 255 - cv::Mat(image.pixels).reshape(1, image.height);
+  const cv::Mat black = cv::Mat::zeros(alpha.size(), CV_8U);
+  for (const bool is_planar : {false, true}) {
+    for (const bool is_tiled : {false, true}) {
+      EXPECT_EQ(largest_difference(decode(tiff({black, alpha}, is_planar, is_tiled)), image), 0);
+      EXPECT_EQ(largest_difference(decode(tiff({black, black, black, alpha}, is_planar, is_tiled)),
+                                   image),
+                0);
+    }
+  }
+  cv::Mat ink;
+  cv::merge(std::vector{black, black, black, alpha}, ink);
+  EXPECT_EQ(largest_difference(decode(encode(".webp", ink)), image), 0);
+}
+
+TEST_F(OpenCvFormats, DeepTiffMayHaveAPlaneForEachColor) {
+  const auto plane = [](int level) { return cv::Mat(20, 20, CV_16U, cv::Scalar(level)); };
+  const ReadFrame frame = decode(tiff({plane(1000), plane(0), plane(1000)}, true, false));
+  EXPECT_EQ(frame.view.bit_depth, 9);
+  EXPECT_EQ(cv::norm(cv::Mat(20, 20, CV_16U, frame.bytes().data()), plane(413)), 0);
 }
 
 TEST_F(OpenCvFormats, AHugeHeaderIsRefusedForItsSizeAndNotForItsMissingPixels) {

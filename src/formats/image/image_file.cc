@@ -13,6 +13,10 @@ std::optional<Pixels> read_if_image(InputFile& file, const std::filesystem::path
       return read_jpeg(file, pool);
     case FileFormat::kPng:
       return read_png(file, pool);
+    case FileFormat::kTiff:
+      return read_tiff(path, pool);
+    case FileFormat::kWebp:
+      return read_webp(file, path, pool);
     case FileFormat::kOtherImage:
       return read_opencv_image(path, pool);
     default:

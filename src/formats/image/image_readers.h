@@ -27,6 +27,9 @@ Pixels decode_jpeg(std::span<const std::uint8_t> bytes, PixelPool& pool);
 Pixels read_png(InputFile& file, PixelPool& pool);
 Pixels decode_png(std::span<const std::uint8_t> bytes, PixelPool& pool);
 
+Pixels read_tiff(const std::filesystem::path& path, PixelPool& pool);
+Pixels read_webp(const InputFile& file, const std::filesystem::path& path, PixelPool& pool);
+
 Pixels read_opencv_image(const std::filesystem::path& path, PixelPool& pool);
 
 }  // namespace tagd

@@ -82,4 +82,14 @@ Pixels read_opencv_image(const std::filesystem::path& path, PixelPool& pool) {
   return pixels;
 }
 
+Pixels read_webp(const InputFile& file, const std::filesystem::path& path, PixelPool& pool) {
+  Pixels pixels = read_opencv_image(path, pool);
+  const bool may_have_alpha = file.peek(12, 4) != "VP8 ";
+  const cv::Mat colors = may_have_alpha ? SizeCap::decode(path, cv::IMREAD_UNCHANGED) : cv::Mat();
+  if (colors.type() != CV_8UC4 || colors.total() != pixels.bytes().size()) return pixels;
+  for (const auto* color = colors.ptr<cv::Vec4b>(); std::uint8_t & level : pixels.bytes())
+    level = 255 - ((255 - level) * (*color++)[3] + 127) / 255;
+  return pixels;
+}
+
 }  // namespace tagd

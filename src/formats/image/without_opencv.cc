@@ -9,4 +9,13 @@ Pixels read_opencv_image(const std::filesystem::path& /*path*/, PixelPool& /*poo
   throw InputError(kNeedsOpenCv);
 }
 
+Pixels read_tiff(const std::filesystem::path& /*path*/, PixelPool& /*pool*/) {
+  throw InputError(kNeedsOpenCv);
+}
+
+Pixels read_webp(const InputFile& /*file*/, const std::filesystem::path& /*path*/,
+                 PixelPool& /*pool*/) {
+  throw InputError(kNeedsOpenCv);
+}
+
 }  // namespace tagd

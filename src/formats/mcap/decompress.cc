@@ -65,25 +65,39 @@ class Lz4Stream {
                                                                    LZ4F_freeDecompressionContext};
 };
 
-std::string drain(auto stream, std::string_view input, std::size_t limit_bytes) {
-  std::string output;
+void drain(auto& stream, std::string_view input, const auto& take) {
   std::vector<char> piece(kStepBytes);
   while (true) {
     const std::size_t unread = input.size();
     const std::size_t filled = stream.step(input, piece);
-    if (filled == 0 && input.size() == unread) return output;
-    if (filled > limit_bytes - output.size()) throw_damage("it is larger than it says");
-    output.append(piece.data(), filled);
+    if (filled == 0 && input.size() == unread) return;
+    take(std::string_view(piece.data(), filled));
   }
+}
+
+std::string collect(auto stream, std::string_view input, std::size_t limit_bytes) {
+  std::string output;
+  drain(stream, input, [&](std::string_view piece) {
+    if (piece.size() > limit_bytes - output.size()) throw_damage("it is larger than it says");
+    output += piece;
+  });
+  return output;
 }
 
 }  // namespace
 
 std::string decompress(std::string_view method, std::string_view bytes, std::size_t limit_bytes) {
   if (method.empty()) return std::string(bytes);
-  if (method == "zstd") return drain(ZstdStream(), bytes, limit_bytes);
-  if (method == "lz4") return drain(Lz4Stream(), bytes, limit_bytes);
+  if (method == "zstd") return collect(ZstdStream(), bytes, limit_bytes);
+  if (method == "lz4") return collect(Lz4Stream(), bytes, limit_bytes);
   throw InputError("a chunk is compressed with neither zstd nor lz4");
+}
+
+void decompress_zstd_file(const InputFile& file,
+                          const std::function<void(std::string_view)>& take) {
+  ZstdStream stream;
+  for (std::int64_t offset = 0; offset < file.size_bytes(); offset += kStepBytes)
+    drain(stream, file.peek(offset, kStepBytes), take);
 }
 
 }  // namespace tagd

@@ -1,6 +1,7 @@
 #include "sources/recording/recording_reader.h"
 
 #include "formats/mcap/decompress.h"
+#include "formats/mcap/mcap_reader.h"
 #include "formats/recording/recording_names.h"
 #include "formats/result/json_report.h"
 #include "formats/ros/ros_messages.h"
@@ -13,7 +14,7 @@ std::optional<FrameReport> RecordedFrame::result() const {
 
 std::optional<RecordedFrame> RecordingReader::next() {
   RecordedFrame frame;
-  while (const std::optional<McapMessage> message = mcap_.next()) {
+  while (const std::optional<McapMessage> message = bag_->next()) {
     const McapChannel& channel = *message->channel;
     if (channel.encoding == "cdr" && is_image_type(channel.type) &&
         !topics_[&channel].is_unreadable) {
@@ -58,10 +59,10 @@ void RecordingReader::add_image(const McapMessage& message, Topic& topic, Record
 
 /// Throws InputError for a format from the future.
 bool RecordingReader::is_tagds_own() const {
-  const auto mark = mcap_.metadata().find(kRecordingMetadata);
-  if (mark == mcap_.metadata().end()) return false;
-  const auto version = mark->second.find(kRecordingVersionKey);
-  if (version == mark->second.end() || version->second != kRecordingVersion) {
+  const McapMap* mark = bag_->metadata(kRecordingMetadata);
+  if (mark == nullptr) return false;
+  const auto version = mark->find(kRecordingVersionKey);
+  if (version == mark->end() || version->second != kRecordingVersion) {
     throw InputError("the recording is in a newer format than this tagd reads");
   }
   return true;

@@ -3,9 +3,8 @@
 #include <filesystem>
 #include <map>
 
-#include "base/input_file.h"
 #include "formats/camera_image.h"
-#include "formats/mcap/mcap_reader.h"
+#include "formats/mcap/bag.h"
 #include "formats/recording/pose_inputs.h"
 #include "formats/result/frame_report.h"
 
@@ -28,20 +27,17 @@ struct RecordedFrame {
   [[nodiscard]] std::optional<FrameReport> result() const;
 };
 
-/// Reads a recording of tagd's, or any ROS 2 bag in MCAP, in the order of the file.
+/// Reads a recording of tagd's, or any ROS 2 bag, in the order of the file.
 class RecordingReader {
  public:
   /// Throws InputError, without the path.
-  explicit RecordingReader(const std::filesystem::path& path)
-      : file_(path), mcap_(file_.stream(), file_.size_bytes()) {}
+  explicit RecordingReader(const std::filesystem::path& path) : bag_(open_bag(path)) {}
 
   /// The next frame of any topic. Throws InputError; do not read on after that.
   std::optional<RecordedFrame> next();
 
   /// From 0 to 1.
-  [[nodiscard]] double progress() const {
-    return static_cast<double>(file_.position()) / static_cast<double>(file_.size_bytes());
-  }
+  [[nodiscard]] double progress() const { return bag_->progress(); }
 
  private:
   struct Topic {
@@ -53,8 +49,7 @@ class RecordingReader {
   void add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame);
   [[nodiscard]] bool is_tagds_own() const;
 
-  InputFile file_;
-  McapReader mcap_;
+  std::unique_ptr<Bag> bag_;
   std::string unpacked_;
   std::map<const McapChannel*, Topic> topics_;
 };

@@ -73,7 +73,9 @@ class RecordingSource : public Source {
 };
 
 bool is_recording(const std::string& path) try {
-  return detect_format(InputFile(path)) == FileFormat::kMcap;
+  const FileFormat format = detect_format(InputFile(path));
+  return format == FileFormat::kMcap || format == FileFormat::kSqlite ||
+         format == FileFormat::kZstd;
 } catch (const InputError&) {
   return false;
 }
