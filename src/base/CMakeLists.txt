@@ -12,8 +12,8 @@ if(TAGD_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 tagd_library(base
-  child_process.cc host_lookup.cc host_port.cc input_file.cc json_message.cc log.cc machine.cc
-  replace_file.cc secrets.cc signals.cc udp_socket.cc
+  child_process.cc host_lookup.cc host_port.cc input_file.cc input_pipe.cc json_message.cc log.cc
+  machine.cc replace_file.cc secrets.cc signals.cc udp_socket.cc
   http/channel.cc http/http_server.cc
   settings/raw_value.cc settings/setting_values.cc settings/value_types.cc)
 target_link_libraries(tagd_base

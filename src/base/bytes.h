@@ -25,9 +25,12 @@ inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+template <typename Type>
+concept Arithmetic = std::is_arithmetic_v<Type>;
+
 class ByteWriter {
  public:
-  template <std::integral Number>
+  template <Arithmetic Number>
   ByteWriter& number(std::type_identity_t<Number> value) {
     return raw({reinterpret_cast<const char*>(&value), sizeof value});
   }
@@ -43,8 +46,9 @@ class ByteWriter {
     return *this;
   }
 
-  ByteWriter& align(std::size_t multiple) {
-    bytes_.resize((bytes_.size() + multiple - 1) / multiple * multiple);
+  /// Counted from the byte at `start`.
+  ByteWriter& align(std::size_t multiple, std::size_t start = 0) {
+    bytes_.resize(start + (bytes_.size() - start + multiple - 1) / multiple * multiple);
     return *this;
   }
 
@@ -59,7 +63,7 @@ class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : bytes_(bytes) {}
 
-  template <std::integral Number>
+  template <Arithmetic Number>
   Number number() {
     Number value;
     std::memcpy(&value, raw(sizeof value).data(), sizeof value);

@@ -19,6 +19,7 @@ using UsageError = SettingsError;
 struct Arguments {
   Flags flags;
   std::vector<std::string> operands;
+  std::vector<std::string> warnings;
 
   /// Those that the flags give to these rows. Throws UsageError.
   [[nodiscard]] SettingValues values_of(const Rows& rows) const {

@@ -50,6 +50,7 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
     const std::size_t equals = word.find('=');
     const SettingRow& row = find_flag(command, word.substr(0, equals));
     std::string& value = arguments.flags[std::string(row.flag)];
+    const std::string earlier = value;
     if (equals != std::string::npos) {
       value = word.substr(equals + 1);
     } else if (row.is_switch) {
@@ -58,6 +59,10 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
       value = next == words.end() || next->starts_with("--") ? "" : *next++;
     }
     if (value.empty()) throw UsageError("--" + std::string(row.flag) + " needs a value");
+    if (!earlier.empty() && earlier != value) {
+      arguments.warnings.push_back("--" + std::string(row.flag) +
+                                   " is given twice, and only the last counts");
+    }
   }
   return arguments;
 }

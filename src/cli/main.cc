@@ -57,6 +57,7 @@ int dispatch(std::span<const std::string> arguments) {
   }
   const Arguments parsed = parse_arguments(*command, rest);
   set_log_level(parsed.values_of({&kService.log_level})[kService.log_level]);
+  for (const std::string& warning : parsed.warnings) log_warning(warning);
   return command->run(parsed);
 }
 

@@ -9,11 +9,13 @@ tagd_library(formats
   file_format.cc pixels.cc raw_pixels.cc
   image/decode.cc image/image_file.cc image/jpeg.cc image/pgm.cc image/png.cc
   image/png_encoder.cc
-  mcap/bag.cc mcap/decompress.cc mcap/mcap_reader.cc mcap/mcap_writer.cc mcap/sqlite_bag.cc
-  recording/pose_inputs.cc result/json_report.cc result/report_parser.cc ros/ros_messages.cc
+  mcap/bag.cc mcap/decompress.cc mcap/mcap_index.cc mcap/mcap_reader.cc mcap/mcap_scanner.cc
+  mcap/mcap_writer.cc mcap/sqlite_bag.cc
+  recording/pose_inputs.cc result/json_report.cc result/report_parser.cc
+  ros/camera_info.cc ros/ros_messages.cc ros/transforms.cc
   video/jpeg_stream.cc video/y4m.cc wpilib/wpilib.cc)
 target_link_libraries(tagd_formats
-  PUBLIC tagd::base tagd::families tagd::jpeg
+  PUBLIC tagd::base tagd::families tagd::jpeg tagd::pose
   PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG SQLite::SQLite3 ZLIB::ZLIB)
 
 if(TAGD_OPENCV_IO)
@@ -26,7 +28,8 @@ endif()
 
 if(TAGD_FFMPEG)
   pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
-  target_sources(tagd_formats PRIVATE video/ffmpeg_luma.cc video/ffmpeg_video.cc)
+  target_sources(tagd_formats PRIVATE
+    video/ffmpeg_container.cc video/ffmpeg_luma.cc video/ffmpeg_video.cc)
   target_link_libraries(tagd_formats PRIVATE PkgConfig::FFmpeg)
 else()
   target_sources(tagd_formats PRIVATE video/without_ffmpeg.cc)

@@ -46,6 +46,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"....wide", kMp4},
     {"RIFF....AVI ", kAvi},
     {"\x1a\x45\xdf\xa3", kMatroska},
+    {"nut/multimedia", kNut},
 });
 
 struct Refusal {
@@ -70,7 +71,7 @@ constexpr auto kExtensions = std::to_array<std::string_view>(
     {".pgm", ".jpg",  ".jpeg", ".png",  ".pbm",  ".ppm",   ".pnm",  ".bmp",
      ".tif", ".tiff", ".webp", ".y4m",  ".mp4",  ".m4v",   ".mov",  ".avi",
      ".mkv", ".webm", ".mcap", ".db3",  ".zstd", ".mjpeg", ".mjpg", ".h264",
-     ".264", ".h265", ".265",  ".hevc", ".ts",   ".mts",   ".m2ts"});
+     ".264", ".h265", ".265",  ".hevc", ".ts",   ".mts",   ".m2ts", ".nut"});
 
 bool matches(std::string_view pattern, std::string_view bytes) {
   return std::ranges::equal(pattern, bytes.substr(0, pattern.size()),
@@ -85,15 +86,18 @@ std::optional<FileFormat> coded_stream_format(std::string_view start) {
     return std::ranges::count(types, type) > 0;
   };
   if (is_among(start[3] >> 1, {32, 35, 39}) && start[4] == 1) return kHevc;
-  return is_among(start[3] & 0x9f, {6, 7, 9}) ? std::optional(kH264) : std::nullopt;
+  // A capture of a live stream starts with any picture's slice.
+  const int type = start[3] & 0x9f;
+  return type == 1 || is_among(type, {6, 7, 9}) ? std::optional(kH264) : std::nullopt;
 }
 
 /// Its packets start with a G. A camcorder puts four bytes before each.
-bool is_transport_stream(const InputFile& file) {
-  constexpr int kPacketBytes = 188;
-  return std::ranges::any_of(std::array{0, 4}, [&](std::int64_t lead) {
-    return std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int packet) {
-      return file.peek(lead + packet * (lead + kPacketBytes), 1) == "G";
+bool is_transport_stream(std::string_view start) {
+  constexpr std::size_t kPacketBytes = 188;
+  return std::ranges::any_of(std::array{0, 4}, [&](std::size_t lead) {
+    return std::ranges::all_of(std::array{0, 1, 2, 3}, [&](std::size_t packet) {
+      const std::size_t at = lead + packet * (lead + kPacketBytes);
+      return at < start.size() && start[at] == 'G';
     });
   });
 }
@@ -136,8 +140,7 @@ std::uint64_t element_bytes(FileFormat format, std::string_view header) {
 
 }  // namespace
 
-FileFormat detect_format(const InputFile& file) {
-  const std::string start = file.peek(0, kHeaderBytes);
+FileFormat detect_format(std::string_view start) {
   for (const auto& [pattern, advice] : kRefusals) {
     if (matches(pattern, start))
       throw InputError(std::string("tagd cannot read it, since ") + advice);
@@ -146,7 +149,7 @@ FileFormat detect_format(const InputFile& file) {
     if (matches(pattern, start)) return format;
   }
   if (const std::optional<FileFormat> format = coded_stream_format(start)) return *format;
-  if (is_transport_stream(file)) return kTransportStream;
+  if (is_transport_stream(start)) return kTransportStream;
   throw InputError("not an image or a video in a format that tagd reads");
 }
 

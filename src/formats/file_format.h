@@ -24,6 +24,7 @@ enum class FileFormat : std::uint8_t {
   kTransportStream,
   kSqlite,
   kZstd,
+  kNut,
 };
 
 inline constexpr const char* kNeedsOpenCv =
@@ -31,7 +32,14 @@ inline constexpr const char* kNeedsOpenCv =
 
 /// By the first bytes, not the name. Throws InputError for anything else, since FFmpeg would make a
 /// video even of a text file, and follow the addresses in a playlist.
-FileFormat detect_format(const InputFile& file);
+FileFormat detect_format(std::string_view start);
+
+/// How many first bytes that takes.
+inline constexpr std::size_t kFormatSignatureBytes = 600;
+
+inline FileFormat detect_format(const InputFile& file) {
+  return detect_format(file.peek(0, kFormatSignatureBytes));
+}
 
 /// Whether the name ends as those of these formats do, in any case.
 bool has_media_extension(const std::filesystem::path& path);

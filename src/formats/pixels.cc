@@ -6,7 +6,12 @@ FrameMemory allocate_on_heap(std::size_t size_bytes) {
   return FrameMemory(new std::uint8_t[size_bytes]);
 }
 
-Pixels PixelPool::take(std::int64_t width, std::int64_t height, PixelFormat format) {
+std::string out_of_memory_for(std::int64_t width, std::int64_t height) {
+  return "out of memory for a frame of " + std::to_string(width) + " x " + std::to_string(height) +
+         " pixels";
+}
+
+Pixels PixelPool::take(std::int64_t width, std::int64_t height, PixelFormat format) try {
   check_frame_size(width, height);
   const std::size_t stride_bytes = bytes_per_row(format, width);
   const FrameMemory memory = take_bytes(stride_bytes * height);
@@ -16,6 +21,8 @@ Pixels PixelPool::take(std::int64_t width, std::int64_t height, PixelFormat form
                    .height = static_cast<int>(height),
                    .stride_bytes = stride_bytes,
                    .format = format}};
+} catch (const std::bad_alloc&) {
+  throw InputError(out_of_memory_for(width, height));
 }
 
 FrameMemory PixelPool::take_bytes(std::size_t size_bytes) {

@@ -32,13 +32,17 @@ using PixelAllocator = std::function<FrameMemory(std::size_t size_bytes)>;
 
 FrameMemory allocate_on_heap(std::size_t size_bytes);
 
+/// The words for a frame that there is no memory for.
+std::string out_of_memory_for(std::int64_t width, std::int64_t height);
+
 /// Hands out pixels, and takes their memory back when they die, on any thread and even after the
 /// pool. It never holds more blocks than there were pictures alive at once.
 class PixelPool {
  public:
   explicit PixelPool(PixelAllocator allocate = allocate_on_heap) : allocate_(std::move(allocate)) {}
 
-  /// They are unset. Throws InputError for a size outside the limits, before it takes any memory.
+  /// They are unset. Throws InputError for a size outside the limits, before it takes any memory,
+  /// and if there is too little of that.
   Pixels take(std::int64_t width, std::int64_t height, PixelFormat format = PixelFormat::kGray8);
 
   /// For a driver to fill.

@@ -64,10 +64,13 @@ std::chrono::nanoseconds FrameBuffer::decode_time() const {
 const Pixels& Frame::on_host(PixelPool& pool) const try {
   return buffer->on_host(pool);
 } catch (const InputError& error) {
-  std::string problem = error.what();
+  throw BadFrame(describe(error.what()));
+}
+
+std::string Frame::describe(std::string problem) const {
   if (!topic.empty()) problem = topic + ": " + problem;
   if (!topic.empty() || index_in_file > 0) problem += " at frame " + std::to_string(index_in_file);
-  throw BadFrame(file.empty() ? problem : file + ": " + problem);
+  return file.empty() ? problem : file + ": " + problem;
 }
 
 }  // namespace tagd

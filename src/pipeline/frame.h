@@ -10,6 +10,7 @@
 #include "formats/camera_image.h"
 #include "formats/pixels.h"
 #include "formats/recording/pose_inputs.h"
+#include "tagd/lens.h"
 
 namespace tagd {
 
@@ -72,6 +73,7 @@ struct Frame {
   // From a recording, whose number and time it keeps.
   std::string topic = {};
   std::optional<PoseInputs> recorded_inputs = {};
+  std::optional<Lens> lens = {};  ///< Only if its camera takes the lens from its frames.
 
   // In a replay. A run is a stretch of frames on one clock.
   std::int64_t run = 0;
@@ -83,6 +85,9 @@ struct Frame {
 
   /// As the buffer's, but it throws a BadFrame that says which frame it was.
   const Pixels& on_host(PixelPool& pool) const;
+
+  /// The problem, with the file, the topic and the number.
+  [[nodiscard]] std::string describe(std::string problem) const;
 };
 
 }  // namespace tagd

@@ -33,16 +33,20 @@ std::optional<PoseSolver> pose_solver_for(const CameraSettings& camera) {
   return PoseSolver(pose_options(camera.poses, camera.calibration->lens));
 }
 
+FrameProcessor::Optics::Optics(const CameraSettings& camera)
+    : lens(camera.calibration ? std::optional(camera.calibration->lens) : std::nullopt),
+      search(search_for(camera)) {}
+
 FrameProcessor::FrameProcessor(const CameraSettings& camera, Fusion& fusion)
-    : fusion_(fusion),
-      name_(camera.name),
-      calibration_(camera.calibration),
-      search_(search_for(camera)) {
+    : fusion_(fusion), usual_(camera) {
   apply(camera);
 }
 
 void FrameProcessor::apply(const CameraSettings& camera) {
-  solver_ = pose_solver_for(camera);
+  usual_.solver = pose_solver_for(camera);
+  camera_ = camera;
+  latest_ = &usual_;
+  others_.clear();
   mount_ = camera.values.find(kCamera.mount);
   excluded_ids_ = camera.poses[kPoses.exclude_tags];
 }
@@ -55,29 +59,43 @@ FrameProcessor::Result FrameProcessor::process(const Frame& frame, PoseInputs in
   };
   Result result;
   try {
+    latest_ = &optics_for(frame);
     result.report = search(frame, options.repeat);
   } catch (const InputError&) {
     take_turn();
     throw;
   }
   result.report.unusable_ids = inputs.excluded_ids = united(excluded_ids_, inputs.excluded_ids);
-  if (solver_) add_poses(result.report, inputs.excluded_ids);
+  if (pose_solver()) add_poses(result.report, inputs.excluded_ids);
 
   take_turn();
-  if (!solver_) return result;
-  inputs.turn = fusion_.fuse(result.report, name_, mount_, inputs.heading);
+  if (!pose_solver()) return result;
+  inputs.turn = fusion_.fuse(result.report, camera_.name, mount_, inputs.heading);
   result.inputs = std::move(inputs);
   return result;
 }
 
 std::string FrameProcessor::describe_backend() const {
-  const Detector& detector = search_.detector();
+  const Detector& detector = usual_.search.detector();
   return std::string("using the ") + backend_name(detector.backend()) +
          " back end: " + detector.backend_note();
 }
 
+FrameProcessor::Optics& FrameProcessor::optics_for(const Frame& frame) {
+  if (!camera_.takes_lens_from_frames || frame.lens == usual_.lens) return usual_;
+  const auto known = std::ranges::find(others_, frame.lens, &Optics::lens);
+  if (known != others_.end()) return *known;
+  latest_ = &usual_;
+  if (others_.size() == kMaxCameras) others_.pop_front();
+  CameraSettings camera = camera_;
+  camera.calibration = frame.lens ? std::optional(Calibration{*frame.lens, {}}) : std::nullopt;
+  Optics& optics = others_.emplace_back(camera);
+  if (frame.lens) optics.solver = pose_solver_for(camera);
+  return optics;
+}
+
 FrameReport FrameProcessor::search(const Frame& frame, int repeat) {
-  const FrameSize size = search_.size_of(frame);
+  const FrameSize size = latest_->search.size_of(frame);
   FrameReport report = {.source = frame.origin,
                         .frame = frame.index,
                         .capture_ns = frame.time.count(),
@@ -86,13 +104,20 @@ FrameReport FrameProcessor::search(const Frame& frame, int repeat) {
                         .backend = detector().backend(),
                         .result = {},
                         .topic = frame.topic};
-  if (calibration_) report.lens = lens_for(size, frame.origin);
-  search_.search(frame, repeat, report);
+  if (latest_->lens) report.lens = lens_for(size, frame.origin);
+  try {
+    latest_->search.search(frame, repeat, report);
+  } catch (const std::bad_alloc&) {
+    throw BadFrame(frame.describe(out_of_memory_for(size.width, size.height)));
+  } catch (const GpuError& error) {
+    throw GpuError(
+        frame.describe(error.what() + (" (" + size_text(size.width, size.height)) + " pixels)"));
+  }
   return report;
 }
 
 Lens FrameProcessor::lens_for(FrameSize size, const std::string& origin) {
-  const Lens& calibrated = calibration_->lens;
+  const Lens& calibrated = *latest_->lens;
   const Lens lens = lens_for_frame(calibrated, size.width, size.height);
   if (std::exchange(last_size_, size) != size && lens != calibrated && calibrated.width != 0) {
     log_warning(origin + ": the calibration is for " +
@@ -104,11 +129,11 @@ Lens FrameProcessor::lens_for(FrameSize size, const std::string& origin) {
 }
 
 void FrameProcessor::add_poses(FrameReport& report, std::span<const int> excluded_ids) {
-  report.poses =
-      solver_->solve(report.result.detections, report.width, report.height, excluded_ids);
+  PoseSolver& solver = *latest_->solver;
+  report.poses = solver.solve(report.result.detections, report.width, report.height, excluded_ids);
   for (std::size_t i = 0; i < report.poses.tags.size(); ++i) {
     const Detection& tag = report.result.detections[i];
-    const bool has_failed = !report.poses.tags[i] && solver_->tag_size_m(tag.family, tag.id);
+    const bool has_failed = !report.poses.tags[i] && solver.tag_size_m(tag.family, tag.id);
     if (has_failed) report.unusable_ids.push_back(tag.id);
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 
 #include "pipeline/frame_search.h"
 #include "pipeline/fusion.h"
@@ -41,25 +42,37 @@ class FrameProcessor {
   Result process(const Frame& frame, PoseInputs inputs, const Options& options);
 
   // As FrameSearch's.
-  void decode_ahead(const Frame& frame) { search_.decode_ahead(frame); }
-  PixelPool& pool() { return search_.pool(); }
-  Detector& detector() { return search_.detector(); }
-  [[nodiscard]] const std::optional<PoseSolver>& pose_solver() const { return solver_; }
+  void decode_ahead(const Frame& frame) { usual_.search.decode_ahead(frame); }
+  PixelPool& pool() { return usual_.search.pool(); }
+
+  // For the lens of the latest frame.
+  Detector& detector() { return latest_->search.detector(); }
+  [[nodiscard]] const std::optional<PoseSolver>& pose_solver() const { return latest_->solver; }
 
   /// Such as "using the cpu back end: there is no GPU".
   [[nodiscard]] std::string describe_backend() const;
 
  private:
+  /// What depends on the lens.
+  struct Optics {
+    explicit Optics(const CameraSettings& camera);
+
+    const std::optional<Lens> lens;
+    FrameSearch search;
+    std::optional<PoseSolver> solver;
+  };
+
+  Optics& optics_for(const Frame& frame);
   FrameReport search(const Frame& frame, int repeat);
   Lens lens_for(FrameSize size, const std::string& origin);
   void add_poses(FrameReport& report, std::span<const int> excluded_ids);
 
   Fusion& fusion_;
-  const std::string name_;
-  const std::optional<Calibration> calibration_;
-  FrameSearch search_;
+  CameraSettings camera_;
+  Optics usual_;
+  std::list<Optics> others_;  ///< For frames that bring other lenses; at most kMaxCameras.
+  Optics* latest_ = &usual_;
 
-  std::optional<PoseSolver> solver_;
   std::optional<Pose> mount_;
   std::vector<int> excluded_ids_;
   FrameSize last_size_;

@@ -1,5 +1,6 @@
 #include "pipeline/playlist.h"
 
+#include "base/input_pipe.h"
 #include "pipeline/settings/camera_table.h"
 
 namespace tagd {
@@ -59,9 +60,12 @@ void Playlist::open_next() {
   frames_of_file_ = 0;
   runs_.start_file();
   try {
-    file_ = kind_of_path(current_.path).open({camera_, current_.path, pool_, &runs_});
+    const std::filesystem::path place = current_.path == "-" ? kStandardInput : current_.path;
+    file_ = kind_of_path(place).open({camera_, place, pool_, &runs_});
   } catch (const InputError& error) {
     fail(error.what());
+  } catch (const std::bad_alloc&) {
+    fail("out of memory for reading it");
   }
 }
 
@@ -74,7 +78,8 @@ std::optional<Frame> Playlist::next_of_file() try {
   frame->origin = frame->file = current_.path;
   if (frame->topic.empty()) {
     if (frames_of_file_ == 0) runs_.end_run();
-    frame->index = frames_of_file_;
+    // A video counts the frames that it has lost.
+    frame->index = frames_of_file_ = std::max(frames_of_file_, frame->index);
     frame->run = runs_.count({}, frame->time, std::nullopt);
   }
   frame->index_in_file = frame->index;
@@ -89,6 +94,8 @@ std::optional<Frame> Playlist::next_of_file() try {
   return std::nullopt;
 } catch (const InputError& error) {
   fail(error.what() + (" at frame " + std::to_string(frames_of_file_)));
+} catch (const std::bad_alloc&) {
+  fail("out of memory at frame " + std::to_string(frames_of_file_));
 }
 
 void Playlist::fail(const std::string& cause) {

@@ -13,11 +13,17 @@ void RobotInputLog::add(const RobotInput& input) {
 }
 
 PoseInputs RobotInputLog::inputs_for(const Frame& frame) const {
-  PoseInputs inputs = frame.recorded_inputs
-                          ? *frame.recorded_inputs
-                          : PoseInputs{.heading = headings_.at(frame.time.count())};
+  PoseInputs inputs = frame.recorded_inputs ? *frame.recorded_inputs
+                                            : PoseInputs{.heading = heading_at(frame.time)};
   inputs.excluded_ids = united(excluded_ids(), inputs.excluded_ids);
   return inputs;
+}
+
+std::optional<Heading> RobotInputLog::heading_at(std::chrono::nanoseconds time) const {
+  if (const std::optional<Heading> fresh = headings_.at(time.count())) return fresh;
+  const auto [sample, until] = held_heading_.copy();
+  if (time <= sample.time || time > until) return std::nullopt;
+  return Heading{sample.yaw_rad};
 }
 
 std::vector<int> united(std::vector<int> ids, const std::vector<int>& more) {

@@ -47,6 +47,11 @@ class RobotInputLog {
   /// Throws InputError for an impossible heading.
   void add(const RobotInput& input);
 
+  /// Says that the heading has not changed since that sample, and will not until that time.
+  void hold_heading(const HeadingSample& sample, std::chrono::nanoseconds until) {
+    held_heading_.replace({sample, until});
+  }
+
   /// Those that were recorded with the frame, or else those at its time. Tags that are excluded
   /// now are excluded in either case.
   [[nodiscard]] PoseInputs inputs_for(const Frame& frame) const;
@@ -54,8 +59,16 @@ class RobotInputLog {
   [[nodiscard]] std::vector<int> excluded_ids() const { return excluded_ids_.copy(); }
 
  private:
+  struct HeldHeading {
+    HeadingSample sample;
+    std::chrono::nanoseconds until;
+  };
+
+  [[nodiscard]] std::optional<Heading> heading_at(std::chrono::nanoseconds time) const;
+
   const Listener listener_;
   HeadingHistory headings_;
+  Guarded<HeldHeading> held_heading_;
   Guarded<std::vector<int>> excluded_ids_;
 };
 

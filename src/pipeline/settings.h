@@ -20,8 +20,9 @@ struct CameraSettings {
   const SourceKind* kind = nullptr;
   std::vector<std::filesystem::path> files = {};  ///< And folders, if its source is such.
   std::optional<Calibration> calibration = {};
-  SettingValues values = {};  ///< Of the camera, its source and its detector.
-  SettingValues poses = {};   ///< Those of the Settings.
+  SettingValues values = {};            ///< Of the camera, its source and its detector.
+  SettingValues poses = {};             ///< Those of the Settings.
+  bool takes_lens_from_frames = false;  ///< Then the calibration is that of the first of them.
 
   [[nodiscard]] bool is_live() const;
 

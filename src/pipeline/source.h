@@ -93,6 +93,9 @@ struct SourceKind {
   /// What to try when a live source has failed several times in a row.
   std::string_view last_resort = {};
 
+  /// For a camera that was given none. Its frames then carry their lenses. Throws InputError.
+  std::function<std::optional<Calibration>(const CameraSettings&)> own_calibration = {};
+
   [[nodiscard]] bool reads_files() const { return nature >= SourceNature::kFile; }
 };
 
@@ -105,7 +108,7 @@ const SourceKind* kind_of_name(const std::string& source);
 /// The first kind of file that claims it. A folder is of the kind of its first file.
 const SourceKind& kind_of_path(const std::filesystem::path& path);
 
-/// A folder's images, videos and recordings in the byte order of their names, or else the path
+/// A folder's images, videos and recordings in the natural order of their names, or else the path
 /// itself. Subfolders, hidden files and other extensions are passed over. Throws InputError for a
 /// folder that cannot be listed or has nothing to read.
 std::vector<std::filesystem::path> media_files_at(const std::filesystem::path& path);

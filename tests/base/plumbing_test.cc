@@ -6,8 +6,10 @@
 #include "base/document/json_writer.h"
 #include "base/host_port.h"
 #include "base/log.h"
+#include "base/replace_file.h"
 #include "tagd/error.h"
 #include "tests/support/expectations.h"
+#include "tests/support/files.h"
 
 namespace tagd {
 namespace {
@@ -24,6 +26,13 @@ TEST(BoundedQueue, DropsTheOldestAndOnceClosedGivesWhatItHolds) {
   EXPECT_EQ(queue.pop(), 2);
   EXPECT_EQ(queue.pop(), 3);
   EXPECT_EQ(queue.pop(), std::nullopt);
+}
+
+TEST(ReplaceFile, LeavesNoDraftWhenItFails) {
+  const TempFolder folder;
+  std::filesystem::create_directories(folder.path("taken/inside"));
+  EXPECT_THROW(replace_file(folder.path("taken"), "bytes"), std::system_error);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
 TEST(BoundedQueue, MayRefuseTheNewestAndBeAskedWithoutWaiting) {

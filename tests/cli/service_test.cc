@@ -51,10 +51,8 @@ class NotifySocket {
 
 /// The JSON lines that a recording holds, as if a program had printed them.
 std::vector<FrameReport> results_in(const std::string& path) {
-  std::string bytes = read_file(path);
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(
-      fmemopen(bytes.data(), bytes.size(), "rb"), std::fclose);
-  McapReader reader(stream.get(), std::ssize(bytes));
+  const InputFile file(path);
+  McapReader reader(file);
   Outcome printed;
   while (const std::optional<McapMessage> message = reader.next()) {
     if (!message->channel->topic.ends_with("/result")) continue;

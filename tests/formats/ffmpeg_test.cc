@@ -1,4 +1,8 @@
+#include <sys/stat.h>
+
 #include <cstdlib>
+#include <fstream>
+#include <thread>
 
 #include "tests/support/encoders.h"
 #include "tests/support/reading_test.h"
@@ -26,6 +30,13 @@ class Videos : public ReadingTest {
                                 options + ' ' + path;
     EXPECT_EQ(std::system(command.c_str()), 0) << command;  // NOLINT: it has no user's text.
     return read_file(path);
+  }
+
+  Reading read_piped(const std::string& bytes) {
+    const TempFolder folder;
+    EXPECT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
+    const std::jthread writer([&] { std::ofstream(folder.path("pipe")) << bytes; });
+    return read_path(folder.path("pipe"));
   }
 };
 
@@ -94,12 +105,60 @@ TEST_F(Videos, ACutOneIsReported) {
   }
 }
 
-TEST_F(Videos, ADamagedFrameIsReportedAndTheRestIsRead) {
-  std::string bytes = encode(".mp4", "-c:v libx264 -qp 5 -g 1");
-  bytes.replace(bytes.size() / 2, 300, 300, 'x');
-  const Reading reading = read_bytes(bytes);
-  EXPECT_THAT(reading.errors, testing::Contains(HasSubstr("damaged at frame")));
-  EXPECT_GE(reading.frames.size(), kFrameCount - 2);
+TEST_F(Videos, DamageIsReportedAndTheRestIsReadAtItsOwnTimes) {
+  for (const auto& [extension, options] :
+       {std::pair(".mp4", "-c:v libx264 -qp 5 -g 4"),
+        {".mkv", "-c:v libx264 -qp 5 -g 4 -cluster_time_limit 1"},
+        {".ts", "-c:v libx264 -qp 5 -g 4"},
+        {".avi", "-c:v mpeg4 -q 2 -g 4"},
+        {".avi", "-c:v mjpeg -q 2"}}) {
+    SCOPED_TRACE(extension + std::string(options));
+    std::string bytes = encode(extension, options);
+    const std::size_t tenth = bytes.size() / 10;
+    const Reading reading = read_bytes(bytes.replace(4 * tenth, tenth, tenth, '\0'));
+    EXPECT_THAT(reading.errors, testing::Contains(HasSubstr("damaged at frame")));
+    ASSERT_GE(reading.frames.size(), kFrameCount / 2);
+    EXPECT_EQ(reading.frames.back().time, (kFrameCount - 1) * 40ms);
+    for (const ReadFrame& one : reading.frames)
+      EXPECT_LT(largest_difference(one, frame(static_cast<int>(one.time / 40ms))), 40);
+  }
+}
+
+TEST_F(Videos, AStreamThatWasJoinedLatePlaysFromItsFirstKeyFrame) {
+  const std::string bytes = encode(".ts", "-c:v libx264 -qp 5 -g 10 -sc_threshold 0");
+  const Reading reading = read_bytes(bytes.substr(bytes.size() / 4 / 188 * 188));
+  EXPECT_THAT(reading.errors, testing::IsEmpty());
+  EXPECT_EQ(reading.frames.size(), 10);
+}
+
+TEST_F(Videos, TimesAreTheFilesOwnAcrossAPauseAndInATimeLapse) {
+  const auto times = [&](const std::string& stamps) {
+    const Reading reading = read_bytes(encode(".mp4", "-vsync 2 -vf \"setpts='" + stamps + "'\""));
+    return std::pair(reading.frames.at(9).time, reading.frames.at(10).time);
+  };
+  EXPECT_THAT(times("PTS+gte(N,10)*600/TB"), testing::Pair(360ms, 600'400ms));
+  EXPECT_THAT(times("PTS*1500"), testing::Pair(9min, 10min));
+}
+
+TEST_F(Videos, ComeThroughAPipe) {
+  for (const char* options :
+       {"-f yuv4mpegpipe", "-f image2pipe -c:v png", "-f image2pipe -c:v pgm", "-f mjpeg -q 2",
+        "-f image2pipe -c:v ppm", "-f nut -c:v rawvideo", "-f matroska -c:v ffv1", "-f h264 -qp 5",
+        "-f mpegts -c:v libx264 -qp 5", "-f mp4 -qp 5 -movflags frag_keyframe+empty_moov"}) {
+    SCOPED_TRACE(options);
+    const Reading reading = read_piped(encode(".bin", options));
+    EXPECT_THAT(reading.errors, testing::IsEmpty());
+    ASSERT_EQ(reading.frames.size(), kFrameCount);
+    EXPECT_LT(largest_difference(reading.frames[7], frame(7)), 40);
+  }
+  EXPECT_THAT(read_piped("").errors, ElementsAre(HasSubstr("nothing came")));
+  EXPECT_THAT(read_piped("raw pixels").errors, ElementsAre(HasSubstr("-f yuv4mpegpipe")));
+}
+
+TEST_F(Videos, RunningOutOfMemoryNamesTheFrameAndItsSize) {
+  PixelPool empty([](std::size_t) -> FrameMemory { throw std::bad_alloc(); });
+  EXPECT_THAT(read_all(folder_.write("video", encode(".mkv", "")), empty).errors,
+              ElementsAre(HasSubstr("out of memory for a frame of 160 x 120 pixels at frame 0")));
 }
 
 }  // namespace

@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include "formats/layout/field_size.h"
+#include "formats/layout/frc_fields.h"
 #include "tagd/pose_solver.h"
 #include "tests/formats/samples.h"
+#include "tests/support/files.h"
 #include "tests/support/synthetic_poses.h"
 
 namespace tagd {
@@ -48,6 +51,26 @@ TEST(Layout, WarnsOfWhatALimelightMapLeavesOpen) {
   const Layout partial = parse_layout(replaced(sample("limelight.fmap"), "true", "false"));
   EXPECT_EQ(partial.tags.size(), 1);
   EXPECT_THAT(partial.warnings, ElementsAre(HasSubstr("left out: 1")));
+}
+
+TEST(Layout, ALimelightMapWithoutASizeTakesThatOfItsFieldOrTheOneGiven) {
+  for (const auto& [name, field] : frc_fields()) {
+    std::ostringstream map;
+    for (const LayoutTag& tag : field.tags) {
+      const auto [x, y, z] = tag.pose.translation_m;
+      map << (tag.id == 1 ? R"({"fiducials": [)" : ",")
+          << R"({"family": "36h11", "size": 165.1, "id": )" << tag.id
+          << R"(, "transform": [1, 0, 0, )" << x - field.length_m / 2 << ", 0, 1, 0, "
+          << y - field.width_m / 2 << ", 0, 0, 1, " << z << ", 0, 0, 0, 1]}";
+    }
+    const Layout layout = parse_layout(map.str() + "]}");
+    EXPECT_EQ(layout.width_m, field.width_m) << name;
+    EXPECT_NEAR(layout.tags[0].pose.translation_m[0], field.tags[0].pose.translation_m[0], 1e-4);
+    EXPECT_THAT(layout.warnings, testing::IsEmpty());
+  }
+  TempFolder folder;
+  const std::string path = folder.write("map", replaced(sample("limelight.fmap"), "field", "x"));
+  EXPECT_EQ(read_layout_of_size(path, {16.5, 8}), parse_layout(sample("limelight.fmap")));
 }
 
 TEST(Layout, NamesTheCauseOfARefusal) {

@@ -8,9 +8,10 @@ function(tagd_fuzzer name source)
   add_dependencies(fuzzers ${name}_fuzzer)
 endfunction()
 
-foreach(format pgm recording y4m)
+foreach(format mjpeg pgm recording y4m)
   tagd_fuzzer(${format} file_fuzzer.cc tagd::kinds)
 endforeach()
+target_compile_definitions(mjpeg_fuzzer PRIVATE TAGD_MAGIC="\\377\\330" TAGD_IS_COMPRESSED=true)
 target_compile_definitions(pgm_fuzzer PRIVATE TAGD_MAGIC="P5" TAGD_IS_COMPRESSED=false)
 target_compile_definitions(y4m_fuzzer PRIVATE TAGD_MAGIC="YUV4MPEG2" TAGD_IS_COMPRESSED=false)
 target_compile_definitions(recording_fuzzer PRIVATE TAGD_MAGIC="\\211MCAP" TAGD_IS_COMPRESSED=true)
@@ -23,7 +24,9 @@ target_link_libraries(fuzz_seeds PRIVATE
   tagd::kinds tagd::test_files PkgConfig::Compressors)
 add_dependencies(fuzzers fuzz_seeds)
 
-tagd_fuzzer(jpeg jpeg_fuzzer.cc tagd::formats)
+foreach(format camera_info cut_recording jpeg)
+  tagd_fuzzer(${format} ${format}_fuzzer.cc tagd::formats tagd::test_files)
+endforeach()
 
 tagd_fuzzer(pose_files pose_files_fuzzer.cc tagd::pose)
 file(COPY ../formats/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_files)

@@ -7,6 +7,8 @@
 #include <numeric>
 
 #include "base/bytes.h"
+#include "formats/mcap/mcap_scanner.h"
+#include "formats/ros/camera_info.h"
 #include "outputs/networktables/nt_values.h"
 #include "outputs/recording/recorder.h"
 #include "tests/support/encoders.h"
@@ -25,10 +27,17 @@ std::string recording_of(const CameraImage& image) {
 
 /// The same records in one chunk, as a ROS 2 bag would have them.
 std::string chunked(const std::string& recording, const std::string& method) {
-  const std::string preamble = McapWriter::preamble();
-  const std::size_t footer_bytes = kMcapMagic.size();
-  const std::string records =
-      recording.substr(preamble.size(), recording.size() - preamble.size() - footer_bytes);
+  TempFolder folder;
+  const InputFile file(folder.write("whole.mcap", recording));
+  McapScanner scanner(file);
+  std::string records;
+  while (const std::optional<McapRecord> record = scanner.next()) {
+    if (record->opcode == McapOpcode::kChunk) {
+      records += record->records;
+    } else if (record->opcode == McapOpcode::kSchema || record->opcode == McapOpcode::kChannel) {
+      records += mcap_record(record->opcode, record->content);
+    }
+  }
   std::string stored(2 * records.size() + 100, '\0');
   stored.resize(method == "zstd"
                     ? ZSTD_compress(stored.data(), stored.size(), records.data(), records.size(), 1)
@@ -37,7 +46,8 @@ std::string chunked(const std::string& recording, const std::string& method) {
   ByteWriter fields;
   fields.raw(std::string(16, '\0')).number<std::uint64_t>(records.size()).number<std::uint32_t>(0);
   fields.sized(method).sized<std::uint64_t>(method.empty() ? records : stored);
-  return preamble + ByteWriter().raw("\x06").sized<std::uint64_t>(fields.take()).take();
+  return McapWriter::preamble() +
+         ByteWriter().raw("\x06").sized<std::uint64_t>(fields.take()).take();
 }
 
 void write_seeds(const std::filesystem::path& folder) {
@@ -67,6 +77,12 @@ void write_seeds(const std::filesystem::path& folder) {
     write("recording", recording_of({as_bytes(bytes), Compression::kJpeg}));
   }
   for (const char* method : {"", "zstd", "lz4"}) write("recording", chunked(raw, method));
+
+  write("cut_recording", raw.substr(0, raw.size() * 2 / 3));
+  write("cut_recording", raw.substr(0, raw.size() - 1));
+  write("mjpeg", jpeg + jpeg + std::string(3, '\0') + jpeg);
+  const Lens lens = {640, 480, LensModel::kStandard, 500, 500, 320, 240, {0.1}};
+  write("camera_info", camera_info_message("a", lens, {}).cdr);
 
   std::string values;
   append_nt_value(values, kNtClockId, 5'000'000, std::int64_t{1'000'000});

@@ -1,9 +1,11 @@
-"""PyPI's mcap and mcap-ros2-support read what tagd records, and tagd reads what they write."""
+"""PyPI's mcap and rosbags read what tagd records, and tagd reads what they write."""
 
 import json
 import os
+import random
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ from mcap.reader import make_reader
 from mcap.writer import CompressionType
 from mcap_ros2.decoder import DecoderFactory
 from mcap_ros2.writer import Writer
+from rosbags.highlevel import AnyReader
 
 TAGD = os.environ["TAGD"]
 RULE = "=" * 80
@@ -61,6 +64,16 @@ def messages_in(path: Path) -> dict[str, list[Any]]:
         for _, channel, _, message in reader.iter_decoded_messages():
             by_topic.setdefault(channel.topic, []).append(message)
     return by_topic
+
+
+def topics_by_rosbags(path: Path) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    with AnyReader([path]) as reader:
+        for connection, _, data in reader.messages():
+            reader.deserialize(data, connection.msgtype)
+            counts[connection.topic] = counts.get(connection.topic, 0) + 1
+        assert reader.message_count == sum(counts.values())
+    return counts
 
 
 def write_bag(path: Path, images: list[dict[str, Any]], **options: object) -> None:
@@ -128,6 +141,63 @@ class McapTest(unittest.TestCase):
         with self.recording.open("rb") as stream:
             attached = {item.name: item.data for item in make_reader(stream).iter_attachments()}
         self.assertEqual(attached["settings.yaml"], (self.folder / "tagd.yaml").read_bytes())
+
+    def test_they_read_our_lens_and_transforms_and_can_seek(self) -> None:
+        messages = messages_in(self.recording)
+        counts = {topic: len(some) for topic, some in messages.items()}
+        self.assertEqual(topics_by_rosbags(self.recording), counts)
+        info = messages["/front/camera_info"][0]
+        self.assertEqual((info.width, info.k[2], info.header.frame_id), (WIDTH, 639.5, "front"))
+        poses = {one.child_frame_id: one.transform for one in messages["/tf"][0].transforms}
+        tag = self.printed[0]["detections"][0]
+        seen = poses[f"tag36h11:{tag['id']}"]
+        self.assertAlmostEqual(seen.translation.z, tag["pose"]["translation"][2], 5)
+        self.assertAlmostEqual(seen.rotation.w, tag["pose"]["rotation"][0], 5)
+        self.assertAlmostEqual(poses["front"].translation.z, 0.8)
+        self.assertIn("base_link", poses)
+
+        with self.recording.open("rb") as stream:
+            reader = make_reader(stream)
+            self.assertEqual(len(reader.get_summary().chunk_indexes), counts["/front/image"])
+            later = reader.iter_messages("/front/image", self.printed[5]["capture_ns"])
+            self.assertEqual(next(later)[2].sequence, self.printed[5]["frame"])
+
+    def test_they_read_all_of_a_recording_that_was_killed_and_then_finished(self) -> None:
+        chance = random.Random(1)
+        (self.folder / "small.jpg").write_bytes(JPEG)
+        source = [f"--source={self.folder}/small.jpg", "--name=front cam", "--listen=off"]
+        for attempt in range(50):
+            kept = self.folder / f"killed{attempt}"
+            file = kept / "tagd-00000001.mcap"
+            command = [TAGD, "run", *source, f"--record={kept}"]
+            endless = [*command, "--loop", "--pace=fast", "--jsonl=off"]
+            with subprocess.Popen(endless, stderr=subprocess.DEVNULL) as daemon:
+                while daemon.poll() is None and (not file.exists() or file.stat().st_size < 20_000):
+                    time.sleep(0.001)
+                time.sleep(chance.uniform(0, 0.005))
+                daemon.kill()
+            if attempt % 2:  # A power loss also tears the end, and may leave zeros.
+                size = file.stat().st_size
+                os.truncate(file, size - chance.randrange(3000))
+                os.truncate(file, file.stat().st_size + chance.choice([0, 4096]))
+            frames = len(run_tagd("detect", "--log_level=error", file))
+
+            subprocess.run(command, check=True, capture_output=True)
+            counts = {topic: len(some) for topic, some in messages_in(file).items()}
+            expected = {"/front_cam/image/compressed": frames, "/front_cam/result": frames}
+            self.assertEqual((counts, topics_by_rosbags(file)), (expected, expected))
+
+    def test_a_cut_recording_of_the_first_release_is_finished(self) -> None:
+        whole = (Path(__file__).parents[1] / "release/data/recording.mcap").read_bytes()
+        file = self.folder / "old" / "tagd-00000001.mcap"
+        file.parent.mkdir()
+        file.write_bytes(whole[: len(whole) * 9 // 10])
+        frames = len(run_tagd("detect", file))
+        (self.folder / "small.jpg").write_bytes(JPEG)
+        run_tagd("run", f"--source={self.folder}/small.jpg", f"--record={file.parent}", "--listen=off")
+        counts = {topic: len(some) for topic, some in messages_in(file).items()}
+        self.assertEqual(topics_by_rosbags(file), counts)
+        self.assertEqual(counts["/front/image/compressed"] + counts["/rear/image"], frames)
 
     def test_we_read_their_bags_whole_and_cut(self) -> None:
         bag = self.folder / "bag.mcap"

@@ -196,6 +196,96 @@ class RobotTest(unittest.TestCase):
         heading.close()
         recording.close()
 
+    def test_every_measurement_of_four_cameras_arrives_with_its_own_time(self) -> None:
+        options = ntcore.PubSubOptions(sendAll=True, keepDuplicates=True, pollStorage=10_000)
+        queue = SERVER.getDoubleArrayTopic("/tagd/robot/measurement").subscribe([], options)
+        # The modes differ in speed, so that a later frame often ends before an earlier one.
+        cameras = [
+            {"name": f"c{i}", "source": "sim", "mount": {"z_m": 0.7, "yaw_deg": 90 * i}}
+            | {"detector": {"mode": ("best", "fast")[i % 2]}}
+            for i in range(4)
+        ]
+        daemon = Daemon(self, f"cameras: {json.dumps(cameras)}\nnetworktables: {{server: localhost}}")
+        samples: list[Any] = []
+        eventually(lambda: samples.extend(queue.readQueue()) or len(samples) > 1100)
+        self.assertEqual(daemon.output("networktables")["overtaken"], 0)
+        daemon.stop()
+
+        arrived = [(round(one.value[0], 6), one.time) for one in samples]
+        captures = [
+            (one["robot_pose"]["translation"][0], one["capture_ns"] / 1e3 + LEAD_US)
+            for one in daemon.results()
+            if one.get("robot_pose")
+        ]
+        sent = [one for one in captures if one[1] > samples[50].time][:1000]
+        self.assertNotEqual(sent, sorted(sent, key=lambda one: one[1]), "none was out of step")
+        found = [
+            any(abs(x - sent_x) < 2e-6 and abs(time_us - sent_us) < 1000 for x, time_us in arrived)
+            for sent_x, sent_us in sent
+        ]
+        self.assertEqual(sum(found), 1000)
+
+    def test_a_heading_that_is_sent_once_holds_until_its_topic_ends(self) -> None:
+        heading = SERVER.getDoubleTopic("/tagd/inputs/heading").publish()
+        heading.set(0.25)
+        daemon = Daemon(
+            self, SIMULATOR + "networktables: {server: 127.0.0.1}\nrecord: {folder: kept}"
+        )
+
+        def recorded_headings() -> int:
+            files = (daemon.folder / "kept").glob("*.mcap")
+            return sum(file.read_bytes().count(b'"heading_rad":0.25,') for file in files)
+
+        eventually(lambda: recorded_headings() > 20)
+        heading.close()
+
+        def has_lapsed() -> bool:
+            before, results = recorded_headings(), len(daemon.results())
+            eventually(lambda: len(daemon.results()) > results + 5)
+            return recorded_headings() == before
+
+        eventually(has_lapsed)
+
+    def test_photonlibs_clock_is_asked_on_its_own_port(self) -> None:
+        camera = PhotonCamera("moved")
+        other = ntcore.NetworkTableInstance.create()
+        self.addCleanup(ntcore.NetworkTableInstance.destroy, other)
+        other.startServer(persist_filename="/dev/null", port3=0, port4=5999)
+        queue = other.getTopic("/photonvision/moved/rawBytes").genericSubscribe(EVERY_VALUE)
+        Daemon(
+            self, "cameras: [{name: moved, source: sim}]\nnetworktables: {server: '127.0.0.1:5999'}"
+        )
+        silences: list[int] = []
+
+        def has_heard_a_pong() -> bool:
+            silences.extend(struct.unpack_from("<q", one.getRaw(), 24)[0] for one in queue.readQueue())
+            return silences != sorted(silences)
+
+        self.assertTrue(eventually(has_heard_a_pong), camera.getName())
+
+    def test_photonlibs_requests_are_answered(self) -> None:
+        camera = PhotonCamera("asked")
+        Daemon(self, "cameras: [{name: asked, source: sim}]\nnetworktables: {server: 127.0.0.1}")
+        table = SERVER.getTable("/photonvision/asked")
+        eventually(lambda: any(one.hasTargets() for one in camera.getAllUnreadResults()))
+        camera.setPipelineIndex(2)
+        camera.setFPSLimit(5)
+        eventually(lambda: (camera.getPipelineIndex(), camera.getFPSLimit()) == (2, 5))
+        camera.getAllUnreadResults()
+        packets: list[Any] = []
+        eventually(lambda: packets.extend(camera.getAllUnreadResults()) or len(packets) > 6)
+        times = [one.metadata.captureTimestampMicros for one in packets]
+        self.assertGreater(times[-1] - times[1], 0.15e6 * (len(times) - 2))
+
+        for request, value in (("driverMode", True), ("enabled", False)):
+            publisher = table.getBooleanTopic(request + "Request").publish()
+            publisher.set(value)
+            state = table.getBooleanTopic(request).subscribe(not value)
+            eventually(lambda: state.get() == value)  # noqa: B023
+            eventually(lambda: any(not one.hasTargets() for one in camera.getAllUnreadResults()))
+            publisher.set(not value)
+            eventually(lambda: any(one.hasTargets() for one in camera.getAllUnreadResults()))
+
     def test_a_camera_that_is_down_says_why_and_has_no_heartbeat(self) -> None:
         camera = PhotonCamera("rear")
         Daemon(

@@ -1,7 +1,8 @@
 find_package(SQLite3 REQUIRED)
 
-tagd_test(sources SOURCES files_test.cc recordings_test.cc tegra_test.cc v4l2_test.cc
-          LIBRARIES tagd::detector tagd::fake_camera SQLite::SQLite3)
+tagd_test(sources
+  SOURCES damaged_recordings_test.cc files_test.cc recordings_test.cc tegra_test.cc v4l2_test.cc
+  LIBRARIES tagd::detector tagd::fake_camera SQLite::SQLite3)
 target_compile_definitions(sources_test PRIVATE TAGD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(TAGD_GSTREAMER)
   target_sources(sources_test PRIVATE gst_test.cc)

@@ -10,7 +10,7 @@
 #include "sources/recording/recording_reader.h"
 #include "tests/support/encoders.h"
 #include "tests/support/expectations.h"
-#include "tests/support/reading_test.h"
+#include "tests/support/recording_test.h"
 
 namespace tagd {
 namespace {
@@ -20,31 +20,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 namespace fs = std::filesystem;
 
-class Recordings : public ReadingTest {
+class Recordings : public RecordingTest {
  protected:
-  static CameraImage raw(std::string_view bytes, PixelFormat format = PixelFormat::kGray8) {
-    return {.bytes = as_bytes(bytes),
-            .width = 8,
-            .height = 8,
-            .stride_bytes = 8U * bytes_per_pixel(format),
-            .format = format,
-            .bit_depth = 10};
-  }
-
-  static FrameRecord frame(int number, const CameraImage& image, const char* camera = "front") {
-    return {number, number * 10ms, {image_message(camera, image, 1s + number * 10ms)}, nullptr};
-  }
-
-  /// The bytes of a file with these frames.
-  std::string record(const std::vector<FrameRecord>& frames) {
-    const TempFolder folder;
-    {
-      Recorder recorder({folder.path()});
-      for (const FrameRecord& one : frames) recorder.write(one);
-    }
-    return read_file(folder.path("tagd-00000001.mcap"));
-  }
-
   static std::string chunk(const std::string& method, std::uint64_t size, const std::string& data) {
     ByteWriter fields;
     fields.raw(std::string(16, '\0')).number<std::uint64_t>(size).number<std::uint32_t>(0);
@@ -77,8 +54,6 @@ class Recordings : public ReadingTest {
     sqlite3_close(opened);
     return read_file(folder.path("bag"));
   }
-
-  const std::string pixels_ = std::string(64, 'a') + std::string(128, 'b');
 };
 
 TEST_F(Recordings, KeepPixelsNumbersAndTimesInEveryFormat) {
@@ -92,28 +67,6 @@ TEST_F(Recordings, KeepPixelsNumbersAndTimesInEveryFormat) {
     EXPECT_EQ(read.time, 1070ms);
     EXPECT_EQ(read.topic, "/front/image");
   }
-}
-
-TEST_F(Recordings, CutAnywhereGiveEachWholeFrameAndNoError) {
-  const std::string bytes = record({frame(0, raw(pixels_)), frame(1, raw(pixels_))});
-  const std::size_t first_end = bytes.find(pixels_) + pixels_.size();
-  const std::size_t second_end = bytes.rfind(pixels_) + pixels_.size();
-  for (std::size_t size = 1; size <= bytes.size(); ++size) {
-    const Reading reading = read_bytes(bytes.substr(0, size));
-    ASSERT_EQ(reading.frames.size(), (size >= first_end) + (size >= second_end)) << size;
-    ASSERT_EQ(reading.errors.size(), size < first_end ? 1 : 0) << size;
-  }
-  const Reading zeroed = read_bytes(bytes.substr(0, first_end) + std::string(4096, '\0'));
-  EXPECT_EQ(zeroed.frames.size(), 1);
-  EXPECT_THAT(zeroed.errors, testing::IsEmpty());
-}
-
-TEST_F(Recordings, AZeroedStretchIsReported) {
-  std::string bytes = record({frame(0, raw(pixels_)), frame(1, raw(pixels_))});
-  const Reading reading =
-      read_bytes(bytes.replace(bytes.find(pixels_) + pixels_.size(), 40, 40, '\0'));
-  EXPECT_EQ(reading.frames.size(), 1);
-  EXPECT_THAT(reading.errors, ElementsAre(HasSubstr("zeroed")));
 }
 
 TEST_F(Recordings, DepthIsPassedOverUnlessItIsAskedFor) {
@@ -249,7 +202,7 @@ TEST_F(Recordings, WhatAFileClaimsIsCheckedBeforeMemoryIsTaken) {
 
 TEST_F(Recordings, ANewerFormatIsRefused) {
   std::string bytes = record({frame(0, raw(pixels_))});
-  bytes[bytes.find('1', bytes.find(kRecordingVersionKey))] = '2';
+  bytes[bytes.find('1', bytes.find(kRecordingVersionKey))] = '3';
   expect_refusal(bytes, "newer format");
 }
 
@@ -262,7 +215,7 @@ TEST_F(Recordings, RotateWithinTheCapAndDeleteOnlyTheirOwnOldest) {
   const std::string oldest = folder_.write("tagd-00000002.mcap", own);
   const auto settings = std::make_shared<std::vector<Attachment>>(1, Attachment{"a", "", "text"});
 
-  Recorder recorder({folder_.path(), 4000, 20'000});
+  Recorder recorder({folder_.path(), 8000, 40'000});
   for (int number = 0; number < 300; ++number) {
     FrameRecord one = frame(number, raw(pixels_));
     one.attachments = settings;
@@ -271,7 +224,7 @@ TEST_F(Recordings, RotateWithinTheCapAndDeleteOnlyTheirOwnOldest) {
     for (const fs::path& path : fs::directory_iterator(folder_.path())) {
       if (path.filename() >= "tagd-00000005") total += fs::file_size(path);
     }
-    ASSERT_LE(total, 20'000);
+    ASSERT_LE(total, 40'000);
   }
   EXPECT_FALSE(fs::exists(oldest));
   for (const std::string& path : strangers) EXPECT_TRUE(fs::remove(path));

@@ -45,6 +45,12 @@ class SettingValues {
     entries_[&row] = {std::move(value)};
   }
 
+  /// The same, but it keeps where the row was given.
+  template <typename Value>
+  void amend(const Setting<Value>& row, std::type_identity_t<Value> value) {
+    entries_[&row].value = std::move(value);
+  }
+
   void read(const SettingRow& row, const RawValue& value);
   void read_flags(const Rows& rows, const Flags& flags);
 

@@ -3,6 +3,8 @@
 
 #include "base/document/document.h"
 #include "base/document/document_file.h"
+#include "formats/layout/field_size.h"
+#include "formats/layout/frc_fields.h"
 #include "pose/checks.h"
 #include "pose/rigid.h"
 #include "tagd/layout.h"
@@ -67,16 +69,41 @@ Rigid rigid_from_matrix(const Value& place) {
   return {rotation, matrix.topRightCorner<3, 1>()};
 }
 
-Layout from_limelight(const Value& file) {
-  Layout layout;
-  if (file.find({"fieldlength", "fieldwidth"})) {
-    layout.length_m = file["fieldlength"].number();
-    layout.width_m = file["fieldwidth"].number();
-  } else {
-    layout.warnings.emplace_back(
-        "the map has no 'fieldlength' and 'fieldwidth', so poses are from the middle of the field "
-        "and not from WPILib's corner");
+/// The known field that most of a map's tags fit, with its origin in the middle. Null if none does.
+const Layout* matching_field(const Layout& centred) {
+  double least_m = 0.1;
+  const Layout* best = nullptr;
+  for (const auto& [name, field] : frc_fields()) {
+    const Vec3 middle(field.length_m / 2, field.width_m / 2, 0);
+    std::vector<double> distances_m;
+    for (const LayoutTag& tag : centred.tags) {
+      const auto known = std::ranges::find(field.tags, tag.id, &LayoutTag::id);
+      if (known == field.tags.end()) continue;
+      distances_m.push_back(
+          (to_rigid(tag.pose).translation + middle - to_rigid(known->pose).translation).norm());
+    }
+    if (2 * distances_m.size() <= centred.tags.size()) continue;
+    std::ranges::sort(distances_m);
+    if (const double median_m = distances_m[distances_m.size() / 2]; median_m < least_m) {
+      least_m = median_m;
+      best = &field;
+    }
   }
+  return best;
+}
+
+FieldSize size_of_limelight_field(const Value& file, Layout& centred) {
+  if (file.find({"fieldlength", "fieldwidth"}))
+    return {file["fieldlength"].number(), file["fieldwidth"].number()};
+  if (const Layout* field = matching_field(centred)) return {field->length_m, field->width_m};
+  centred.warnings.emplace_back(
+      "the map has no 'fieldlength' and 'fieldwidth', and is no known field, so poses are from the "
+      "middle of the field; for WPILib's corner, give field_size");
+  return {};
+}
+
+Layout from_limelight(const Value& file, std::optional<FieldSize> size) {
+  Layout layout;
   std::string repeated;
   for (const Value& entry : file["fiducials"].items()) {
     const int id = entry["id"].integer();
@@ -84,30 +111,42 @@ Layout from_limelight(const Value& file) {
       repeated.append(" ").append(std::to_string(id));
       continue;
     }
-    Rigid place = rigid_from_matrix(entry["transform"]);
-    place.translation += Vec3(layout.length_m / 2, layout.width_m / 2, 0);
     layout.tags.push_back({.id = id,
-                           .pose = to_pose(place),
+                           .pose = to_pose(rigid_from_matrix(entry["transform"])),
                            .family = family_from(entry["family"]),
                            .size_m = entry["size"].number() / 1000});
   }
   if (!repeated.empty())
     layout.warnings.push_back("tags that are not unique are left out:" + repeated);
+  if (!size) size = size_of_limelight_field(file, layout);
+  layout.length_m = size->length_m;
+  layout.width_m = size->width_m;
+  for (LayoutTag& tag : layout.tags) {
+    tag.pose.translation_m[0] += size->length_m / 2;
+    tag.pose.translation_m[1] += size->width_m / 2;
+  }
   return layout;
 }
 
-}  // namespace
-
-Layout parse_layout(std::string_view text) {
+Layout parse_layout_of_size(std::string_view text, const std::optional<FieldSize>& size) {
   const Node root = parse_document(text);
   const Value file(root);
   if (!file.find({"tags", "field-tags", "fiducials"})) {
     file.refuse("has neither WPILib's 'tags' or 'field-tags' nor Limelight's 'fiducials'");
   }
-  Layout layout = file.find({"fiducials"}) ? from_limelight(file) : from_wpilib(file);
+  Layout layout = file.find({"fiducials"}) ? from_limelight(file, size) : from_wpilib(file);
+  if (size) std::tie(layout.length_m, layout.width_m) = std::pair(size->length_m, size->width_m);
   if (layout.tags.empty()) file.refuse("has no tags");
   check_layout(layout);
   return layout;
+}
+
+}  // namespace
+
+Layout parse_layout(std::string_view text) { return parse_layout_of_size(text, std::nullopt); }
+
+Layout read_layout_of_size(const std::filesystem::path& path, FieldSize size) {
+  return parse_file(path, [&](std::string_view text) { return parse_layout_of_size(text, size); });
 }
 
 Layout read_layout(const std::filesystem::path& path) { return parse_file(path, parse_layout); }

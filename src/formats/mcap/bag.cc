@@ -16,23 +16,26 @@ namespace fs = std::filesystem;
 
 class McapBag : public Bag {
  public:
-  explicit McapBag(InputFile file)
-      : file_(std::move(file)), reader_(file_.stream(), file_.size_bytes()) {}
+  explicit McapBag(InputFile file) : file_(std::move(file)), reader_(file_) {}
 
-  std::optional<McapMessage> next() override { return reader_.next(); }
+  std::optional<McapMessage> next() override { return reader_->next(); }
 
   [[nodiscard]] const McapMap* metadata(const std::string& name) const override {
-    const auto found = reader_.metadata().find(name);
-    return found == reader_.metadata().end() ? nullptr : &found->second;
+    const auto found = reader_->metadata().find(name);
+    return found == reader_->metadata().end() ? nullptr : &found->second;
   }
 
+  [[nodiscard]] const McapMap* attachments() const override { return &reader_->attachments(); }
+
+  void rewind() override { reader_.emplace(file_); }
+
   [[nodiscard]] double progress() const override {
-    return static_cast<double>(file_.position()) / static_cast<double>(file_.size_bytes());
+    return static_cast<double>(reader_->position()) / static_cast<double>(file_.size_bytes());
   }
 
  private:
   InputFile file_;
-  McapReader reader_;
+  std::optional<McapReader> reader_;
 };
 
 /// Whoever has opened it can read on after it is gone.

@@ -9,7 +9,7 @@
 namespace tagd {
 
 /// The messages of one file of a ROS 2 bag, in the order in which they were written. Every failure
-/// throws InputError, without the path; do not read on after that.
+/// throws InputError, without the path; read on only after a LostStretch.
 class Bag {
  public:
   Bag() = default;
@@ -24,6 +24,12 @@ class Bag {
   [[nodiscard]] virtual const McapMap* metadata(const std::string& /*name*/) const {
     return nullptr;
   }
+
+  /// The small attachments that have been passed, by name.
+  [[nodiscard]] virtual const McapMap* attachments() const { return nullptr; }
+
+  /// Starts again, and makes its channels anew.
+  virtual void rewind() = 0;
 
   /// From 0 to 1.
   [[nodiscard]] virtual double progress() const = 0;

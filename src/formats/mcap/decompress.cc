@@ -87,10 +87,8 @@ std::string collect(auto stream, std::string_view input, std::size_t limit_bytes
 }  // namespace
 
 std::string decompress(std::string_view method, std::string_view bytes, std::size_t limit_bytes) {
-  if (method.empty()) return std::string(bytes);
-  if (method == "zstd") return collect(ZstdStream(), bytes, limit_bytes);
-  if (method == "lz4") return collect(Lz4Stream(), bytes, limit_bytes);
-  throw InputError("a chunk is compressed with neither zstd nor lz4");
+  return method == "zstd" ? collect(ZstdStream(), bytes, limit_bytes)
+                          : collect(Lz4Stream(), bytes, limit_bytes);
 }
 
 void decompress_zstd_file(const InputFile& file,

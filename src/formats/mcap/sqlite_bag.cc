@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/mcap/bag.h"
-#include "formats/mcap/mcap_reader.h"
 
 namespace tagd {
 namespace {
@@ -17,12 +16,16 @@ class SqliteBag : public Bag {
         sqlite3_open_v2(absolute(path).c_str(), &database, SQLITE_OPEN_READONLY, nullptr);
     database_.reset(database);
     check(status);
-    sqlite3_limit(database, SQLITE_LIMIT_LENGTH, McapReader::kMaxRecordBytes);
+    sqlite3_limit(database, SQLITE_LIMIT_LENGTH, kMaxMcapRecordBytes);
     // A view could stand in for a table, and run for ever.
     sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
     read_topics();
     const Query last = ask("SELECT max(rowid) FROM messages");
     if (step(last)) last_row_ = std::max(sqlite3_column_double(last.get(), 0), 1.0);
+    SqliteBag::rewind();
+  }
+
+  void rewind() override {
     messages_ = ask("SELECT rowid, topic_id, timestamp, data FROM messages ORDER BY rowid");
   }
 
@@ -53,7 +56,7 @@ class SqliteBag : public Bag {
       channel = {text(1), text(2), text(3), {}};
       declared_bytes +=
           sizeof channel + channel.topic.size() + channel.type.size() + channel.encoding.size();
-      if (declared_bytes > McapReader::kMaxDeclarationBytes)
+      if (declared_bytes > kMaxMcapDeclarationBytes)
         throw InputError("it declares too many channels");
     }
   }

@@ -2,32 +2,25 @@
 
 #include <array>
 #include <charconv>
+#include <locale>
 
-#include "base/bytes.h"
 #include "base/document/json_writer.h"
 #include "detect/core/gray_copy.h"
+#include "formats/ros/cdr.h"
+#include "formats/ros/definitions.h"
 
 namespace tagd {
 namespace {
 
-using namespace std::literals;
-
-constexpr std::string_view kLittleEndianCdr = "\0\1\0\0"sv;
 constexpr const char* kImageType = "sensor_msgs/msg/Image";
 constexpr const char* kCompressedImageType = "sensor_msgs/msg/CompressedImage";
 constexpr const char* kBitDepthKey = "bit_depth";
 
-#define TAGD_HEADER_DEFINITION                                                         \
-  "================================================================================\n" \
-  "MSG: std_msgs/Header\nbuiltin_interfaces/Time stamp\nstring frame_id\n"             \
-  "================================================================================\n" \
-  "MSG: builtin_interfaces/Time\nint32 sec\nuint32 nanosec\n"
-
 constexpr std::string_view kImageDefinition =
     "std_msgs/Header header\nuint32 height\nuint32 width\nstring encoding\nuint8 is_bigendian\n"
-    "uint32 step\nuint8[] data\n" TAGD_HEADER_DEFINITION;
+    "uint32 step\nuint8[] data\n" TAGD_ROS_HEADER;
 constexpr std::string_view kCompressedImageDefinition =
-    "std_msgs/Header header\nstring format\nuint8[] data\n" TAGD_HEADER_DEFINITION;
+    "std_msgs/Header header\nstring format\nuint8[] data\n" TAGD_ROS_HEADER;
 
 struct Encoding {
   std::string_view name;
@@ -63,18 +56,9 @@ constexpr auto kEncodings = std::to_array<Encoding>({
     {"bayer_grbg16", PixelFormat::kGray16, Bayer::kGrbg},
 });
 
-void write_string(ByteWriter& cdr, std::string_view text) {
-  cdr.align(4).sized(std::string(text) + '\0');
-}
-
-std::string_view read_string(ByteReader& cdr) {
-  const std::string_view text = cdr.align(4).sized();
-  return text.substr(0, text.find('\0'));
-}
-
-CameraImage parse_compressed(ByteReader& cdr) {
-  const std::string_view format = read_string(cdr);
-  const std::string_view bytes = cdr.align(4).sized();
+CameraImage parse_compressed(CdrReader& cdr) {
+  const std::string_view format = cdr.text();
+  const std::string_view bytes = cdr.bytes();
   const bool is_png = bytes.starts_with("\x89PNG");
   if (!is_png && !bytes.starts_with("\xff\xd8") && format.find("jp") == std::string_view::npos) {
     throw InputError("its pictures are neither JPEG nor PNG");
@@ -82,11 +66,11 @@ CameraImage parse_compressed(ByteReader& cdr) {
   return {.bytes = as_bytes(bytes), .compression = is_png ? Compression::kPng : Compression::kJpeg};
 }
 
-CameraImage parse_raw(ByteReader& cdr, const RosMetadata& metadata) {
+CameraImage parse_raw(CdrReader& cdr, const RosMetadata& metadata) {
   CameraImage image;
-  image.height = cdr.align(4).number<std::uint32_t>();
+  image.height = cdr.number<std::uint32_t>();
   image.width = cdr.number<std::uint32_t>();
-  const std::string_view name = read_string(cdr);
+  const std::string_view name = cdr.text();
   const auto* encoding = std::ranges::find(kEncodings, name, &Encoding::name);
   if (encoding == kEncodings.end()) {
     throw InputError("tagd does not read the encoding '" + std::string(name.substr(0, 32)) + "'");
@@ -94,8 +78,8 @@ CameraImage parse_raw(ByteReader& cdr, const RosMetadata& metadata) {
   image.format = encoding->format;
   image.bayer = encoding->bayer;
   image.is_big_endian = cdr.number<std::uint8_t>() != 0;
-  image.stride_bytes = cdr.align(4).number<std::uint32_t>();
-  image.bytes = as_bytes(cdr.sized());
+  image.stride_bytes = cdr.number<std::uint32_t>();
+  image.bytes = as_bytes(cdr.bytes());
 
   image.bit_depth = 0;
   if (const auto stated = metadata.find(kBitDepthKey); stated != metadata.end()) {
@@ -127,23 +111,18 @@ RosMessage image_message(const std::string& camera, const CameraImage& original,
   std::vector<std::uint8_t> storage;
   const CameraImage image = unpacked(original, storage);
   const std::string name = as_utf8(camera);
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(time);
-  ByteWriter cdr;
-  cdr.raw(kLittleEndianCdr).number<std::int32_t>(static_cast<std::int32_t>(seconds.count()));
-  cdr.number<std::uint32_t>((time - seconds).count());
-  write_string(cdr, name);
-
+  CdrWriter cdr;
+  cdr.header({time, name});
   if (image.compression == Compression::kJpeg) {
-    write_string(cdr, "jpeg");
     return {'/' + name + "/image/compressed", kCompressedImageType, kCompressedImageDefinition,
-            cdr.align(4).sized(as_text(image.bytes)).take()};
+            cdr.text("jpeg").bytes(as_text(image.bytes)).take()};
   }
-  cdr.align(4).number<std::uint32_t>(image.height).number<std::uint32_t>(image.width);
-  write_string(cdr, std::ranges::find_if(kEncodings, [&](const Encoding& encoding) {
-                      return encoding.format == image.format && encoding.bayer == image.bayer;
-                    })->name);
+  const auto* encoding = std::ranges::find_if(kEncodings, [&](const Encoding& known) {
+    return known.format == image.format && known.bayer == image.bayer;
+  });
+  cdr.number<std::uint32_t>(image.height).number<std::uint32_t>(image.width).text(encoding->name);
   cdr.number<std::uint8_t>(image.is_big_endian ? 1 : 0);
-  cdr.align(4).number<std::uint32_t>(image.stride_bytes).sized(as_text(image.bytes));
+  cdr.number<std::uint32_t>(image.stride_bytes).bytes(as_text(image.bytes));
   RosMetadata metadata;
   if (image.format == PixelFormat::kGray16) {
     metadata[kBitDepthKey] = std::to_string(image.bit_depth);
@@ -152,33 +131,47 @@ RosMessage image_message(const std::string& camera, const CameraImage& original,
 }
 
 RosMessage text_message(const std::string& topic, std::string_view text) {
-  ByteWriter cdr;
-  write_string(cdr.raw(kLittleEndianCdr), text);
-  return {as_utf8(topic), "std_msgs/msg/String", "string data\n", cdr.take()};
+  return {as_utf8(topic), "std_msgs/msg/String", "string data\n", CdrWriter().text(text).take()};
 }
 
 std::string_view parse_text(std::string_view message) try {
-  ByteReader cdr(message);
-  cdr.raw(kLittleEndianCdr.size());
-  return read_string(cdr);
+  return CdrReader(message).text();
 } catch (const InputError&) {
   return {};
 }
 
-bool is_image_type(std::string type) {
-  // Some writers leave out the middle part.
+bool is_ros_type(std::string type, std::string_view wanted) {
   if (type.find("/msg/") == std::string::npos) type.insert(type.find('/') + 1, "msg/");
-  return type == kImageType || type == kCompressedImageType;
+  return type == wanted;
+}
+
+bool is_image_type(const std::string& type) {
+  return is_ros_type(type, kImageType) || is_ros_type(type, kCompressedImageType);
+}
+
+std::string ros_name(std::string_view name) {
+  constexpr std::size_t kMaxBytes = 200;
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  std::string valid;
+  for (const char letter : name.substr(0, kMaxBytes)) {
+    const bool starts_part = valid.empty() || valid.back() == '/';
+    if (starts_part && letter == '/') continue;
+    if (starts_part && is_digit(letter)) valid += '_';
+    const bool is_kept = std::isalnum(letter, std::locale::classic()) || letter == '/';
+    if (is_kept || letter == '_' || !valid.ends_with('_')) valid += is_kept ? letter : '_';
+  }
+  if (valid.ends_with('/')) valid.pop_back();
+  return valid.empty() ? "_" : valid;
 }
 
 bool is_depth_image(std::string_view type, std::string_view topic, std::string_view message) try {
-  ByteReader cdr(message);
-  cdr.raw(kLittleEndianCdr.size() + sizeof(std::uint64_t));  // And the stamp.
-  read_string(cdr);                                          // The frame id.
+  CdrReader cdr(message);
+  cdr.header();
   if (type.ends_with("CompressedImage"))
-    return read_string(cdr).find("compressedDepth") != std::string_view::npos;
-  cdr.align(4).raw(2 * sizeof(std::uint32_t));  // The size.
-  const std::string_view encoding = read_string(cdr);
+    return cdr.text().find("compressedDepth") != std::string_view::npos;
+  cdr.number<std::uint32_t>();  // The height,
+  cdr.number<std::uint32_t>();  // and the width.
+  const std::string_view encoding = cdr.text();
   const auto names = [&](const char* word) { return topic.find(word) != std::string_view::npos; };
   return encoding == "32FC1" || (encoding == "16UC1" && (names("depth") || names("Depth")));
 } catch (const InputError&) {
@@ -187,13 +180,8 @@ bool is_depth_image(std::string_view type, std::string_view topic, std::string_v
 
 StampedImage parse_image(std::string_view type, std::string_view message,
                          const RosMetadata& metadata) {
-  ByteReader cdr(message);
-  if (!cdr.raw(kLittleEndianCdr.size()).starts_with(kLittleEndianCdr.substr(0, 2))) {
-    throw InputError("its messages are not in little-endian CDR");
-  }
-  std::chrono::nanoseconds time = 1s * cdr.number<std::int32_t>();
-  time += 1ns * cdr.number<std::uint32_t>();
-  read_string(cdr);  // The frame id.
+  CdrReader cdr(message);
+  const std::chrono::nanoseconds time = cdr.header().stamp;
   return {type.ends_with("CompressedImage") ? parse_compressed(cdr) : parse_raw(cdr, metadata),
           time};
 }

@@ -38,7 +38,12 @@ struct StampedImage {
   std::chrono::nanoseconds time;  ///< 0 from a driver that stamps nothing.
 };
 
-bool is_image_type(std::string type);
+/// Some writers leave out the middle part of a name such as sensor_msgs/msg/Image.
+bool is_ros_type(std::string type, std::string_view wanted);
+bool is_image_type(const std::string& type);
+
+/// The nearest name that ROS accepts within a topic. One that it accepts already stays.
+std::string ros_name(std::string_view name);
 
 /// Whether such a message holds distances, and not brightness.
 bool is_depth_image(std::string_view type, std::string_view topic, std::string_view message);

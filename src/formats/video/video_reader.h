@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/input_file.h"
+#include "base/input_pipe.h"
 #include "formats/pixels.h"
 
 // One reader per format. Each throws InputError with the cause but not the path, and must not be
@@ -19,7 +20,7 @@ struct VideoFrame {
   Pixels pixels;
   std::chrono::nanoseconds time;  ///< From the first frame.
   std::string jpeg = {};          ///< In place of the pixels.
-  bool is_damaged = false;        ///< Then it has neither, and the reader goes on after it.
+  std::int64_t lost_frames = 0;   ///< If any, it stands for a damaged stretch, and has neither.
 };
 
 class VideoReader {
@@ -49,5 +50,8 @@ std::unique_ptr<VideoReader> open_jpeg_stream(InputFile file);
 /// pictures as they are. The file is open at that path.
 std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& file,
                                                const std::filesystem::path& path, PixelPool& pool);
+
+/// The same for any video, or for pictures one after another.
+std::unique_ptr<VideoReader> open_piped_video(InputPipe pipe, PixelPool& pool);
 
 }  // namespace tagd

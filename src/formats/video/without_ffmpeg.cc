@@ -10,4 +10,8 @@ std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& /*file*/,
   throw InputError("this tagd was built with TAGD_FFMPEG=OFF, and reads no video but Y4M");
 }
 
+std::unique_ptr<VideoReader> open_piped_video(InputPipe /*pipe*/, PixelPool& /*pool*/) {
+  throw InputError("this tagd was built with TAGD_FFMPEG=OFF, and reads no pipe");
+}
+
 }  // namespace tagd

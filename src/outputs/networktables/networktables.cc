@@ -61,10 +61,13 @@ void NetworkTables::notify(const Event& event) {
 }
 
 void NetworkTables::close() {
+  if (const std::lock_guard lock(mutex_); std::exchange(is_closing_, true)) return;
+  link_.flush();
   {
     std::unique_lock lock(mutex_);
-    is_drained_.wait_for(lock, kOutputClosingTime,
-                         [&] { return queue_.size() == 0 && !is_sending_result_; });
+    is_drained_.wait_for(lock, kOutputClosingTime, [&] {
+      return queue_.size() == 0 && !is_sending_result_ && !has_waiting_poses_;
+    });
   }
   link_.close();
   tables_.reset();
@@ -101,6 +104,14 @@ void NetworkTables::on_message(std::string_view bytes, bool is_text) {
   count_malformed(is_text ? session_->take_text(bytes)
                           : session_->take_binary(bytes, monotonic_now()));
   if (!tables_ && session_->clock().is_settled()) start_publishing();
+  hold_heading();
+}
+
+/// ntcore sends no value that equals the last. So a heading holds for as long as the server is
+/// heard, which is at each tick.
+void NetworkTables::hold_heading() {
+  if (heading_ && !session_->is_announced(options_.table + kHeadingTopic)) heading_.reset();
+  if (heading_) inputs_.hold_heading(*heading_, monotonic_now() + 2 * NtLink::kTick);
 }
 
 void NetworkTables::start_publishing() {
@@ -115,11 +126,13 @@ void NetworkTables::start_publishing() {
 void NetworkTables::pass_on(const RobotInput& input) {
   if (std::holds_alternative<ExcludedTags>(input)) ticks_until_exclusions_lapse_ = 0;
   inputs_.add(input);
+  if (const auto* heading = std::get_if<HeadingSample>(&input)) heading_ = *heading;
 }
 
 void NetworkTables::on_problem(const std::string& problem, bool is_malformed) {
   tables_.reset();
   session_.reset();
+  heading_.reset();
   const std::lock_guard lock(mutex_);
   status_.state = "connecting";
   status_.problem = problem;
@@ -130,23 +143,31 @@ void NetworkTables::on_problem(const std::string& problem, bool is_malformed) {
 /// Under the lock.
 void NetworkTables::drop_results() {
   status_.dropped += std::exchange(is_sending_result_, false);
+  has_waiting_poses_ = false;
   while (queue_.try_pop()) ++status_.dropped;
   is_drained_.notify_all();
 }
 
 std::optional<NtMessage> NetworkTables::next_message() {
   if (std::optional<NtMessage> message = session_->next_message(monotonic_now())) return message;
-  const std::optional<Result> result = tables_ ? finish_result_and_take_next() : std::nullopt;
-  if (!result) return std::nullopt;
-  tables_->publish(result->report, result->captured, sequences_[result->report.source]++);
+  if (!tables_) return std::nullopt;
+  if (const std::optional<Result> result = finish_result_and_take_next())
+    tables_->publish(result->report, result->captured, sequences_[result->report.source]++);
+  publish_due_poses();
   return session_->next_message(monotonic_now());
+}
+
+void NetworkTables::publish_due_poses() {
+  const std::lock_guard lock(mutex_);
+  status_.overtaken += tables_->publish_due_poses(is_closing_ && queue_.size() == 0);
+  has_waiting_poses_ = tables_->has_waiting_poses() || session_->has_unsent_values();
+  if (!has_waiting_poses_) is_drained_.notify_all();
 }
 
 std::optional<NetworkTables::Result> NetworkTables::finish_result_and_take_next() {
   const std::lock_guard lock(mutex_);
   std::optional<Result> result = queue_.try_pop();
   status_.written += std::exchange(is_sending_result_, result.has_value());
-  if (!result) is_drained_.notify_all();
   return result;
 }
 

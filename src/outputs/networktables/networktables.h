@@ -42,6 +42,8 @@ class NetworkTables final : public Output, private NtLink::Client {
   void start_publishing();
   void pass_on(const RobotInput& input);
   std::optional<Result> finish_result_and_take_next();
+  void publish_due_poses();
+  void hold_heading();
   void drop_results();
   void count_malformed(int count);
 
@@ -55,11 +57,14 @@ class NetworkTables final : public Output, private NtLink::Client {
   std::optional<RobotTables> tables_;
   std::map<std::string, std::int64_t> sequences_;
   int ticks_until_exclusions_lapse_ = 0;
+  std::optional<HeadingSample> heading_;
 
   mutable std::mutex mutex_;  ///< Guards all that follows but the link, so that the counts add up.
   std::condition_variable is_drained_;
   BoundedQueue<Result> queue_{kMaxQueuedResults};
   bool is_sending_result_ = false;
+  bool has_waiting_poses_ = false;
+  bool is_closing_ = false;
   bool is_closed_ = false;
   OutputStatus status_;
 

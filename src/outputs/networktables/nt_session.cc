@@ -67,6 +67,11 @@ void NtSession::subscribe(std::string name, Subscriber subscriber) {
   subscriptions_.push_back({std::move(name), std::move(subscriber)});
 }
 
+bool NtSession::is_announced(const std::string& name) const {
+  const auto found = std::ranges::find(subscriptions_, name, &Subscription::name);
+  return found != subscriptions_.end() && found->id;
+}
+
 void NtSession::request(std::string_view method, std::string_view parameters) {
   if (requests_.size_bytes() == 0) requests_.open('[');
   requests_.open('{').key("method").text(method);
@@ -96,7 +101,7 @@ int NtSession::take_binary(std::string_view message, nanoseconds now) {
       if (update.id == kNtClockId) return take_time(update, now);
       const auto found = std::ranges::find(subscriptions_, update.id, &Subscription::id);
       if (found == subscriptions_.end()) return;
-      if (std::holds_alternative<std::monostate>(update.value)) throw InputError("a wrong type");
+      if (update.has_ended()) throw InputError("a wrong type");
       found->subscriber(update);
     });
   }

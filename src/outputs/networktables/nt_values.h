@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "tagd/error.h"
+
 // The binary messages of NetworkTables 4: MessagePack arrays of an id, a time, a type and a value.
 
 namespace tagd {
@@ -37,6 +39,16 @@ struct NtUpdate {
   std::int64_t time_us = 0;
   std::variant<std::monostate, bool, double, std::int64_t, NtBytes, std::vector<std::int64_t>>
       value;
+
+  /// For a subscriber, which gets no other value of that kind.
+  [[nodiscard]] bool has_ended() const { return std::holds_alternative<std::monostate>(value); }
+
+  /// Throws InputError.
+  template <typename Type>
+  [[nodiscard]] const Type& as() const {
+    if (const Type* held = std::get_if<Type>(&value)) return *held;
+    throw InputError("an input has the wrong type");
+  }
 };
 
 /// Takes one from the front of a message, into which its bytes go on pointing. Throws InputError

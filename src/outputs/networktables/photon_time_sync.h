@@ -13,6 +13,8 @@ namespace tagd {
 /// Pings the time server that PhotonLib starts on a robot.
 class PhotonTimeSync {
  public:
+  static constexpr std::uint16_t kPort = 5810;  ///< Whichever port NetworkTables has.
+
   struct Pong {
     std::chrono::nanoseconds sent;
     std::uint64_t server_ticks;  ///< Microseconds or nanoseconds; the packet does not say.

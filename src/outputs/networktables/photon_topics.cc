@@ -102,11 +102,27 @@ void publish_photon_preamble(NtSession& session, PhotonVersion version, std::int
               NtText{"tagd " TAGD_VERSION});
 }
 
+void subscribe_to_requests(NtSession& session, const std::string& camera,
+                           PhotonRequests& requests) {
+  const auto follow = [&]<typename Type>(const char* name, Type PhotonRequests::*request) {
+    session.subscribe(
+        "/photonvision/" + camera + '/' + name, [&requests, request](const NtUpdate& update) {
+          requests.*request = update.has_ended() ? PhotonRequests().*request : update.as<Type>();
+        });
+  };
+  follow("pipelineIndexRequest", &PhotonRequests::pipeline);
+  follow("driverModeRequest", &PhotonRequests::driver_mode);
+  follow("fpsLimitRequest", &PhotonRequests::fps_limit);
+  follow("enabledRequest", &PhotonRequests::enabled);
+}
+
 PhotonTopics::PhotonTopics(NtSession& session, const std::string& camera,
-                           const PhotonOptions& options, std::int64_t now_us)
+                           const PhotonOptions& options, const PhotonRequests& requests,
+                           std::int64_t now_us)
     : session_(session),
       options_(options),
       folder_("/photonvision/" + camera + '/'),
+      requests_(requests),
       packet_(session, folder_ + "rawBytes", dialect_of(options.version).result.type(),
               JsonWriter()
                   .open('{')
@@ -114,9 +130,30 @@ PhotonTopics::PhotonTopics(NtSession& session, const std::string& camera,
                   .text(dialect_of(options.version).result.hash)
                   .close('}')
                   .take()) {
-  pipeline_.set(now_us, std::int64_t{0});
-  driver_mode_.set(now_us, false);
+  answer_requests(now_us);
   skew_.set(now_us, 0.0);
+}
+
+void PhotonTopics::publish_state(double fps, std::int64_t now_us) {
+  fps_.set(now_us, fps);
+  answer_requests(now_us);
+}
+
+void PhotonTopics::answer_requests(std::int64_t now_us) {
+  if (std::exchange(answered_, requests_) == requests_) return;
+  pipeline_.set(now_us, std::max<std::int64_t>(requests_.pipeline, 0));
+  driver_mode_.set(now_us, requests_.driver_mode);
+  fps_limit_.set(now_us, requests_.fps_limit);
+  enabled_.set(now_us, requests_.enabled);
+}
+
+bool PhotonTopics::is_within_fps_limit(std::int64_t capture_us) {
+  if (requests_.fps_limit <= 0) return true;
+  const std::int64_t period_us = 1s / 1us / requests_.fps_limit;
+  if (std::abs(capture_us - next_packet_us_) > period_us) next_packet_us_ = capture_us;
+  if (capture_us < next_packet_us_) return false;
+  next_packet_us_ += period_us;
+  return true;
 }
 
 void PhotonTopics::publish(const FrameReport& report, std::int64_t sequence,
@@ -128,7 +165,10 @@ void PhotonTopics::publish(const FrameReport& report, std::int64_t sequence,
     intrinsics_.set(times.now_us, std::span(intrinsics));
     distortion_.set(times.now_us, std::span(distortion));
   }
-  const std::vector<PhotonTarget> targets = view_->targets(report);
+  answer_requests(times.now_us);
+  if (!is_within_fps_limit(times.capture_us)) return heartbeat_.set(times.now_us, sequence);
+  const bool is_looking = requests_.enabled && !requests_.driver_mode;
+  const auto targets = is_looking ? view_->targets(report) : std::vector<PhotonTarget>();
   const std::chrono::nanoseconds tick = dialect_of(options_.version).tick;
   const std::int64_t publish_us = options_.reports_latency ? times.now_us : times.capture_us;
 
@@ -139,7 +179,7 @@ void PhotonTopics::publish(const FrameReport& report, std::int64_t sequence,
   packet.put<std::int64_t>(times.since_pong / tick);
   packet.put<std::uint8_t>(targets.size());
   for (const PhotonTarget& target : targets) put_target(packet, target);
-  put_multi_tag_result(packet, report.poses.camera);
+  put_multi_tag_result(packet, is_looking ? report.poses.camera : std::nullopt);
   packet_.set(publish_us, NtBytes{packet.value()});
   heartbeat_.set(times.now_us, sequence);
   publish_summary(targets.empty() ? nullptr : targets.data(), times);

@@ -10,7 +10,9 @@ namespace tagd {
 RobotTables::Camera::Camera(RobotTables& tables, const std::string& name)
     : own(tables.session_, tables.options_.table, name) {
   if (tables.options_.photon.version == PhotonVersion::kOff) return;
-  photon.emplace(tables.session_, name, tables.options_.photon, tables.now_us());
+  const auto [entry, is_new] = tables.requests_.try_emplace(name);
+  if (is_new) subscribe_to_requests(tables.session_, name, entry->second);
+  photon.emplace(tables.session_, name, tables.options_.photon, entry->second, tables.now_us());
 }
 
 RobotTables::RobotTables(NtSession& session, const NetworkTablesOptions& options,
@@ -20,17 +22,38 @@ RobotTables::RobotTables(NtSession& session, const NetworkTablesOptions& options
     session.publish_schema(type, "structschema", text);
   if (options.photon.version == PhotonVersion::kOff) return;
   publish_photon_preamble(session, options.photon.version, now_us());
-  time_sync_.emplace(server);
+  time_sync_.emplace(HostPort{server.host, PhotonTimeSync::kPort});
 }
 
 void RobotTables::publish(const FrameReport& report, std::chrono::nanoseconds captured,
                           std::int64_t sequence) {
   const std::int64_t capture_us = session_.to_server_us(captured);
-  if (report.robot_pose) robot_.publish(*report.robot_pose, capture_us);
+  if (report.lens || report.robot_pose)
+    order_.add(report.source, captured, report.robot_pose, monotonic_now());
   Camera& topics = camera(report.source);
   topics.own.publish(report, capture_us);
   if (!topics.photon) return;
   topics.photon->publish(report, sequence, {capture_us, now_us(), monotonic_now() - last_pong_});
+}
+
+int RobotTables::publish_due_poses(bool is_last) {
+  int overtaken = 0;
+  if (is_last) order_.give_up();
+  while (const std::optional<CaptureOrder::Item> due = order_.take_due(monotonic_now())) {
+    std::int64_t capture_us = session_.to_server_us(due->captured);
+    if (due->captured < last_captured_) {
+      ++overtaken;
+    } else {
+      // A better estimate of the robot's clock must not swap two poses.
+      constexpr std::int64_t kMaxCorrectionUs = 1000;
+      if (last_capture_us_ - capture_us < kMaxCorrectionUs)
+        capture_us = std::max(capture_us, last_capture_us_);
+      last_captured_ = due->captured;
+      last_capture_us_ = capture_us;
+    }
+    robot_.publish(due->pose, capture_us);
+  }
+  return overtaken;
 }
 
 void RobotTables::publish_health(const std::vector<CameraStatus>& cameras) {
@@ -40,7 +63,7 @@ void RobotTables::publish_health(const std::vector<CameraStatus>& cameras) {
   for (const CameraStatus& status : cameras) {
     Camera& topics = camera(status.name);
     topics.own.publish_health(status, now_us());
-    if (topics.photon) topics.photon->publish_fps(status.fps, now_us());
+    if (topics.photon) topics.photon->publish_state(status.fps, now_us());
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "outputs/networktables/capture_order.h"
 #include "outputs/networktables/photon_time_sync.h"
 #include "outputs/networktables/photon_topics.h"
 #include "outputs/networktables/tagd_topics.h"
@@ -21,6 +22,12 @@ class RobotTables {
 
   /// `captured` is on the monotonic clock.
   void publish(const FrameReport& report, std::chrono::nanoseconds captured, std::int64_t sequence);
+
+  /// Publishes the robot's poses that need not wait, or at the end all. Returns how many of them
+  /// are older than one that went before, so that the robot will not see them.
+  int publish_due_poses(bool is_last);
+
+  [[nodiscard]] bool has_waiting_poses() const { return !order_.is_empty(); }
 
   /// The topics of any other camera end.
   void publish_health(const std::vector<CameraStatus>& cameras);
@@ -44,6 +51,10 @@ class RobotTables {
   NtSession& session_;
   const NetworkTablesOptions& options_;
   RobotTopics robot_;
+  CaptureOrder order_;
+  std::chrono::nanoseconds last_captured_ = {};     ///< Of the robot's poses so far,
+  std::int64_t last_capture_us_ = 0;                ///< and on the robot's clock.
+  std::map<std::string, PhotonRequests> requests_;  ///< They stay, as subscriptions do.
   std::map<std::string, Camera> cameras_;
   std::optional<PhotonTimeSync> time_sync_;
   /// At first, when the clock settled: PhotonLib would raise an alert before a pong could come.

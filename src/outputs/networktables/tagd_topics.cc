@@ -11,20 +11,10 @@
 namespace tagd {
 namespace {
 
-template <typename Type>
-const Type& value_of(const NtUpdate& update) {
-  if (const Type* value = std::get_if<Type>(&update.value)) return *value;
-  throw InputError("an input has the wrong type");
-}
-
-bool has_ended(const NtUpdate& update) {
-  return std::holds_alternative<std::monostate>(update.value);
-}
-
 /// From a double, or from a Rotation2d.
 double heading_rad(const NtUpdate& update) {
   const auto* rotation = std::get_if<NtBytes>(&update.value);
-  if (!rotation || rotation->bytes.size() != sizeof(double)) return value_of<double>(update);
+  if (!rotation || rotation->bytes.size() != sizeof(double)) return update.as<double>();
   double angle_rad = 0;
   std::memcpy(&angle_rad, rotation->bytes.data(), sizeof angle_rad);
   return angle_rad;
@@ -42,8 +32,8 @@ bool is_autonomous_period(const NtUpdate& update) {
 
 std::vector<int> excluded_ids(const NtUpdate& update) {
   std::vector<int> ids;
-  if (has_ended(update)) return ids;
-  for (const std::int64_t id : value_of<std::vector<std::int64_t>>(update)) {
+  if (update.has_ended()) return ids;
+  for (const std::int64_t id : update.as<std::vector<std::int64_t>>()) {
     if (id < 0 || id > INT32_MAX) throw InputError("no tag has such an id");
     ids.push_back(static_cast<int>(id));
   }
@@ -59,6 +49,12 @@ std::array<double, 3> std_devs_of(const RobotPose& pose) {
   return {of_axis(0), of_axis(1), pose.heading_used ? kUselessStdDev : of_axis(5)};
 }
 
+std::array<double, 6> measurement_of(const RobotPose& pose) {
+  const auto [x_m, y_m, z_m] = pose.pose.translation_m;
+  const std::array std_devs = std_devs_of(pose);
+  return {x_m, y_m, yaw_rad(pose.pose), std_devs[0], std_devs[1], std_devs[2]};
+}
+
 CameraTopics::CameraTopics(NtSession& session, const std::string& table, const std::string& camera)
     : folder_(table + "/cameras/" + camera),
       tag_ids_(session, folder_ + "/tag_ids", "int[]"),
@@ -66,6 +62,7 @@ CameraTopics::CameraTopics(NtSession& session, const std::string& table, const s
       tag_poses_(session, folder_ + "/tag_poses", "struct:Transform3d[]"),
       tags_in_layout_(session, folder_ + "/tags_in_layout", "struct:Pose3d[]"),
       pose_(session, folder_ + "/pose", "struct:Pose3d"),
+      measurement_(session, folder_ + "/measurement", "double[]"),
       streaming_(session, folder_ + "/streaming", "boolean"),
       problem_(session, folder_ + "/problem", "string"),
       fps_(session, folder_ + "/fps", "double"),
@@ -92,6 +89,10 @@ void CameraTopics::publish(const FrameReport& report, std::int64_t capture_us) {
   if (const auto& camera = report.poses.camera) {
     pose_.set(capture_us, NtBytes{StructBytes().put(camera->pose).value()});
   }
+  if (report.robot_pose) {
+    const std::array measurement = measurement_of(*report.robot_pose);
+    measurement_.set(capture_us, std::span<const double>(measurement));
+  }
 }
 
 void CameraTopics::publish_health(const CameraStatus& camera, std::int64_t now_us) {
@@ -113,7 +114,7 @@ void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
   const auto [x_m, y_m, z_m] = pose.pose.translation_m;
   const double yaw = yaw_rad(pose.pose);
   const std::array std_devs = std_devs_of(pose);
-  const std::array measurement = {x_m, y_m, yaw, std_devs[0], std_devs[1], std_devs[2]};
+  const std::array measurement = measurement_of(pose);
   const std::vector<int> used = tag_ids(pose, TagUse::kUsed);
   const std::vector<std::int64_t> ids(used.begin(), used.end());
 
@@ -129,7 +130,7 @@ void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
 
 void subscribe_to_robot(NtSession& session, const std::string& table,
                         const RobotInputLog::Listener& take) {
-  session.subscribe(table + "/inputs/heading", [&session, take](const NtUpdate& update) {
+  session.subscribe(table + kHeadingTopic, [&session, take](const NtUpdate& update) {
     const bool is_sample = update.time_us > 1;  // Not a default, nor the topic's end.
     if (is_sample) take(HeadingSample{session.from_server_us(update.time_us), heading_rad(update)});
   });
@@ -137,7 +138,7 @@ void subscribe_to_robot(NtSession& session, const std::string& table,
     take(ExcludedTags{monotonic_now(), excluded_ids(update)});
   });
   session.subscribe(table + "/inputs/recording", [take](const NtUpdate& update) {
-    if (!has_ended(update)) take(RecordingAsked{monotonic_now(), value_of<bool>(update)});
+    if (!update.has_ended()) take(RecordingAsked{monotonic_now(), update.as<bool>()});
   });
   session.subscribe("/FMSInfo/FMSControlData",
                     [take, was_on = false](const NtUpdate& update) mutable {

@@ -24,6 +24,11 @@ inline constexpr double kUselessStdDev = 1e6;
 /// Of x, y and yaw, for WPILib's pose estimators.
 std::array<double, 3> std_devs_of(const RobotPose& pose);
 
+/// x, y and yaw, and then those three.
+std::array<double, 6> measurement_of(const RobotPose& pose);
+
+inline constexpr const char* kHeadingTopic = "/inputs/heading";
+
 class CameraTopics {
  public:
   CameraTopics(NtSession& session, const std::string& table, const std::string& camera);
@@ -38,6 +43,7 @@ class CameraTopics {
   NtTopic tag_poses_;
   NtTopic tags_in_layout_;
   NtTopic pose_;
+  NtTopic measurement_;
   NtTopic streaming_;
   NtTopic problem_;
   NtTopic fps_;

@@ -1,5 +1,6 @@
-tagd_library(recording_output record_table.cc recorder.cc recording_folder.cc recording_output.cc
-             recording_routes.cc)
+tagd_library(recording_output
+  frame_messages.cc record_table.cc recorder.cc recording_folder.cc recording_output.cc
+  recording_routes.cc)
 set_source_files_properties(recorder.cc PROPERTIES
   COMPILE_DEFINITIONS TAGD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagd_recording_output PUBLIC tagd::pipeline)

@@ -7,17 +7,20 @@
 namespace tagd {
 namespace {
 
-/// More than the fields around a message or an attachment take, with a channel or the footer.
-constexpr std::size_t kFramingBytes = 256;
+/// More than the fields around a message or an attachment take, with its channel and its indexes.
+constexpr std::size_t kFramingBytes = 512;
 
 std::int64_t most_bytes_for(const FrameRecord& frame, bool with_attachments) {
   std::size_t total = 0;
   for (const RosMessage& message : frame.messages) {
-    total += kFramingBytes + message.topic.size() + message.definition.size() + message.cdr.size();
+    // A channel is declared before its first message, and again in the summary.
+    std::size_t declared = message.topic.size() + message.definition.size();
+    for (const auto& [key, value] : message.metadata) declared += key.size() + value.size();
+    total += kFramingBytes + 2 * declared + message.cdr.size();
   }
   if (with_attachments) {
     for (const auto& [name, media_type, bytes] : *frame.attachments) {
-      total += kFramingBytes + name.size() + bytes.size();
+      total += kFramingBytes + 2 * name.size() + bytes.size();
     }
   }
   return static_cast<std::int64_t>(total);
@@ -29,7 +32,7 @@ Recorder::~Recorder() {
   try {
     if (file_) file_->finish();
   } catch (const Error&) {
-    // A file without its footer replays all the same.
+    // It replays all the same, and the next start finishes it.
   }
 }
 
@@ -65,9 +68,9 @@ void Recorder::abandon_file() {
 void Recorder::append(const FrameRecord& frame) {
   if (file_ && file_->is_deleted()) file_.reset();
   const auto has_news = [&] { return frame.attachments && frame.attachments != attached_; };
-  if (file_ && file_->size_bytes() + most_bytes_for(frame, has_news()) > options_.max_file_bytes) {
+  const std::int64_t room_bytes = options_.max_file_bytes - most_bytes_for(frame, has_news());
+  if (file_ && (file_->size_bytes() > room_bytes || file_->summary_bytes() > kMaxSummaryBytes))
     finish_file();
-  }
   if (!file_) start_file();
 
   const std::uint64_t time_ns = std::max<std::int64_t>(frame.time.count(), 0);
@@ -102,9 +105,10 @@ void Recorder::start_file() {
       make_room_for_recording(options_.folder, options_.max_total_bytes - options_.max_file_bytes);
   file_has_frame_ = false;
   attached_.reset();
+  next_sync_ = {};  // A file whose header is lost would never again be known as tagd's.
+  const char* version = options_.renames_topics ? kRenamingRecordingVersion : kRecordingVersion;
   file_.emplace(path_).write_metadata(
-      kRecordingMetadata,
-      {{kRecordingVersionKey, kRecordingVersion}, {"tagd_version", TAGD_VERSION}});
+      kRecordingMetadata, {{kRecordingVersionKey, version}, {"tagd_version", TAGD_VERSION}});
 }
 
 }  // namespace tagd

@@ -18,6 +18,7 @@ struct RecordOptions {
   std::filesystem::path folder;
   std::int64_t max_file_bytes = 250'000'000;
   std::int64_t max_total_bytes = 10'000'000'000;
+  bool renames_topics = false;
 
   bool operator==(const RecordOptions&) const = default;
 };
@@ -38,6 +39,9 @@ class Recorder {
  public:
   /// How much a power loss can take, and how long the recorder rests after a failure.
   static constexpr std::chrono::seconds kSyncInterval{1};
+
+  /// A file's index waits in memory for the file's end, which comes early beyond this.
+  static constexpr std::int64_t kMaxSummaryBytes = 16 << 20;
 
   /// Touches the disk only with the first frame.
   explicit Recorder(RecordOptions options) : options_(std::move(options)) {}

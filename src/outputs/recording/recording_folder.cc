@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "base/log.h"
 #include "formats/mcap/mcap_writer.h"
 #include "tagd/error.h"
 
@@ -65,6 +66,19 @@ FolderLock::FolderLock(const fs::path& folder) {
   // Some network file systems have no locks, and that must not stop a recording.
   if (folder_ && flock(fileno(folder_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     throw Error(context + "another tagd records there; give each a folder of its own");
+}
+
+void finish_cut_recordings(const fs::path& folder, const std::stop_token& stop) try {
+  for (const auto& [name, size_bytes] : recordings_in(folder)) {
+    if (stop.stop_requested()) return;
+    try {
+      McapWriter::finish_cut_file(folder / name);
+    } catch (const Error& error) {
+      log_warning("cannot finish the cut recording " + name + ": " + error.what());
+    }
+  }
+} catch (const fs::filesystem_error&) {
+  // The recorder reports a folder that cannot be used.
 }
 
 bool delete_oldest_recording(const fs::path& folder) {

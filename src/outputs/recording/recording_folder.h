@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <stop_token>
 #include <string>
 
 namespace tagd {
@@ -23,6 +24,10 @@ class FolderLock {
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> folder_{nullptr, std::fclose};
 };
+
+/// Finishes those of tagd's own that a crash or a power loss has cut, newest first. What cannot be
+/// finished is logged, and still replays.
+void finish_cut_recordings(const std::filesystem::path& folder, const std::stop_token& stop);
 
 /// False if only the newest is left, which it spares.
 bool delete_oldest_recording(const std::filesystem::path& folder);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/recording/recording_names.h"
 #include "outputs/recording/record_table.h"
 #include "outputs/recording/recording_routes.h"
 
@@ -49,6 +48,7 @@ void RecordingOutput::publish(const Publication& publication) {
   const std::lock_guard lock(mutex_);
   job.options = options_;
   job.attachments = attachments_;
+  job.messages = messages_;
   job.ends_file = !is_on_;
   if (std::exchange(is_file_open_, is_on_) || is_on_) worker_.push_over_oldest(std::move(job));
 }
@@ -66,6 +66,11 @@ void RecordingOutput::apply(const SettingsApplied& applied) {
   const auto has_changed = [&](const SettingRow& row) {
     return std::ranges::count(applied.changed, &row) > 0;
   };
+  if (has_changed(kRecord.folder) && !values[kRecord.folder].empty()) {
+    end_finishing();
+    finishing_ = std::async(std::launch::async, finish_cut_recordings, values[kRecord.folder],
+                            stop_finishing_.get_token());
+  }
   const std::lock_guard lock(mutex_);
   folder_ = values[kRecord.folder];
   const bool is_asked_for =
@@ -73,7 +78,9 @@ void RecordingOutput::apply(const SettingsApplied& applied) {
   is_wanted_ = !folder_.empty() && (is_asked_for || (is_wanted_ && !has_changed(kRecord.folder)));
   is_on_ = is_wanted_ && (has_changed(kRecord.enabled) ? values[kRecord.enabled] : is_on_);
   if (!is_wanted_) return;  // A file that is open still gets its last frame.
+  messages_ = std::make_shared<const FrameMessages>(applied.settings.cameras);
   options_ = record_options(values);
+  options_.renames_topics = messages_->renames_topics();
   attachments_ = std::make_shared<const std::vector<Attachment>>(applied.settings.documents);
 }
 
@@ -82,7 +89,15 @@ std::vector<Route> RecordingOutput::routes() {
   return recording_routes(folder_);
 }
 
+void RecordingOutput::end_finishing() {
+  if (!finishing_.valid()) return;
+  finishing_.wait_for(kOutputClosingTime);
+  std::exchange(stop_finishing_, {}).request_stop();
+  finishing_.get();
+}
+
 void RecordingOutput::close() {
+  end_finishing();
   worker_.close();
   write_ = nullptr;  // Ends the file here, since a camera's thread may be the last to let go.
 }
@@ -95,19 +110,12 @@ std::optional<OutputStatus> RecordingOutput::status() const {
 }
 
 void RecordingOutput::write(Job& job, const std::stop_token& /*stop*/) {
-  FrameRecord frame = {.number = job.report.frame,
-                       .time = std::chrono::nanoseconds(job.report.capture_ns),
-                       .messages = {},
-                       .attachments = job.attachments,
-                       .ends_file = job.ends_file};
-  // The image last, so that no cut leaves one without its result.
-  const std::string camera = '/' + job.report.source;
-  frame.messages.push_back(text_message(camera + kResultTopic, to_json(job.report)));
-  if (job.pose_inputs) {
-    frame.messages.push_back(text_message(camera + kPoseInputsTopic, to_json(*job.pose_inputs)));
-  }
-  frame.messages.push_back(std::move(job.image));
-  write_(job.options, frame);
+  write_(job.options,
+         {.number = job.report.frame,
+          .time = std::chrono::nanoseconds(job.report.capture_ns),
+          .messages = job.messages->of(std::move(job.image), job.report, job.pose_inputs),
+          .attachments = job.attachments,
+          .ends_file = job.ends_file});
 }
 
 OutputKind recording_output() {

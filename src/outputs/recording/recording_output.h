@@ -1,8 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <mutex>
 
+#include "outputs/recording/frame_messages.h"
 #include "outputs/recording/recorder.h"
 #include "pipeline/output_worker.h"
 
@@ -37,19 +39,26 @@ class RecordingOutput : public Output {
     std::shared_ptr<void> share_of_queue;
     RecordOptions options = {};
     Attachments attachments = {};
+    std::shared_ptr<const FrameMessages> messages = {};
     bool ends_file = false;
   };
 
   void apply(const SettingsApplied& applied);
+  void end_finishing();
   void write(Job& job, const std::stop_token& stop);
 
   Write write_;
   std::atomic<std::size_t> queued_bytes_ = 0;
 
-  mutable std::mutex mutex_;  ///< Guards the next six.
+  // Of the folder's cut files. Only the thread that applies settings and closes uses these.
+  std::stop_source stop_finishing_;
+  std::future<void> finishing_;
+
+  mutable std::mutex mutex_;  ///< Guards the next seven.
   std::filesystem::path folder_;
   RecordOptions options_;
   Attachments attachments_;
+  std::shared_ptr<const FrameMessages> messages_;
   bool is_wanted_ = false;  ///< The settings or the dashboard have asked for this folder.
   bool is_on_ = false;
   bool is_file_open_ = false;  ///< Or will be, once the queue is written.

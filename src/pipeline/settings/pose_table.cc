@@ -1,5 +1,7 @@
 #include "pipeline/settings/pose_table.h"
 
+#include "formats/layout/frc_fields.h"
+
 namespace tagd {
 
 ValueType<std::vector<TagSize>> some_tag_sizes() {
@@ -11,8 +13,25 @@ ValueType<std::vector<TagSize>> some_tag_sizes() {
 }
 
 ValueType<Layout> a_layout() {
-  return {"WPILib's .json or Limelight's .fmap",
-          [](const RawValue& value) { return read_layout(value.path()); }};
+  return {"WPILib's .json, Limelight's .fmap, or a field such as frc2026-welded",
+          [](const RawValue& value) {
+            std::error_code ignored;
+            const std::filesystem::path name = value.text();
+            const bool is_built_in = value.text().starts_with("frc20") && !name.has_extension() &&
+                                     !name.has_parent_path() && !exists(value.path(), ignored);
+            if (!is_built_in) return read_layout(value.path());
+            Names names;
+            for (const auto& [known, field] : frc_fields()) names.push_back(known);
+            return frc_fields().at(std::string(names[value.one_of(names)]));
+          }};
+}
+
+ValueType<FieldSize> a_field_size() {
+  return {"metres, as LENGTH,WIDTH", [](const RawValue& list) {
+            const std::vector<RawValue> sides = list.items();
+            if (sides.size() != 2) list.fail("it takes two numbers: LENGTH,WIDTH");
+            return FieldSize{sides[0].number(0, 1000), sides[1].number(0, 1000)};
+          }};
 }
 
 const PoseTable kPoses{SettingTable("poses")};

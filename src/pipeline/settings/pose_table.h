@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/settings/setting_values.h"
+#include "formats/layout/field_size.h"
 #include "tagd/robot_solver.h"
 
 namespace tagd {
@@ -10,6 +11,8 @@ ValueType<std::vector<TagSize>> some_tag_sizes();
 /// It reads the file, so two values differ if the file has changed.
 ValueType<Layout> a_layout();
 
+ValueType<FieldSize> a_field_size();
+
 /// What all cameras share for their poses.
 struct PoseTable : SettingTable {
   Setting<std::vector<TagSize>> tag_size =
@@ -17,6 +20,9 @@ struct PoseTable : SettingTable {
           "Metres along a tag's side, between its corners.");
   Setting<Layout> layout = row("layout", a_layout(), kUnset, Restart::kPoses,
                                "Where the tags are. It gives camera_pose.");
+  Setting<FieldSize> field_size =
+      row("field_size", a_field_size(), otherwise("the layout's, or that of the field it matches"),
+          Restart::kPoses, "It moves a Limelight map's origin from the middle to WPILib's corner.");
   Setting<std::vector<int>> exclude_tags =
       row("exclude_tags", ids_up_to(1'000'000), kUnset, Restart::kNothing,
           "The tags to leave out of the camera's and the robot's pose.");

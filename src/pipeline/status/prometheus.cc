@@ -92,6 +92,8 @@ void add_outputs(Exposition& page, const std::vector<OutputStatus>& outputs) {
   page.add_each("output", outputs, &OutputStatus::dropped);
   page.begin("output_malformed_total", "counter", "Messages from peers that were dropped.");
   page.add_each("output", outputs, &OutputStatus::malformed);
+  page.begin("output_overtaken_total", "counter", "Robot poses that went out after a later one.");
+  page.add_each("output", outputs, &OutputStatus::overtaken);
 }
 
 }  // namespace

@@ -84,6 +84,7 @@ struct OutputStatus {
   std::string state = {};      ///< Such as "paused", where there is more to say than that it works.
   std::int64_t malformed = 0;  ///< Messages from its peers that were dropped.
   bool is_essential = false;   ///< It is what the daemon runs for, so a problem ends that.
+  std::int64_t overtaken = 0;  ///< Robot poses that went out after a later one.
 };
 
 /// How well a tag of the layout has lately agreed with the others.

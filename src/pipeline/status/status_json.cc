@@ -49,6 +49,7 @@ void add(JsonWriter& json, const OutputStatus& output) {
   json.key("dropped").integer(output.dropped);
   json.key("queued").integer(output.queued);
   json.key("malformed").integer(output.malformed);
+  json.key("overtaken").integer(output.overtaken);
 }
 
 void add(JsonWriter& json, const TagStatus& tag) {

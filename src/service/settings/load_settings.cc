@@ -5,6 +5,8 @@
 
 #include "base/document/json_writer.h"
 #include "base/secrets.h"
+#include "formats/layout/field_size.h"
+#include "formats/ros/ros_messages.h"
 #include "pipeline/frame_processor.h"
 #include "pipeline/output.h"
 #include "pipeline/settings/camera_table.h"
@@ -123,7 +125,8 @@ void insist_on_own_frames(const RawValue& document, Settings& settings) {
 void pick_by_topic(const std::string& topic, Settings& settings) {
   std::erase_if(settings.cameras, [&](const CameraSettings& camera) {
     return topic != camera.name && topic != camera.values[kReplay.topic] &&
-           !topic.starts_with('/' + camera.name + '/');
+           !topic.starts_with('/' + camera.name + '/') &&
+           !topic.starts_with('/' + ros_name(camera.name) + '/');
   });
   if (settings.cameras.empty()) {
     throw SettingsError("--topic: no camera of the file plays it; --name picks one to do so");
@@ -135,8 +138,34 @@ void play_instead(std::span<const std::string> inputs, CameraSettings& camera) {
   camera.kind = &kind_of_path(inputs.front());
 }
 
+/// Only for poses, which are what a calibration is for.
+void take_calibrations_from_sources(Settings& settings) {
+  if (!settings.poses.has(kPoses.tag_size) && !settings.poses.has(kPoses.layout)) return;
+  for (CameraSettings& camera : settings.cameras) {
+    if (camera.calibration || !camera.kind->own_calibration) continue;
+    try {
+      camera.calibration = camera.kind->own_calibration(camera);
+      camera.takes_lens_from_frames = camera.calibration.has_value();
+    } catch (const InputError& error) {
+      throw SettingsError(error.what() + std::string("; give a calibration"));
+    }
+  }
+}
+
+void apply_field_size(SettingValues& poses) try {
+  if (!poses.has(kPoses.field_size)) return;
+  if (!poses.has(kPoses.layout)) throw InputError("it needs a layout");
+  const fs::path file = poses.file_of(kPoses.layout);
+  if (!exists(file)) throw InputError("a built-in field has its own size");
+  poses.amend(kPoses.layout, read_layout_of_size(file, poses[kPoses.field_size]));
+} catch (const InputError& error) {
+  poses.fail(kPoses.field_size, error.what());
+}
+
 /// Gives each camera the settings of poses, and checks that the parts fit together.
 void complete_poses(Settings& settings) {
+  apply_field_size(settings.poses);
+  take_calibrations_from_sources(settings);
   const Layout& layout = settings.poses[kPoses.layout];
   std::ranges::copy(layout.warnings, std::back_inserter(settings.warnings));
   for (CameraSettings& camera : settings.cameras) {
@@ -238,12 +267,12 @@ Settings settings_for_inputs(const Flags& flags, std::span<const std::string> in
   check_detector_options(camera.values);
   camera.name = camera.values.find(kCamera.name).value_or("camera");
   camera.calibration = calibration_of(camera.values);
-  if (!camera.calibration &&
-      (settings.poses.has(kPoses.tag_size) || settings.poses.has(kPoses.layout))) {
-    throw SettingsError("--tag_size and --layout need --calibration");
-  }
   play_instead(inputs, camera);
   complete_poses(settings);
+  if (!camera.calibration &&
+      (settings.poses.has(kPoses.tag_size) || settings.poses.has(kPoses.layout))) {
+    throw SettingsError("--tag_size and --layout need --calibration, or a bag with CameraInfo");
+  }
   return settings;
 }
 

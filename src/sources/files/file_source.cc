@@ -22,6 +22,7 @@ class StillImage : public VideoReader {
 };
 
 std::unique_ptr<VideoReader> open_by_format(const std::filesystem::path& path, PixelPool& pool) {
+  if (InputPipe::is_at(path)) return open_piped_video(InputPipe(path), pool);
   InputFile file(path);
   const FileFormat format = detect_format(file);
   if (format == FileFormat::kJpeg && is_jpeg_stream(file)) return open_jpeg_stream(std::move(file));
@@ -45,11 +46,17 @@ class FileSource : public Source {
     const std::int64_t index = count_++;
     if (!frame && index == 0) throw InputError("the video has no frame that can be decoded");
     if (!frame) return std::nullopt;
-    if (frame->is_damaged) throw BadFrame("the video is damaged at frame " + std::to_string(index));
+    if (frame->lost_frames > 0) {
+      count_ = index + frame->lost_frames;
+      throw BadFrame("the video is damaged at frame " + std::to_string(index) +
+                     "; frames lost: at least " + std::to_string(frame->lost_frames));
+    }
     const CameraImage jpeg = {as_bytes(frame->jpeg), Compression::kJpeg};
     return Frame{frame->jpeg.empty() ? std::make_shared<FrameBuffer>(frame->pixels)
                                      : std::make_shared<FrameBuffer>(jpeg, pool_),
-                 frame->time};
+                 frame->time,
+                 {},
+                 index};
   }
 
   [[nodiscard]] double progress() const override { return reader_->progress(); }

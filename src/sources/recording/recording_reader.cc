@@ -1,9 +1,11 @@
 #include "sources/recording/recording_reader.h"
 
+#include <set>
+
 #include "formats/mcap/decompress.h"
-#include "formats/mcap/mcap_reader.h"
 #include "formats/recording/recording_names.h"
 #include "formats/result/json_report.h"
+#include "formats/ros/camera_info.h"
 #include "formats/ros/ros_messages.h"
 
 namespace tagd {
@@ -21,6 +23,8 @@ std::optional<RecordedFrame> RecordingReader::next() {
       add_image(*message, topics_[&channel], frame);
       return frame;
     }
+    if (is_ros_type(channel.type, kCameraInfoType))
+      lenses_.add(channel.topic, unpacked(message->data));
     if (channel.topic.ends_with(kPoseInputsTopic)) {
       frame.inputs = parse_pose_inputs(parse_text(message->data));
     } else {
@@ -31,15 +35,37 @@ std::optional<RecordedFrame> RecordingReader::next() {
   return std::nullopt;
 }
 
+void RecordingReader::look_ahead_for_lenses() {
+  constexpr int kMaxFrames = 128;
+  std::set<std::string> lacking;
+  try {
+    std::optional<RecordedFrame> frame;
+    for (int count = 0; count < kMaxFrames && (frame = next()); ++count) {
+      if (!frame->is_depth) lacking.insert(frame->topic);
+      std::erase_if(lacking, [&](const std::string& topic) { return lenses_.describes(topic); });
+      // By its third frame, a camera that started with the others has shown up.
+      if (lacking.empty() && count >= 3 * std::ssize(topics_)) break;
+    }
+  } catch (const InputError&) {
+    // Playing it will tell what is wrong.
+  }
+  topics_.clear();
+  bag_->rewind();
+}
+
 /// ROS can compress each message, and says so only beside the file. No CDR starts as zstd does.
 std::string_view RecordingReader::unpacked(std::string_view message) {
   if (!message.starts_with("\x28\xb5\x2f\xfd")) return message;
-  return unpacked_ = decompress("zstd", message, McapReader::kMaxRecordBytes);
+  return unpacked_ = decompress("zstd", message, kMaxMcapRecordBytes);
 }
 
 void RecordingReader::add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame) {
   const McapChannel& channel = *message.channel;
   frame.topic = channel.topic.empty() ? "/" : channel.topic;
+  if (const auto original = channel.metadata.find(kOriginalTopicKey);
+      original != channel.metadata.end()) {
+    frame.original_topic = original->second;
+  }
   frame.index = is_tagds_own() ? message.sequence : topic.frames;
   try {
     const std::string_view cdr = unpacked(message.data);
@@ -62,7 +88,8 @@ bool RecordingReader::is_tagds_own() const {
   const McapMap* mark = bag_->metadata(kRecordingMetadata);
   if (mark == nullptr) return false;
   const auto version = mark->find(kRecordingVersionKey);
-  if (version == mark->end() || version->second != kRecordingVersion) {
+  if (version == mark->end() ||
+      (version->second != kRecordingVersion && version->second != kRenamingRecordingVersion)) {
     throw InputError("the recording is in a newer format than this tagd reads");
   }
   return true;

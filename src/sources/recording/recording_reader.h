@@ -7,6 +7,7 @@
 #include "formats/mcap/bag.h"
 #include "formats/recording/pose_inputs.h"
 #include "formats/result/frame_report.h"
+#include "sources/recording/recorded_lenses.h"
 
 namespace tagd {
 
@@ -20,6 +21,7 @@ struct RecordedFrame {
   bool is_depth = false;
 
   // Only tagd's own recordings have these.
+  std::string original_topic = {};  ///< With the camera's name as it is, if ROS would refuse that.
   std::optional<PoseInputs> inputs = {};
   std::string result_json = {};
 
@@ -33,8 +35,14 @@ class RecordingReader {
   /// Throws InputError, without the path.
   explicit RecordingReader(const std::filesystem::path& path) : bag_(open_bag(path)) {}
 
-  /// The next frame of any topic. Throws InputError; do not read on after that.
+  /// The next frame of any topic. Throws InputError; read on only after a LostStretch.
   std::optional<RecordedFrame> next();
+
+  /// Call it before the first frame. Drivers send a CameraInfo after its image, or once a second.
+  void look_ahead_for_lenses();
+
+  /// As far as the file has been read.
+  RecordedLenses& lenses() { return lenses_; }
 
   /// From 0 to 1.
   [[nodiscard]] double progress() const { return bag_->progress(); }
@@ -51,6 +59,7 @@ class RecordingReader {
 
   std::unique_ptr<Bag> bag_;
   std::string unpacked_;
+  RecordedLenses lenses_;
   std::map<const McapChannel*, Topic> topics_;
 };
 

@@ -21,21 +21,28 @@ bool is_wanted(const std::string& topic, const std::string& wanted) {
          topic == '/' + wanted + "/image/compressed";
 }
 
+bool is_wanted(const RecordedFrame& frame, const std::string& wanted) {
+  if (wanted.empty()) return !frame.is_depth;
+  return is_wanted(frame.topic, wanted) || is_wanted(frame.original_topic, wanted);
+}
+
 class RecordingSource : public Source {
  public:
   explicit RecordingSource(const SourceRequest& request)
       : reader_(request.place),
         wanted_(request.camera.values[kReplay.topic]),
+        gives_lenses_(request.camera.takes_lens_from_frames),
         pool_(request.pool),
-        runs_(*request.runs) {}
+        runs_(*request.runs) {
+    if (gives_lenses_) reader_.look_ahead_for_lenses();
+  }
 
   std::optional<Frame> next() override {
-    while (const std::optional<RecordedFrame> frame = reader_.next()) {
+    while (const std::optional<RecordedFrame> frame = next_of_any_topic()) {
       const auto turn = frame->inputs ? std::optional(frame->inputs->turn) : std::nullopt;
       const std::int64_t run =
           frame->problem.empty() ? runs_.count(frame->topic, frame->time, turn) : 0;
-      const bool is_passed_over = frame->is_depth && wanted_.empty();
-      if (!is_passed_over && is_wanted(frame->topic, wanted_)) return copied(*frame, run);
+      if (is_wanted(*frame, wanted_)) return copied(*frame, run);
       if (other_topics_.size() < kMaxTopicsNamed) other_topics_.insert(frame->topic);
     }
     if (has_frames_) return std::nullopt;
@@ -51,6 +58,21 @@ class RecordingSource : public Source {
   [[nodiscard]] double progress() const override { return reader_.progress(); }
 
  private:
+  std::optional<RecordedFrame> next_of_any_topic() try {
+    return reader_.next();
+  } catch (const LostStretch& loss) {
+    has_frames_ = true;
+    throw BadFrame(loss.what());
+  }
+
+  /// A camera that was never calibrated has none, and gives no poses.
+  std::optional<Lens> lens_of(const std::string& topic) try {
+    const auto calibration = gives_lenses_ ? reader_.lenses().of(topic) : std::nullopt;
+    return calibration ? std::optional(calibration->lens) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+
   Frame copied(const RecordedFrame& frame, std::int64_t run) try {
     has_frames_ = true;
     if (!frame.problem.empty()) throw InputError(frame.problem);
@@ -59,6 +81,7 @@ class RecordingSource : public Source {
             .index = frame.index,
             .topic = frame.topic,
             .recorded_inputs = frame.inputs,
+            .lens = lens_of(frame.topic),
             .run = run};
   } catch (const InputError& error) {
     throw BadFrame(frame.topic + ": " + error.what() + " at frame " + std::to_string(frame.index));
@@ -66,6 +89,7 @@ class RecordingSource : public Source {
 
   RecordingReader reader_;
   const std::string wanted_;
+  const bool gives_lenses_;
   PixelPool& pool_;
   RunCounter& runs_;
   bool has_frames_ = false;
@@ -92,8 +116,10 @@ std::vector<std::string> first_topics(const std::filesystem::path& place,
       RecordingReader reader(path);
       std::optional<RecordedFrame> frame;
       for (int i = 0; i < kFramesToChooseBy && (frame = reader.next()); ++i) {
-        const bool is_new = std::ranges::count(topics, frame->topic) == 0;
-        if (is_new && frame->problem.empty() && !frame->is_depth) topics.push_back(frame->topic);
+        const std::string& topic =
+            frame->original_topic.empty() ? frame->topic : frame->original_topic;
+        const bool is_new = std::ranges::count(topics, topic) == 0;
+        if (is_new && frame->problem.empty() && !frame->is_depth) topics.push_back(topic);
       }
     }
   } catch (const InputError&) {
@@ -128,6 +154,33 @@ void choose_topics(Settings& settings) {
   }
 }
 
+/// Of the first of the camera's frames that has one, near the start of one of its first files.
+std::optional<Calibration> recorded_calibration(const CameraSettings& camera) {
+  constexpr std::size_t kMaxFiles = 4;
+  std::vector<std::filesystem::path> files;
+  std::string problem;
+  try {
+    files = media_files_at(camera.files.front());
+    files.resize(std::min(files.size(), kMaxFiles));
+    for (const std::filesystem::path& path : files) {
+      RecordingReader reader(path);
+      reader.look_ahead_for_lenses();
+      std::optional<RecordedFrame> frame;
+      for (int i = 0; i < kFramesToChooseBy && (frame = reader.next()); ++i) {
+        if (!is_wanted(*frame, camera.values[kReplay.topic])) continue;
+        try {
+          if (auto calibration = reader.lenses().of(frame->topic)) return calibration;
+        } catch (const InputError& error) {
+          problem = path.string() + ": " + error.what();
+        }
+      }
+    }
+  } catch (const InputError&) {
+    // Playing it will tell what is wrong.
+  }
+  return problem.empty() ? std::nullopt : throw InputError(problem);
+}
+
 }  // namespace
 
 SourceKind recording_source() {
@@ -137,7 +190,8 @@ SourceKind recording_source() {
       .claims = is_recording,
       .open =
           [](const SourceRequest& request) { return std::make_unique<RecordingSource>(request); },
-      .complete = choose_topics};
+      .complete = choose_topics,
+      .own_calibration = recorded_calibration};
 }
 
 }  // namespace tagd
