@@ -8,6 +8,10 @@
 namespace tagd {
 namespace {
 
+/// Whoever repeats one of these may expect both to count. Others are repeated to override them.
+const Names kSeemToAddUp = {"calibration", "config", "exclude_tags", "family", "ids", "layout",
+                            "odometry",    "source", "tag_size",     "topic",  "udp"};
+
 constexpr std::size_t kHelpColumns = 80;
 constexpr std::size_t kHelpIndent = 18;
 
@@ -59,7 +63,7 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
       value = next == words.end() || next->starts_with("--") ? "" : *next++;
     }
     if (value.empty()) throw UsageError("--" + std::string(row.flag) + " needs a value");
-    if (!earlier.empty() && earlier != value) {
+    if (!earlier.empty() && earlier != value && std::ranges::count(kSeemToAddUp, row.flag) > 0) {
       arguments.warnings.push_back("--" + std::string(row.flag) +
                                    " is given twice, and only the last counts");
     }

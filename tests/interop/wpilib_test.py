@@ -258,7 +258,8 @@ class RobotTest(unittest.TestCase):
         silences: list[int] = []
 
         def has_heard_a_pong() -> bool:
-            silences.extend(struct.unpack_from("<q", one.getRaw(), 24)[0] for one in queue.readQueue())
+            packets = [one.getRaw() for one in queue.readQueue() if one.isRaw()]
+            silences.extend(struct.unpack_from("<q", packet, 24)[0] for packet in packets)
             return silences != sorted(silences)
 
         self.assertTrue(eventually(has_heard_a_pong), camera.getName())

@@ -98,6 +98,8 @@ void FfmpegContainer::open(const std::string& address, const char* demuxer) {
   av_dict_set(&options, "protocol_whitelist", "file", 0);
   const bool is_still = format_ == kJpeg || std::string_view(demuxer).ends_with("_pipe");
   if (is_still) av_dict_set_int(&options, "framerate", kDefaultFramesPerSecond, 0);
+  // Or the readers of images would ask a pipe for its size. Their parsers join the pieces.
+  av_dict_set_int(&options, "frame_size", kPipeBufferBytes / 16, 0);
   const int error =
       avformat_open_input(&context, address.c_str(), av_find_input_format(demuxer), &options);
   av_dict_free(&options);

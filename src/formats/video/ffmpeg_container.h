@@ -44,6 +44,9 @@ class FfmpegContainer {
   void check_end() const;
 
   [[nodiscard]] const AVStream& stream() const { return *stream_; }
+  /// AVI knows only when a frame is decoded, and not when it is shown.
+  [[nodiscard]] bool stamps_pictures() const { return format_ != FileFormat::kAvi; }
+
   [[nodiscard]] bool is_pipe() const { return pipe_.has_value(); }
 
   /// Whether it is a stream that a recording may have joined between two key frames.

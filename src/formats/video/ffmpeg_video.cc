@@ -69,17 +69,32 @@ class FfmpegVideo : public VideoReader {
         if (container_.take_damage()) lost_frames_ = std::max<std::int64_t>(lost_frames_, 1);
         if (packet != nullptr && is_whole_jpeg(*packet))
           return VideoFrame{{}, time_of(packet->pts), {packet->data, packet->data + packet->size}};
+        // A failure can jam the decoder's threads. So at the next key frame it is emptied and
+        // reset.
+        if (has_failed_ && packet != nullptr && (packet->flags & AV_PKT_FLAG_KEY) != 0)
+          after_reset_ = std::exchange(packet, nullptr);
         status = avcodec_send_packet(codec_.get(), packet);
+        if (status == 0) continue;
+      }
+      if (status == AVERROR_EOF && after_reset_ != nullptr) {
+        avcodec_flush_buffers(codec_.get());
+        has_failed_ = false;
+        status = avcodec_send_packet(codec_.get(), std::exchange(after_reset_, nullptr));
         if (status == 0) continue;
       }
       if (status == AVERROR_EOF) return std::nullopt;
       if (status == AVERROR(ENOMEM))
         throw InputError(out_of_memory_for(codec_->width, codec_->height));
-      if (status == 0) {
-        const std::chrono::nanoseconds time = time_of(picture_->best_effort_timestamp);
-        if (is_picture_sound()) return VideoFrame{luma_.copy(*picture_, pool_), time};
-      }
-      ++lost_frames_;
+      const std::int64_t stamp = picture_->pts != AV_NOPTS_VALUE && container_.stamps_pictures()
+                                     ? picture_->pts
+                                     : picture_->best_effort_timestamp;
+      if (status == 0 && is_picture_sound())
+        return VideoFrame{luma_.copy(*picture_, pool_), time_of(stamp)};
+      // Damaged pictures come in any order, so only the very first may set the clock.
+      if (status == 0 && !time_ms_) time_of(stamp);
+      has_failed_ = has_failed_ || status != 0;
+      // While it is emptied, a jammed decoder repeats its error.
+      if (status == 0 || after_reset_ == nullptr || lost_frames_ == 0) ++lost_frames_;
     }
   }
 
@@ -108,7 +123,8 @@ class FfmpegVideo : public VideoReader {
     const AVRational stated =
         stream.avg_frame_rate.num > 0 ? stream.avg_frame_rate : codec_->framerate;
     const double rate = stated.num > 0 && stated.den > 0 ? av_q2d(stated) : kDefaultFramesPerSecond;
-    const double usual_ms = time_ms_ ? *time_ms_ + 1e3 / rate : 0;
+    const double usual_ms =
+        time_ms_ ? *time_ms_ + 1e3 * static_cast<double>(1 + lost_frames_) / rate : 0;
     if (stamp != AV_NOPTS_VALUE && !start_ms_) start_ms_ = stamp_ms - usual_ms;
     const bool is_usable = stamp != AV_NOPTS_VALUE && time_ms_ && stamp_ms - *start_ms_ > *time_ms_;
     time_ms_ = std::min(is_usable ? stamp_ms - *start_ms_ : usual_ms, kMaxTimeMs);
@@ -121,6 +137,8 @@ class FfmpegVideo : public VideoReader {
   PixelPool& pool_;
   LumaCopier luma_;
   bool has_begun_ = false;
+  bool has_failed_ = false;
+  const AVPacket* after_reset_ = nullptr;
   std::int64_t lost_frames_ = 0;  ///< Since the last sound one.
   std::optional<VideoFrame> after_loss_;
   std::optional<double> start_ms_;
