@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 
 #include "formats/video/video_reader.h"
 
@@ -15,8 +16,12 @@ constexpr int kPipeBufferBytes = 64 << 10;
 /// That Matroska's reader has skipped a damaged stretch, it tells only to the log.
 thread_local const void* last_to_complain = nullptr;
 
+std::atomic<std::int64_t> complaints = 0;
+
 void note_complaint(void* source, int level, const char* /*format*/, va_list /*values*/) {
-  if (level <= AV_LOG_ERROR) last_to_complain = source;
+  if (level > AV_LOG_ERROR) return;
+  last_to_complain = source;
+  ++complaints;
 }
 
 const char* demuxer_for(FileFormat format) {
@@ -66,6 +71,8 @@ int read_from_pipe(void* pipe, std::uint8_t* bytes, int size) try {
 }
 
 }  // namespace
+
+std::int64_t ffmpeg_complaints() { return complaints; }
 
 std::string explain_ffmpeg_error(int error) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text = {};

@@ -25,6 +25,9 @@ Object* allocated(Object* object) {
 
 std::string explain_ffmpeg_error(int error);
 
+/// How many errors FFmpeg has logged, about any video and on any thread.
+std::int64_t ffmpeg_complaints();
+
 /// Gives the packets of the first video in a file or a pipe. FFmpeg is told the format and the
 /// protocol, so that it guesses neither. Failures throw InputError.
 class FfmpegContainer {

@@ -18,7 +18,12 @@ using Picture = std::unique_ptr<AVFrame, FfmpegFree<av_frame_free>>;
 /// until a key frame. A stream that has none heals by itself within this many.
 constexpr std::int64_t kMaxFramesLeftOut = 300;
 
-Codec open_codec(const FfmpegContainer& container) {
+enum class Care : std::uint8_t {
+  kQuick,  ///< A thread for each frame. It cannot tell which frames are damaged, and adds a delay.
+  kCareful,  ///< It stops at any damage. With a thread for each frame, FFmpeg would abort there.
+};
+
+Codec open_codec(const FfmpegContainer& container, Care care) {
   const AVStream& stream = container.stream();
   const std::string name = avcodec_get_name(stream.codecpar->codec_id);
   const AVCodec* decoder = avcodec_find_decoder(stream.codecpar->codec_id);
@@ -26,11 +31,10 @@ Codec open_codec(const FfmpegContainer& container) {
     throw InputError("this machine's FFmpeg has no decoder for its codec, " + name);
   Codec codec(allocated(avcodec_alloc_context3(decoder)));
   codec->thread_count = 0;  // As many as suit the machine.
-  // A thread for each frame would hold a live stream's frames back.
-  if (container.is_pipe()) codec->thread_type = FF_THREAD_SLICE;
+  if (care == Care::kCareful) codec->thread_type = FF_THREAD_SLICE;
   codec->max_pixels = squared<std::int64_t>(kMaxFrameSidePx);
   codec->pkt_timebase = stream.time_base;
-  codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+  codec->err_recognition = AV_EF_CRCCHECK | (care == Care::kCareful ? AV_EF_EXPLODE : 0);
   int error = avcodec_parameters_to_context(codec.get(), stream.codecpar);
   if (error >= 0) error = avcodec_open2(codec.get(), decoder, nullptr);
   if (error < 0) throw InputError("cannot decode its " + name + ": " + explain_ffmpeg_error(error));
@@ -40,8 +44,10 @@ Codec open_codec(const FfmpegContainer& container) {
 class FfmpegVideo : public VideoReader {
  public:
   template <typename... Input>
-  explicit FfmpegVideo(PixelPool& pool, Input&&... input)
-      : container_(std::forward<Input>(input)...), pool_(pool) {}
+  FfmpegVideo(Care care, PixelPool& pool, Input&&... input)
+      : container_(std::forward<Input>(input)...),
+        codec_(open_codec(container_, care)),
+        pool_(pool) {}
 
   std::optional<VideoFrame> next() override {
     if (after_loss_) return std::exchange(after_loss_, std::nullopt);
@@ -69,8 +75,7 @@ class FfmpegVideo : public VideoReader {
         if (container_.take_damage()) lost_frames_ = std::max<std::int64_t>(lost_frames_, 1);
         if (packet != nullptr && is_whole_jpeg(*packet))
           return VideoFrame{{}, time_of(packet->pts), {packet->data, packet->data + packet->size}};
-        // A failure can jam the decoder's threads. So at the next key frame it is emptied and
-        // reset.
+        // Pictures come out later than errors, so only a reset parts the damaged from the sound.
         if (has_failed_ && packet != nullptr && (packet->flags & AV_PKT_FLAG_KEY) != 0)
           after_reset_ = std::exchange(packet, nullptr);
         status = avcodec_send_packet(codec_.get(), packet);
@@ -93,13 +98,13 @@ class FfmpegVideo : public VideoReader {
       // Damaged pictures come in any order, so only the very first may set the clock.
       if (status == 0 && !time_ms_) time_of(stamp);
       has_failed_ = has_failed_ || status != 0;
-      // While it is emptied, a jammed decoder repeats its error.
-      if (status == 0 || after_reset_ == nullptr || lost_frames_ == 0) ++lost_frames_;
+      if (++lost_frames_ >= kMaxFramesLeftOut) has_failed_ = false;
     }
   }
 
   [[nodiscard]] bool is_picture_sound() const {
-    return picture_->decode_error_flags == 0 && (picture_->flags & AV_FRAME_FLAG_CORRUPT) == 0 &&
+    return !has_failed_ && picture_->decode_error_flags == 0 &&
+           (picture_->flags & AV_FRAME_FLAG_CORRUPT) == 0 &&
            (lost_frames_ == 0 || lost_frames_ >= kMaxFramesLeftOut ||
             picture_->pict_type == AV_PICTURE_TYPE_I);
   }
@@ -132,7 +137,7 @@ class FfmpegVideo : public VideoReader {
   }
 
   FfmpegContainer container_;
-  const Codec codec_ = open_codec(container_);
+  const Codec codec_;
   const Picture picture_{allocated(av_frame_alloc())};
   PixelPool& pool_;
   LumaCopier luma_;
@@ -145,15 +150,45 @@ class FfmpegVideo : public VideoReader {
   std::optional<double> time_ms_;
 };
 
+/// Reads quickly until the first sign of damage, and then once more from the start, with care.
+class VideoFile : public VideoReader {
+ public:
+  VideoFile(std::filesystem::path path, PixelPool& pool) : path_(std::move(path)), pool_(pool) {
+    video_.emplace(care_, pool_, InputFile(path_), path_);
+  }
+
+  std::optional<VideoFrame> next() override {
+    std::optional<VideoFrame> frame = video_->next();
+    const bool is_loss = frame && frame->lost_frames > 0;
+    if (care_ == Care::kQuick && (is_loss || ffmpeg_complaints() != complaints_before_)) {
+      care_ = Care::kCareful;
+
+      frame = video_.emplace(care_, pool_, InputFile(path_), path_).next();
+    }
+    while (frame && frame->lost_frames == 0 && frame->time <= last_time_) frame = video_->next();
+    if (frame && frame->lost_frames == 0) last_time_ = frame->time;
+    return frame;
+  }
+
+  [[nodiscard]] double progress() const override { return video_->progress(); }
+
+ private:
+  const std::filesystem::path path_;
+  PixelPool& pool_;
+  const std::int64_t complaints_before_ = ffmpeg_complaints();
+  Care care_ = Care::kQuick;
+  std::optional<FfmpegVideo> video_;
+  std::optional<std::chrono::nanoseconds> last_time_;
+};
+
 }  // namespace
 
-std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& file,
-                                               const std::filesystem::path& path, PixelPool& pool) {
-  return std::make_unique<FfmpegVideo>(pool, file, path);
+std::unique_ptr<VideoReader> open_ffmpeg_video(const std::filesystem::path& path, PixelPool& pool) {
+  return std::make_unique<VideoFile>(path, pool);
 }
 
 std::unique_ptr<VideoReader> open_piped_video(InputPipe pipe, PixelPool& pool) {
-  return std::make_unique<FfmpegVideo>(pool, std::move(pipe));
+  return std::make_unique<FfmpegVideo>(Care::kCareful, pool, std::move(pipe));
 }
 
 }  // namespace tagd

@@ -47,9 +47,8 @@ bool is_jpeg_stream(const InputFile& file);
 std::unique_ptr<VideoReader> open_jpeg_stream(InputFile file);
 
 /// The luma planes of any other video as FFmpeg decodes them, or Motion JPEG's
-/// pictures as they are. The file is open at that path.
-std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& file,
-                                               const std::filesystem::path& path, PixelPool& pool);
+/// pictures as they are.
+std::unique_ptr<VideoReader> open_ffmpeg_video(const std::filesystem::path& path, PixelPool& pool);
 
 /// The same for any video, or for pictures one after another.
 std::unique_ptr<VideoReader> open_piped_video(InputPipe pipe, PixelPool& pool);

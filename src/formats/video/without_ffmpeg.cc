@@ -4,8 +4,7 @@
 
 namespace tagd {
 
-std::unique_ptr<VideoReader> open_ffmpeg_video(const InputFile& /*file*/,
-                                               const std::filesystem::path& /*path*/,
+std::unique_ptr<VideoReader> open_ffmpeg_video(const std::filesystem::path& /*path*/,
                                                PixelPool& /*pool*/) {
   throw InputError("this tagd was built with TAGD_FFMPEG=OFF, and reads no video but Y4M");
 }

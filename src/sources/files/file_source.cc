@@ -33,7 +33,7 @@ std::unique_ptr<VideoReader> open_by_format(const std::filesystem::path& path, P
     return std::make_unique<StillImage>(VideoFrame{*image, {}});
   }
   if (format == FileFormat::kY4m) return open_y4m(std::move(file), pool);
-  return std::make_unique<ReadAhead>(open_ffmpeg_video(file, path, pool));
+  return std::make_unique<ReadAhead>(open_ffmpeg_video(path, pool));
 }
 
 class FileSource : public Source {
