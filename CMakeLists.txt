@@ -10,6 +10,7 @@ cmake_dependent_option(TAGD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_
 option(TAGD_OPENCV_IO "Calibrate, and read the image formats that need OpenCV" ON)
 option(TAGD_FFMPEG "Read MP4, AVI and Matroska videos" ${TAGD_OPENCV_IO})
 option(TAGD_GSTREAMER "Open gst: pipelines" ${TAGD_OPENCV_IO})
+option(TAGD_SURVEY "Survey mounts and layouts, with Ceres" ${TAGD_OPENCV_IO})
 option(TAGD_WERROR "Treat warnings as errors" OFF)
 set(TAGD_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 

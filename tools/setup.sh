@@ -35,7 +35,7 @@ install_build_packages() {
   local packages=(cmake g++ ninja-build pkg-config libboost-dev libjpeg-dev liblz4-dev
     libpng-dev libspdlog-dev libsystemd-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev
     libeigen3-dev libexpat1-dev gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev
-    libavcodec-dev libavformat-dev libswscale-dev libsqlite3-dev libtiff-dev)
+    libavcodec-dev libavformat-dev libswscale-dev libsqlite3-dev libtiff-dev libceres-dev)
   # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
   local opencv=/usr/include/opencv4/opencv2
   [[ -e $opencv/imgcodecs.hpp ]] || packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev)

@@ -13,9 +13,10 @@ endif()
 
 tagd_library(base
   child_process.cc host_lookup.cc host_port.cc input_file.cc input_pipe.cc json_message.cc log.cc
-  machine.cc replace_file.cc secrets.cc signals.cc udp_socket.cc
+  machine.cc replace_file.cc secrets.cc signals.cc text.cc udp_socket.cc
   http/channel.cc http/http_server.cc
-  settings/raw_value.cc settings/setting_values.cc settings/value_types.cc)
+  settings/raw_value.cc settings/setting_values.cc settings/settings_editor.cc
+  settings/value_types.cc)
 target_link_libraries(tagd_base
   PUBLIC tagd::document nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE tagd::asio spdlog::spdlog yaml-cpp)

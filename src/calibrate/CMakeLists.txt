@@ -1,3 +1,5 @@
+add_subdirectory(survey)
+
 tagd_library(calibrate
   board/board.cc lens/frame_coverage.cc board/markers.cc
   lens/verdict.cc lens/view_picker.cc)

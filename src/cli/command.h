@@ -50,5 +50,6 @@ Command check_command();
 Command detect_command();
 Command print_command();
 Command run_command();
+Command survey_command();
 
 }  // namespace tagd

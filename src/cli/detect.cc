@@ -171,7 +171,8 @@ Command detect_command() {
                       {&kCamera.name, &kReplay.topic},
                       kDetect.rows,
                       kDetector.rows,
-                      {&kCamera.calibration, &kCamera.calibration_camera, &kCamera.mount},
+                      {&kCamera.calibration, &kCamera.calibration_camera, &kCamera.mount,
+                       &kCamera.mount_sigma, &kCamera.time_offset_ms},
                       kPoses.rows,
                       {&kService.log_level}}),
       .run = detect};

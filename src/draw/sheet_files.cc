@@ -1,4 +1,5 @@
 #include "draw/sheet_files.h"
+#include "base/text.h"
 
 #include <string_view>
 #include <vector>
@@ -48,14 +49,6 @@ std::string pdf_file(std::span<const std::string> objects) {
   }
   return file + index + "trailer\n<< /Size " + count + " /Root 1 0 R >>\nstartxref\n" +
          std::to_string(file.size()) + "\n%%EOF\n";
-}
-
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    escaped += letter == '<' ? "&lt;" : letter == '&' ? "&amp;" : std::string(1, letter);
-  }
-  return escaped;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/camera_image.h"
+#include "formats/odometry_sample.h"
 #include "formats/pixels.h"
 #include "formats/recording/pose_inputs.h"
 #include "tagd/lens.h"
@@ -74,6 +75,8 @@ struct Frame {
   std::string topic = {};
   std::optional<PoseInputs> recorded_inputs = {};
   std::optional<Lens> lens = {};  ///< Only if its camera takes the lens from its frames.
+  std::chrono::nanoseconds recorded_offset = {};  ///< The time_offset_ms that is in its time.
+  std::vector<OdometrySample> odometry = {};  ///< What was recorded since its camera's last frame.
 
   // In a replay. A run is a stretch of frames on one clock.
   std::int64_t run = 0;

@@ -47,7 +47,9 @@ void FrameProcessor::apply(const CameraSettings& camera) {
   camera_ = camera;
   latest_ = &usual_;
   others_.clear();
-  mount_ = camera.values.find(kCamera.mount);
+  mount_.reset();
+  if (camera.values.has(kCamera.mount))
+    mount_ = {camera.values[kCamera.mount], camera.values.find(kCamera.mount_sigma)};
   excluded_ids_ = camera.poses[kPoses.exclude_tags];
 }
 

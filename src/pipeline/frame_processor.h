@@ -73,7 +73,7 @@ class FrameProcessor {
   std::list<Optics> others_;  ///< For frames that bring other lenses; at most kMaxCameras.
   Optics* latest_ = &usual_;
 
-  std::optional<Pose> mount_;
+  std::optional<Mount> mount_;
   std::vector<int> excluded_ids_;
   FrameSize last_size_;
 };

@@ -24,10 +24,13 @@ void Fusion::restart() {
 }
 
 std::int64_t Fusion::fuse(FrameReport& report, const std::string& camera,
-                          const std::optional<Pose>& mount, const std::optional<Heading>& heading) {
+                          const std::optional<Mount>& mount,
+                          const std::optional<Heading>& heading) {
   const std::lock_guard lock(mutex_);
-  if (mount)
-    report.robot_pose = solver_.solve({camera, *mount, report.capture_ns, heading}, report.poses);
+  if (mount) {
+    report.robot_pose = solver_.solve(
+        {camera, mount->pose, report.capture_ns, heading, mount->sigma}, report.poses);
+  }
   if (report.poses.camera) {
     note_residuals(report.robot_pose ? *report.robot_pose : *report.poses.camera);
   }

@@ -9,6 +9,11 @@
 
 namespace tagd {
 
+struct Mount {
+  Pose pose;
+  std::optional<PoseSigma> sigma = {};
+};
+
 /// Where the cameras meet, to give the robot's pose. Any thread may call any member.
 class Fusion {
  public:
@@ -20,7 +25,7 @@ class Fusion {
 
   /// Adds the robot's pose if the camera has a mount, and returns the frame's turn.
   std::int64_t fuse(FrameReport& report, const std::string& camera,
-                    const std::optional<Pose>& mount, const std::optional<Heading>& heading);
+                    const std::optional<Mount>& mount, const std::optional<Heading>& heading);
 
   [[nodiscard]] std::vector<TagStatus> tag_statuses() const;
 

@@ -64,7 +64,7 @@ std::optional<Frame> LiveCamera::grab(const std::shared_ptr<const CameraSettings
   report_streaming();
   failures_ = 0;
   frame->origin = camera->name;
-  frame->time += from_ms(camera->values[kLiveCamera.time_offset_ms]);
+  frame->time += from_ms(camera->values[kCamera.time_offset_ms]);
   return frame;
 }
 

@@ -56,7 +56,7 @@ struct StatusTick {
 struct ServerClosed {};
 
 using Event = std::variant<SettingsApplied, CameraChanged, StatusTick, ServerClosed, HeadingSample,
-                           ExcludedTags, RecordingAsked, MatchBegan>;
+                           ExcludedTags, RecordingAsked, MatchBegan, OdometrySample>;
 
 inline constexpr std::chrono::milliseconds kOutputClosingTime{500};
 

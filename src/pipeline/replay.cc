@@ -1,5 +1,6 @@
 #include "pipeline/replay.h"
 
+#include "base/clock.h"
 #include "pipeline/playlist.h"
 #include "pipeline/settings/camera_table.h"
 
@@ -8,7 +9,13 @@ namespace tagd {
 void Replay::add(const CameraSettings& camera, PixelPool& pool) {
   tracks_.push_back({camera.files.empty()
                          ? camera.kind->open({camera, camera.values[kCamera.source], pool})
-                         : std::make_unique<Playlist>(camera, pool)});
+                         : std::make_unique<Playlist>(camera, pool),
+                     camera.values.find(kCamera.time_offset_ms)});
+}
+
+void Replay::adjust(std::size_t camera, const CameraSettings& settings) {
+  tracks_.at(camera).source->adjust(settings);
+  tracks_.at(camera).time_offset_ms = settings.values.find(kCamera.time_offset_ms);
 }
 
 std::optional<Replay::Item> Replay::next(const OnBadInput& on_bad_input) {
@@ -17,6 +24,8 @@ std::optional<Replay::Item> Replay::next(const OnBadInput& on_bad_input) {
       try {
         track.next = track.source->next();
         track.has_ended = !track.next;
+        if (track.next && track.time_offset_ms)
+          track.next->time += from_ms(*track.time_offset_ms) - track.next->recorded_offset;
       } catch (const InputError& error) {
         on_bad_input(camera, error);
       }

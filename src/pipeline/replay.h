@@ -25,9 +25,7 @@ class Replay {
   /// is reported, and passed over.
   std::optional<Item> next(const OnBadInput& on_bad_input);
 
-  void adjust(std::size_t camera, const CameraSettings& settings) {
-    tracks_.at(camera).source->adjust(settings);
-  }
+  void adjust(std::size_t camera, const CameraSettings& settings);
 
   /// Whether `next` has found that this camera has no more.
   [[nodiscard]] bool has_ended(std::size_t camera) const { return tracks_.at(camera).has_ended; }
@@ -38,6 +36,7 @@ class Replay {
  private:
   struct Track {
     std::unique_ptr<Source> source;
+    std::optional<double> time_offset_ms;
     std::optional<Frame> next = {};
     bool has_ended = false;
   };

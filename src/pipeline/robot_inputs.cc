@@ -9,6 +9,7 @@ void RobotInputLog::add(const RobotInput& input) {
     headings_.add(heading->time.count(), heading->yaw_rad);
   }
   if (const auto* tags = std::get_if<ExcludedTags>(&input)) excluded_ids_.replace(tags->ids);
+  if (const auto* odometry = std::get_if<OdometrySample>(&input)) checked(*odometry);
   listener_(input);
 }
 

@@ -33,7 +33,8 @@ struct MatchBegan {
   std::chrono::nanoseconds time;
 };
 
-using RobotInput = std::variant<HeadingSample, ExcludedTags, RecordingAsked, MatchBegan>;
+using RobotInput =
+    std::variant<HeadingSample, ExcludedTags, RecordingAsked, MatchBegan, OdometrySample>;
 
 /// Keeps of the robot's inputs what poses depend on. Any thread may call any member.
 class RobotInputLog {
@@ -44,7 +45,7 @@ class RobotInputLog {
   explicit RobotInputLog(Listener listener = [](const RobotInput&) {})
       : listener_(std::move(listener)) {}
 
-  /// Throws InputError for an impossible heading.
+  /// Throws InputError for an impossible heading or odometry.
   void add(const RobotInput& input);
 
   /// Says that the heading has not changed since that sample, and will not until that time.

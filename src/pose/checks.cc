@@ -34,6 +34,11 @@ void check_pose(const std::string& name, const Pose& pose) {
               std::sqrt(std::inner_product(q.begin(), q.end(), q.begin(), 0.0)), 0.98, 1.02);
 }
 
+void check_sigma(const std::string& name, const PoseSigma& sigma) {
+  check_range("the sigma_m of " + name, sigma.shift_m, 0, 1);
+  check_range("the sigma_deg of " + name, sigma.turn_deg, 0, 20);
+}
+
 void check_layout(const Layout& layout) {
   check_range("the field's length", layout.length_m, 0, kMaxDistanceM);
   check_range("the field's width", layout.width_m, 0, kMaxDistanceM);
@@ -43,6 +48,7 @@ void check_layout(const Layout& layout) {
     if (tag.id < 0) throw InputError(name + " has a negative id");
     check_pose(name, tag.pose);
     if (tag.size_m) check_size("the size of " + name, *tag.size_m);
+    if (tag.sigma) check_sigma(name, *tag.sigma);
     auto& families = families_of_id[tag.id];
     const bool is_new = families.insert(tag.family).second;
     if (!is_new || (families.size() > 1 && families.contains(std::nullopt))) {

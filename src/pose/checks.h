@@ -11,6 +11,7 @@ namespace tagd {
 
 void check_range(const std::string& name, double value, double low, double high);
 void check_pose(const std::string& name, const Pose& pose);
+void check_sigma(const std::string& name, const PoseSigma& sigma);
 void check_layout(const Layout& layout);
 void check_tag_sizes(std::span<const TagSize> sizes);
 

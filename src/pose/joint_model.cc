@@ -104,9 +104,9 @@ Rigid place_camera(const JointProblem& problem, int view, JointPoint& point) {
   by_body.rightCols<3>() *= body.rotation;
   chain.block<6, 6>(0, kFirstOfSpeed) =
       by_body * (problem.speed.sigmas * placed.delay_s).asDiagonal();
-  chain.block<6, 6>(0, first_of_mount) = problem.mount_sigmas.asDiagonal();
+  chain.block<6, 6>(0, first_of_mount) = placed.mount_sigmas.asDiagonal();
   const Vec6 mount_error =
-      problem.mount_sigmas.cwiseProduct(point.unknowns.segment<6>(first_of_mount));
+      placed.mount_sigmas.cwiseProduct(point.unknowns.segment<6>(first_of_mount));
   return stepped({}, mount_error) * camera.inverse();
 }
 

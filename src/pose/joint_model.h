@@ -23,6 +23,7 @@ struct PlacedView {
   const CameraView* view;
   Rigid body_from_camera;  ///< With the camera's optical axes.
   double delay_s = 0;      ///< From the time of the pose to the capture.
+  Vec6 mount_sigmas = Vec6::Zero();
 };
 
 /// Metres a second along the layout's axes, then radians a second about the body's.
@@ -35,7 +36,6 @@ struct JointProblem {
   std::vector<PlacedView> views;
   bool is_robot = false;  ///< Only then do the speed and the mounts count.
   Speed speed = {};
-  Vec6 mount_sigmas = Vec6::Zero();
   bool on_floor = false;
   std::optional<Heading> heading = std::nullopt;  ///< With all of its error in the deviation.
 };

@@ -29,10 +29,10 @@ const LayoutTag* find_tag(const std::vector<LayoutTag>& tags, Family family, int
   return nullptr;
 }
 
-std::optional<Sighting> sighting_of(const Detection& tag, const TagFit& fit, const Pose& place,
-                                    const Uncertainty& uncertainty) {
-  const Vec6 sigmas =
-      step_sigmas(uncertainty.layout_sigma_m, radians(uncertainty.layout_sigma_deg));
+std::optional<Sighting> sighting_of(const Detection& tag, const TagFit& fit,
+                                    const LayoutTag& mapped, const Uncertainty& uncertainty) {
+  const Vec6 sigmas = step_sigmas(
+      mapped.sigma.value_or(PoseSigma{uncertainty.layout_sigma_m, uncertainty.layout_sigma_deg}));
   const Eigen::Matrix<double, 8, 6> by_error = fit.by_step * sigmas.asDiagonal();
   const std::optional<Mat8> whiten =
       whitener(fit.noise + by_error.lazyProduct(by_error.transpose()));
@@ -40,7 +40,7 @@ std::optional<Sighting> sighting_of(const Detection& tag, const TagFit& fit, con
   return Sighting{.family = tag.family,
                   .id = tag.id,
                   .size_m = fit.size_m,
-                  .layout_from_tag = to_rigid(place) * facing_from_printed(),
+                  .layout_from_tag = to_rigid(mapped.pose) * facing_from_printed(),
                   .minima = fit.minima,
                   .pixels = fit.pixels,
                   .whitener = *whiten,
@@ -126,7 +126,7 @@ FramePoses PoseSolver::solve(std::span<const Detection> detections, int width, i
 
     const LayoutTag* mapped = find_tag(options.layout.tags, tag.family, tag.id);
     if (!fit || !mapped || std::ranges::count(excluded_ids, tag.id) > 0) continue;
-    if (const auto seen = sighting_of(tag, *fit, mapped->pose, options.uncertainty)) {
+    if (const auto seen = sighting_of(tag, *fit, *mapped, options.uncertainty)) {
       view.sightings.push_back(*seen);
     }
   }

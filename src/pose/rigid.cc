@@ -51,4 +51,15 @@ Vec6 step_sigmas(double shift_m, double turn_rad) {
   return Vec6(shift_m, shift_m, shift_m, turn_rad, turn_rad, turn_rad);
 }
 
+Vec6 step_sigmas(const PoseSigma& sigma) {
+  return step_sigmas(sigma.shift_m, radians(sigma.turn_deg));
+}
+
+Vec3 angles_of(const Mat3& rotation) {
+  // The roll follows from the yaw, so that the two agree even when x points straight up or down.
+  const double yaw_rad = std::atan2(rotation(1, 0), rotation(0, 0));
+  const Mat3 rest = rotation_by({0, 0, -yaw_rad}) * rotation;
+  return {std::atan2(-rest(1, 2), rest(1, 1)), std::atan2(-rest(2, 0), rest(0, 0)), yaw_rad};
+}
+
 }  // namespace tagd

@@ -15,6 +15,8 @@ using Mat6 = Eigen::Matrix<double, 6, 6>;
 
 constexpr double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 
+constexpr double degrees(double angle_rad) { return angle_rad * 180 / std::numbers::pi; }
+
 /// Takes points from a child frame into its parent, so `a_from_b * b_from_c` is `a_from_c`.
 struct Rigid {
   Mat3 rotation = Mat3::Identity();
@@ -51,5 +53,9 @@ Vec6 step_between(const Rigid& from, const Rigid& to);
 
 /// A step's standard deviations, if they are the same in all directions.
 Vec6 step_sigmas(double shift_m, double turn_rad);
+Vec6 step_sigmas(const PoseSigma& sigma);
+
+/// Roll, pitch and yaw in radians, as pose_from_angles takes them.
+Vec3 angles_of(const Mat3& rotation);
 
 }  // namespace tagd

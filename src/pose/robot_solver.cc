@@ -19,6 +19,7 @@ struct LatestFrame {
   std::shared_ptr<const CameraView> view;
   Rigid robot_from_camera;
   std::int64_t capture_ns = 0;
+  PoseSigma mount_sigma = {};
 };
 
 std::ptrdiff_t used_count(const std::optional<RobotPose>& pose) {
@@ -74,13 +75,15 @@ RobotSolver::~RobotSolver() = default;
 
 std::optional<RobotPose> RobotSolver::solve(const RobotFrame& frame, const FramePoses& poses) {
   check_pose("the mount", frame.mount);
+  if (frame.mount_sigma) check_sigma("the mount", *frame.mount_sigma);
   State& state = *state_;
   const RobotOptions& options = state.options;
   const auto delay_s = [&](const LatestFrame& latest) {
     return seconds_between(frame.capture_ns, latest.capture_ns);
   };
+  const PoseSigma usual_sigma = {options.mount_sigma_m, options.mount_sigma_deg};
   state.frames[frame.camera] = {poses.view, to_rigid(frame.mount) * forward_from_optical(),
-                                frame.capture_ns};
+                                frame.capture_ns, frame.mount_sigma.value_or(usual_sigma)};
   std::erase_if(state.frames, [&](const auto& entry) {
     return !entry.second.view || std::abs(delay_s(entry.second)) > kForgetAfterS;
   });
@@ -91,12 +94,11 @@ std::optional<RobotPose> RobotSolver::solve(const RobotFrame& frame, const Frame
     return std::nullopt;
   }
 
-  JointProblem problem = {
-      .views = {},
-      .is_robot = true,
-      .speed = state.trail.speed_at(frame.capture_ns),
-      .mount_sigmas = step_sigmas(options.mount_sigma_m, radians(options.mount_sigma_deg)),
-      .on_floor = options.on_floor};
+  JointProblem problem = {.views = {},
+                          .is_robot = true,
+                          .speed = state.trail.speed_at(frame.capture_ns),
+
+                          .on_floor = options.on_floor};
   if (frame.heading) {
     problem.heading = {frame.heading->yaw_rad,
                        std::hypot(frame.heading->sigma_rad, radians(options.heading_sigma_deg))};
@@ -104,7 +106,8 @@ std::optional<RobotPose> RobotSolver::solve(const RobotFrame& frame, const Frame
   std::vector<std::string> cameras;
   for (const auto& [camera, latest] : state.frames) {
     if (std::abs(delay_s(latest)) * 1000 > options.max_frame_gap_ms) continue;
-    problem.views.push_back({latest.view.get(), latest.robot_from_camera, delay_s(latest)});
+    problem.views.push_back({latest.view.get(), latest.robot_from_camera, delay_s(latest),
+                             step_sigmas(latest.mount_sigma)});
     cameras.push_back(camera);
   }
 

@@ -17,6 +17,7 @@ struct LayoutTag {
   Pose pose;
   std::optional<Family> family = std::nullopt;  ///< By default, any.
   std::optional<double> size_m = std::nullopt;
+  std::optional<PoseSigma> sigma = std::nullopt;  ///< By default, that of the Uncertainty.
 
   bool operator==(const LayoutTag&) const = default;
 };
@@ -38,9 +39,9 @@ TAGD_API Layout parse_layout(std::string_view text);
 /// The same for a file. Errors and warnings start with its path.
 TAGD_API Layout read_layout(const std::filesystem::path& path);
 
-/// A WPILib layout, with a tag's family and size where it has them. parse_layout turns it back into
-/// the same numbers, if there is a tag and each rotation is of length 1 with w not negative. Throws
-/// InputError for an impossible value.
+/// A WPILib layout, with a tag's family, size and sigma where it has them. parse_layout turns it
+/// back into the same numbers, if there is a tag and each rotation is of length 1 with w not
+/// negative. Throws InputError for an impossible value.
 TAGD_API std::string to_json(const Layout& layout);
 
 /// The side of the square through the corners, for some tags. A size for an id comes before the

@@ -31,6 +31,14 @@ struct Pose {
 TAGD_API Pose pose_from_angles(const std::array<double, 3>& translation_m, double roll_deg,
                                double pitch_deg, double yaw_deg);
 
+/// How far a place may be off: a standard deviation along each axis, and one about each.
+struct PoseSigma {
+  double shift_m = 0;
+  double turn_deg = 0;
+
+  bool operator==(const PoseSigma&) const = default;
+};
+
 /// A pose, and how far to trust it.
 struct PoseEstimate {
   Pose pose;

@@ -57,7 +57,8 @@ struct RobotFrame {
   std::string camera;  ///< A name that no other camera has.
   Pose mount;          ///< The camera in the robot, both with x forward, y left and z up.
   std::int64_t capture_ns = 0;
-  std::optional<Heading> heading = std::nullopt;  ///< At that time.
+  std::optional<Heading> heading = std::nullopt;        ///< At that time.
+  std::optional<PoseSigma> mount_sigma = std::nullopt;  ///< By default, that of the options.
 };
 
 struct RobotPose : LayoutPose {

@@ -42,7 +42,8 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"libswscale/", {"formats/video/ffmpeg_"}},
     {"opencv2/", {"formats/image/opencv_", "calibrate/board/opencv_", "calibrate/lens/opencv_"}},
     {"apriltag", {}},
-    {"Eigen/", {"pose/"}},
+    {"Eigen/", {"pose/", "calibrate/survey/"}},
+    {"ceres/", {"calibrate/survey/least_squares.cc"}},
 };
 
 struct Include {

@@ -102,7 +102,7 @@ TEST_F(SettingsTest, ReadsEachKindOfValueWithPathsFromTheFile) {
   EXPECT_EQ(front.values[kSensor.exposure_ms], 2.5);
   EXPECT_THAT(front.values[kV4l2.controls], ElementsAre(testing::Pair("power_line_frequency", 0),
                                                         testing::Pair("brightness", -5)));
-  EXPECT_EQ(front.values[kLiveCamera.time_offset_ms], -3);
+  EXPECT_EQ(front.values[kCamera.time_offset_ms], -3);
   EXPECT_EQ(front.values[kDetector.mode], Mode::kFast);
 
   const CameraSettings& rear = settings.cameras.at(1);

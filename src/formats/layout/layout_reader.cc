@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/document/document.h"
 #include "base/document/document_file.h"
@@ -31,6 +32,24 @@ Family family_from(const Value& name) {
   name.refuse("is '" + name.text() + "', which is no AprilTag family");
 }
 
+std::optional<Family> family_of_tag(const Value& entry) {
+  const auto name = entry.find({"family"});
+  return name ? std::optional(family_from(*name)) : std::nullopt;
+}
+
+/// The sigma of a tag that has been deleted from the file is passed over.
+void add_sigmas(const Value& list, std::vector<LayoutTag>& tags) {
+  std::map<std::pair<int, std::optional<Family>>, PoseSigma> sigmas;
+  for (const Value& entry : list.items()) {
+    sigmas[{entry["ID"].integer(), family_of_tag(entry)}] = {entry["sigma_m"].number(),
+                                                             entry["sigma_deg"].number()};
+  }
+  for (LayoutTag& tag : tags) {
+    if (const auto found = sigmas.find({tag.id, tag.family}); found != sigmas.end())
+      tag.sigma = found->second;
+  }
+}
+
 Layout from_wpilib(const Value& file) {
   Layout layout;
   if (const auto field = file.find({"field", "field-dimensions"})) {
@@ -51,10 +70,11 @@ Layout from_wpilib(const Value& file) {
     if (std::abs(rotation.norm() - 1) < kUnitTolerance && rotation.w() >= 0) {
       tag.pose.rotation = {rotation.w(), rotation.x(), rotation.y(), rotation.z()};
     }
-    if (const auto family = entry.find({"family"})) tag.family = family_from(*family);
+    tag.family = family_of_tag(entry);
     if (const auto size = entry.find({"size_m"})) tag.size_m = size->number();
     layout.tags.push_back(tag);
   }
+  if (const auto sigmas = file.find({"sigmas"})) add_sigmas(*sigmas, layout.tags);
   return layout;
 }
 

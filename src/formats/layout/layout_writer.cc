@@ -24,6 +24,21 @@ void write_tag(JsonWriter& json, const LayoutTag& tag) {
   json.close('}').close('}').close('}');
 }
 
+/// Apart from the tags, since WPILib's Java refuses an unknown key within one.
+void write_sigmas(JsonWriter& json, std::span<const LayoutTag> tags) {
+  if (std::ranges::none_of(tags, [](const LayoutTag& tag) { return tag.sigma.has_value(); }))
+    return;
+  json.key("sigmas").open('[');
+  for (const LayoutTag& tag : tags) {
+    if (!tag.sigma) continue;
+    json.open('{').key("ID").integer(tag.id);
+    if (tag.family) json.key("family").text(family_name(*tag.family));
+    json.key("sigma_m").exact(tag.sigma->shift_m).key("sigma_deg").exact(tag.sigma->turn_deg);
+    json.close('}');
+  }
+  json.close(']');
+}
+
 }  // namespace
 
 std::string to_json(const Layout& layout) {
@@ -33,7 +48,8 @@ std::string to_json(const Layout& layout) {
   json.key("length").exact(layout.length_m).key("width").exact(layout.width_m).close('}');
   json.key("tags").open('[');
   for (const LayoutTag& tag : layout.tags) write_tag(json, tag);
-  return json.close(']').close('}').take() + '\n';
+  write_sigmas(json.close(']'), layout.tags);
+  return json.close('}').take() + '\n';
 }
 
 }  // namespace tagd

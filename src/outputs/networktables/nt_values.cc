@@ -92,11 +92,14 @@ class Reader {
     if (!size) return scalar();
     if (*size > kMaxNtListItems) throw InputError("a list is too long");
     std::vector<std::int64_t> integers;
+    std::vector<double> reals;
     for (std::uint64_t i = 0; i < *size; ++i) {
       const Value item = scalar();
       if (const auto* number = std::get_if<std::int64_t>(&item)) integers.push_back(*number);
+      if (const auto* number = std::get_if<double>(&item)) reals.push_back(*number);
     }
-    return integers.size() == *size ? Value(std::move(integers)) : Value();
+    if (integers.size() == *size) return integers;
+    return reals.size() == *size ? Value(std::move(reals)) : Value();
   }
 
  private:

@@ -37,7 +37,8 @@ void append_nt_value(std::string& message, std::int64_t id, std::int64_t time_us
 struct NtUpdate {
   std::int64_t id = 0;
   std::int64_t time_us = 0;
-  std::variant<std::monostate, bool, double, std::int64_t, NtBytes, std::vector<std::int64_t>>
+  std::variant<std::monostate, bool, double, std::int64_t, NtBytes, std::vector<std::int64_t>,
+               std::vector<double>>
       value;
 
   /// For a subscriber, which gets no other value of that kind.

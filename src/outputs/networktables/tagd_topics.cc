@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/document/json_writer.h"
 #include "formats/wpilib/wpilib.h"
@@ -18,6 +19,18 @@ double heading_rad(const NtUpdate& update) {
   double angle_rad = 0;
   std::memcpy(&angle_rad, rotation->bytes.data(), sizeof angle_rad);
   return angle_rad;
+}
+
+/// From a Pose2d, or from a list of x, y and yaw.
+OdometrySample odometry_at(std::chrono::nanoseconds time, const NtUpdate& update) {
+  if (const auto* pose = std::get_if<NtBytes>(&update.value)) {
+    ByteReader fields(pose->bytes);
+    if (fields.rest().size() != 3 * sizeof(double)) throw InputError("the odometry is no Pose2d");
+    return {time, fields.number<double>(), fields.number<double>(), fields.number<double>()};
+  }
+  const auto& list = update.as<std::vector<double>>();
+  if (list.size() != 3) throw InputError("the odometry is not x, y and yaw");
+  return {time, list[0], list[1], list[2]};
 }
 
 /// Of a real match, by the bits of WPILib's control word.
@@ -133,6 +146,9 @@ void subscribe_to_robot(NtSession& session, const std::string& table,
   session.subscribe(table + kHeadingTopic, [&session, take](const NtUpdate& update) {
     const bool is_sample = update.time_us > 1;  // Not a default, nor the topic's end.
     if (is_sample) take(HeadingSample{session.from_server_us(update.time_us), heading_rad(update)});
+  });
+  session.subscribe(table + "/inputs/odometry", [&session, take](const NtUpdate& update) {
+    if (update.time_us > 1) take(odometry_at(session.from_server_us(update.time_us), update));
   });
   session.subscribe(table + "/inputs/excluded_tags", [take](const NtUpdate& update) {
     take(ExcludedTags{monotonic_now(), excluded_ids(update)});

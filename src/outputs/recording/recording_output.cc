@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/ros/odometry_message.h"
 #include "outputs/recording/record_table.h"
 #include "outputs/recording/recording_routes.h"
 
@@ -49,6 +50,7 @@ void RecordingOutput::publish(const Publication& publication) {
   job.options = options_;
   job.attachments = attachments_;
   job.messages = messages_;
+  job.odometry = std::exchange(odometry_, {});
   job.ends_file = !is_on_;
   if (std::exchange(is_file_open_, is_on_) || is_on_) worker_.push_over_oldest(std::move(job));
 }
@@ -58,6 +60,11 @@ void RecordingOutput::notify(const Event& event) {
   if (const auto* asked = std::get_if<RecordingAsked>(&event)) {
     const std::lock_guard lock(mutex_);
     is_on_ = is_wanted_ && asked->is_on;
+  }
+  if (const auto* sample = std::get_if<OdometrySample>(&event)) {
+    const std::lock_guard lock(mutex_);
+    if (odometry_.size() == kMaxWaitingOdometry) odometry_.pop_front();
+    if (is_on_) odometry_.push_back(*sample);
   }
 }
 
@@ -110,12 +117,15 @@ std::optional<OutputStatus> RecordingOutput::status() const {
 }
 
 void RecordingOutput::write(Job& job, const std::stop_token& /*stop*/) {
-  write_(job.options,
-         {.number = job.report.frame,
-          .time = std::chrono::nanoseconds(job.report.capture_ns),
-          .messages = job.messages->of(std::move(job.image), job.report, job.pose_inputs),
-          .attachments = job.attachments,
-          .ends_file = job.ends_file});
+  std::vector<RosMessage> messages;
+  std::ranges::transform(job.odometry, std::back_inserter(messages), odometry_message);
+  std::ranges::move(job.messages->of(std::move(job.image), job.report, job.pose_inputs),
+                    std::back_inserter(messages));
+  write_(job.options, {.number = job.report.frame,
+                       .time = std::chrono::nanoseconds(job.report.capture_ns),
+                       .messages = std::move(messages),
+                       .attachments = job.attachments,
+                       .ends_file = job.ends_file});
 }
 
 OutputKind recording_output() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <future>
 #include <mutex>
 
@@ -19,6 +20,9 @@ class RecordingOutput : public Output {
  public:
   static constexpr std::size_t kMaxQueuedFrames = 1024;
   static constexpr std::size_t kMaxQueuedBytes = 64 << 20;
+
+  /// Odometry is written with the next frame. Beyond this, the oldest samples go.
+  static constexpr std::size_t kMaxWaitingOdometry = 512;
 
   /// Runs on the output's own thread, and throws Error for a frame that it loses.
   using Write = std::function<void(const RecordOptions&, const FrameRecord&)>;
@@ -40,6 +44,7 @@ class RecordingOutput : public Output {
     RecordOptions options = {};
     Attachments attachments = {};
     std::shared_ptr<const FrameMessages> messages = {};
+    std::deque<OdometrySample> odometry = {};
     bool ends_file = false;
   };
 
@@ -54,11 +59,12 @@ class RecordingOutput : public Output {
   std::stop_source stop_finishing_;
   std::future<void> finishing_;
 
-  mutable std::mutex mutex_;  ///< Guards the next seven.
+  mutable std::mutex mutex_;  ///< Guards the next eight.
   std::filesystem::path folder_;
   RecordOptions options_;
   Attachments attachments_;
   std::shared_ptr<const FrameMessages> messages_;
+  std::deque<OdometrySample> odometry_;
   bool is_wanted_ = false;  ///< The settings or the dashboard have asked for this folder.
   bool is_on_ = false;
   bool is_file_open_ = false;  ///< Or will be, once the queue is written.

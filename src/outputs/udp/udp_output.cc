@@ -106,9 +106,11 @@ class UdpOutput : public Output {
   std::string answer(std::string_view datagram) try {
     const std::chrono::nanoseconds now = monotonic_now();
     const UdpRequest request = parse_udp_request(datagram);
-    if (request.heading_rad) {
-      const auto time = request.time_ns ? 1ns * *request.time_ns : now - from_ms(request.age_ms);
-      inputs_.add(HeadingSample{time, *request.heading_rad});
+    const auto time = request.time_ns ? 1ns * *request.time_ns : now - from_ms(request.age_ms);
+    if (request.heading_rad) inputs_.add(HeadingSample{time, *request.heading_rad});
+    if (request.odometry) {
+      const auto [x_m, y_m, yaw_rad] = *request.odometry;
+      inputs_.add(OdometrySample{time, x_m, y_m, yaw_rad});
     }
     if (!request.ping) return {};
     JsonWriter pong;

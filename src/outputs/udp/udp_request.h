@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -12,6 +13,7 @@ struct UdpRequest {
   std::optional<std::int64_t> time_ns;
   double age_ms = 0;
   std::optional<std::int64_t> ping;
+  std::optional<std::array<double, 3>> odometry;  ///< x_m, y_m and yaw_rad.
 };
 
 /// Throws InputError.

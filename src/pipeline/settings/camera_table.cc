@@ -33,6 +33,14 @@ ValueType<Pose> a_mount() {
       read_mount};
 }
 
+ValueType<PoseSigma> a_pose_sigma() {
+  return {"METRES,DEGREES", [](const RawValue& list) {
+            const std::vector<RawValue> parts = list.items();
+            if (parts.size() != 2) list.fail("it takes two numbers: METRES,DEGREES");
+            return PoseSigma{parts[0].number(0, 1), parts[1].number(0, 20)};
+          }};
+}
+
 void check_sensor_settings(const SettingValues& camera) {
   if (camera.has(kSensor.width) == camera.has(kSensor.height)) return;
   camera.has(kSensor.width) ? camera.fail(kSensor.width, "give height too")

@@ -14,6 +14,9 @@ enum class Pace : std::uint8_t {
 /// Takes x_m, y_m, z_m, roll_deg, pitch_deg and yaw_deg as keys, or from a flag as a list.
 ValueType<Pose> a_mount();
 
+/// Takes metres and degrees.
+ValueType<PoseSigma> a_pose_sigma();
+
 /// For every camera. Each kind of source brings more.
 struct CameraTable : SettingTable {
   Setting<std::string> name =
@@ -32,6 +35,13 @@ struct CameraTable : SettingTable {
   Setting<Pose> mount = row(
       "mount", a_mount(), kUnset, Restart::kNothing,
       "Where the camera is on the robot, with x forward, y left and z up. It gives robot_pose.");
+  Setting<PoseSigma> mount_sigma =
+      row("mount_sigma", a_pose_sigma(), otherwise("mount_sigma_m and mount_sigma_deg"),
+          Restart::kNothing, "How far this camera may be from its mount.");
+  Setting<double> time_offset_ms =
+      row("time_offset_ms", a_number(-1000, 1000), otherwise("0, or for a recording its own"),
+          Restart::kNothing,
+          "Is added to each capture time, in place of what a recording was made with.");
 };
 
 inline constexpr double kMinExposureMs = 0.1;
@@ -66,8 +76,6 @@ inline constexpr std::int64_t kUsualHungAfterMs = 500;
 
 /// For a live camera.
 struct LiveTable : SettingTable {
-  Setting<double> time_offset_ms = row("time_offset_ms", a_number(-1000, 1000), usually("0"),
-                                       Restart::kNothing, "Is added to each capture time.");
   Setting<std::int64_t> hung_after_ms =
       row("hung_after_ms", an_integer(50, 60'000),
           otherwise("500, or three frame times or exposures if that is longer"), Restart::kNothing,

@@ -153,7 +153,7 @@ void Pipeline::replay() {
     frame.origin = camera->name;
     if (!is_recorded) {
       frame.index = count;
-      frame.time = now;
+      frame.time = now + from_ms(camera->values[kCamera.time_offset_ms]);
       frame.starts_run = false;
     }
     worker.monitor().set_state(CameraState::kStreaming);

@@ -6,6 +6,7 @@
 #include "formats/recording/recording_names.h"
 #include "formats/result/json_report.h"
 #include "formats/ros/camera_info.h"
+#include "formats/ros/odometry_message.h"
 #include "formats/ros/ros_messages.h"
 
 namespace tagd {
@@ -25,6 +26,7 @@ std::optional<RecordedFrame> RecordingReader::next() {
     }
     if (is_ros_type(channel.type, kCameraInfoType))
       lenses_.add(channel.topic, unpacked(message->data));
+    if (is_ros_type(channel.type, kOdometryType)) add_odometry(*message);
     if (channel.topic.ends_with(kPoseInputsTopic)) {
       frame.inputs = parse_pose_inputs(parse_text(message->data));
     } else {
@@ -50,6 +52,7 @@ void RecordingReader::look_ahead_for_lenses() {
     // Playing it will tell what is wrong.
   }
   topics_.clear();
+  odometry_.clear();
   bag_->rewind();
 }
 
@@ -67,6 +70,10 @@ void RecordingReader::add_image(const McapMessage& message, Topic& topic, Record
     frame.original_topic = original->second;
   }
   frame.index = is_tagds_own() ? message.sequence : topic.frames;
+  if (const McapMap* attachments = bag_->attachments()) {
+    frame.offset = offsets_.of(frame.original_topic.empty() ? frame.topic : frame.original_topic,
+                               *attachments);
+  }
   try {
     const std::string_view cdr = unpacked(message.data);
     frame.is_depth = is_depth_image(channel.type, channel.topic, cdr);
@@ -81,6 +88,14 @@ void RecordingReader::add_image(const McapMessage& message, Topic& topic, Record
     topic.is_unreadable = topic.frames == 0;
   }
   ++topic.frames;
+}
+
+void RecordingReader::add_odometry(const McapMessage& message) try {
+  if (odometry_topic_.empty()) odometry_topic_ = message.channel->topic;
+  if (message.channel->topic == odometry_topic_ && odometry_.size() < kMaxOdometry)
+    odometry_.push_back(parse_odometry_message(unpacked(message.data)));
+} catch (const InputError&) {
+  // Only a survey needs it, and that bridges a gap.
 }
 
 /// Throws InputError for a format from the future.

@@ -2,12 +2,15 @@
 
 #include <filesystem>
 #include <map>
+#include <utility>
 
 #include "formats/camera_image.h"
 #include "formats/mcap/bag.h"
+#include "formats/odometry_sample.h"
 #include "formats/recording/pose_inputs.h"
 #include "formats/result/frame_report.h"
 #include "sources/recording/recorded_lenses.h"
+#include "sources/recording/recorded_offsets.h"
 
 namespace tagd {
 
@@ -24,6 +27,7 @@ struct RecordedFrame {
   std::string original_topic = {};  ///< With the camera's name as it is, if ROS would refuse that.
   std::optional<PoseInputs> inputs = {};
   std::string result_json = {};
+  std::chrono::nanoseconds offset = {};  ///< The time_offset_ms that is in its time.
 
   /// What tagd made of the frame at the time. Throws InputError if that is damaged.
   [[nodiscard]] std::optional<FrameReport> result() const;
@@ -41,6 +45,11 @@ class RecordingReader {
   /// Call it before the first frame. Drivers send a CameraInfo after its image, or once a second.
   void look_ahead_for_lenses();
 
+  /// What has been passed since the last call, of the file's first topic with odometry. Beyond
+  /// kMaxOdometry samples, the newest are lost.
+  std::vector<OdometrySample> take_odometry() { return std::exchange(odometry_, {}); }
+  static constexpr std::size_t kMaxOdometry = 65'536;
+
   /// As far as the file has been read.
   RecordedLenses& lenses() { return lenses_; }
 
@@ -55,11 +64,15 @@ class RecordingReader {
 
   std::string_view unpacked(std::string_view message);
   void add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame);
+  void add_odometry(const McapMessage& message);
   [[nodiscard]] bool is_tagds_own() const;
 
   std::unique_ptr<Bag> bag_;
   std::string unpacked_;
   RecordedLenses lenses_;
+  RecordedOffsets offsets_;
+  std::string odometry_topic_;
+  std::vector<OdometrySample> odometry_;
   std::map<const McapChannel*, Topic> topics_;
 };
 

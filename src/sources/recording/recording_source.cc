@@ -82,6 +82,8 @@ class RecordingSource : public Source {
             .topic = frame.topic,
             .recorded_inputs = frame.inputs,
             .lens = lens_of(frame.topic),
+            .recorded_offset = frame.offset,
+            .odometry = reader_.take_odometry(),
             .run = run};
   } catch (const InputError& error) {
     throw BadFrame(frame.topic + ": " + error.what() + " at frame " + std::to_string(frame.index));

@@ -1,0 +1,248 @@
+#include "calibrate/survey/advice.h"
+
+#include "base/text.h"
+#include "calibrate/survey/placing.h"
+
+namespace tagd {
+namespace {
+
+/// A value is mostly its prior if its sigma is still more than this share of the prior's.
+constexpr double kMaxShareOfPrior = 0.5;
+
+constexpr int kLeastFrames = 30;
+constexpr double kMaxTagSigmaM = 0.015;
+constexpr double kMaxErrorPx = 1;
+constexpr double kMaxOutlierShare = 0.1;
+
+class Adviser {
+ public:
+  Adviser(Model& model, const Certainty& certainty, SurveyResult& result)
+      : model_(model), certainty_(certainty), result_(result), sights_(sights_that_fit(model)) {}
+
+  void advise() {
+    result_.warnings = model_.warnings;
+    if (model_.input->is_robot) advise_on_cameras(advise_on_robot());
+    advise_on_tags();
+    advise_on_groups();
+    advise_on_layout();
+    advise_on_fit();
+  }
+
+ private:
+  void unobservable(std::string sentence) { result_.unobservable.push_back(std::move(sentence)); }
+  void warn(std::string sentence) { result_.warnings.push_back(std::move(sentence)); }
+
+  /// Whether all cameras may still be off together in that unknown.
+  [[nodiscard]] bool is_open_for_all(Eigen::Index unknown) const {
+    double variance = 0;
+    double prior_variance = 0;
+    for (std::size_t one = 0; one < model_.cameras.size(); ++one) {
+      if (result_.cameras[one].frames == 0) continue;
+      prior_variance += squared(prior_sigmas(model_, model_.cameras[one])[unknown]);
+      for (std::size_t other = 0; other < model_.cameras.size(); ++other) {
+        if (result_.cameras[other].frames > 0)
+          variance += certainty_.of_cameras(one, other, Gauge::kFree)(unknown, unknown);
+      }
+    }
+    return variance > squared(kMaxShareOfPrior) * prior_variance;
+  }
+
+  /// Returns the unknowns that it has spoken of.
+  std::vector<Eigen::Index> advise_on_robot() {
+    if (!model_.has_odometry()) {
+      unobservable(
+          "Without odometry, nothing shows where the robot's origin and heading lie among its "
+          "cameras, or "
+          "how late all cameras are together. On average, the mounts' x, y and yaw and the time "
+          "offsets "
+          "keep what was typed. To measure them, record the odometry too.");
+      return {0, 1, 5, 9};
+    }
+    std::vector<Eigen::Index> spoken_of;
+    if (is_open_for_all(0) || is_open_for_all(1)) {
+      unobservable(
+          "The robot hardly turned, so nothing shows the mounts' x and y offsets from its origin. "
+          "On average, "
+          "they keep what was typed. Spin the robot both ways while it sees tags.");
+      spoken_of = {0, 1};
+    }
+    if (is_open_for_all(5)) {
+      unobservable(
+          "The robot hardly travelled, so nothing shows which way is forward. On average, the "
+          "mounts' yaws "
+          "keep what was typed. Drive several metres while it sees tags.");
+      spoken_of.push_back(5);
+    }
+    if (!model_.knows_odometry_clock() || is_open_for_all(9)) {
+      unobservable(
+          "Nothing shows how late all cameras are together, so on average the time offsets keep "
+          "what was typed. " +
+          std::string(model_.knows_odometry_clock()
+                          ? "Start, stop and turn briskly while the robot sees tags."
+                          : "The odometry is on another clock; have the robot send it to tagd "
+                            "while you record."));
+      spoken_of.push_back(9);
+    }
+    return spoken_of;
+  }
+
+  void advise_on_cameras(const std::vector<Eigen::Index>& spoken_of) {
+    constexpr std::array kNames = {"x",   "y",    "z",    "tilt", "tilt",
+                                   "yaw", "lens", "lens", "lens", "time offset"};
+    for (std::size_t i = 0; i < model_.cameras.size(); ++i) {
+      const std::string name = "Camera '" + result_.cameras[i].name + "'";
+      if (result_.cameras[i].frames == 0) {
+        unobservable(
+            name + " saw no tag, and keeps all that was typed. Turn it towards tags as you drive.");
+        continue;
+      }
+      const CameraVector priors = prior_sigmas(model_, model_.cameras[i]);
+      const Certainty::CameraMatrix covariance = certainty_.of_cameras(i, i, Gauge::kAsTyped);
+      std::vector<std::string> open;
+      for (Eigen::Index unknown = 0; unknown < kCameraUnknowns; ++unknown) {
+        const bool is_open =
+            std::sqrt(covariance(unknown, unknown)) > kMaxShareOfPrior * priors[unknown];
+        const bool is_new = open.empty() || open.back() != kNames.at(unknown);
+        if (is_open && is_new && !is_typed_tightly(priors, unknown) &&
+            std::ranges::count(spoken_of, unknown) == 0)
+          open.emplace_back(kNames.at(unknown));
+      }
+      if (open.empty()) continue;
+      std::string list;
+      for (const std::string& one : open) list.append(list.empty() ? "" : ", ").append(one);
+      unobservable(name +
+                   " saw too little to measure these, which stay near what was typed: " + list +
+                   ". Drive so that it sees several tags, near and far, while another camera sees "
+                   "some too.");
+    }
+  }
+
+  /// As an earlier survey leaves it. That this one adds little is then no shortcoming.
+  static bool is_typed_tightly(const CameraVector& priors, Eigen::Index unknown) {
+    CameraVector tight;
+    tight << step_sigmas(0.008, radians(0.3)), 0.002, 2, 2, 0;
+    return priors[unknown] < tight[unknown];
+  }
+
+  void advise_on_tags() {
+    std::vector<int> unseen;
+    std::vector<int> guessed;
+    std::vector<int> added;
+    std::vector<int> left_out;
+    for (std::size_t i = 0; i < model_.tags.size(); ++i) {
+      const ModelTag& tag = model_.tags[i];
+      const std::size_t views = sights_[i].size();
+      if (tag.twin_of || tag.is_ambiguous) continue;
+      if (tag.typed == nullptr && !is_mapped(model_, i, views)) {
+        if (tag.is_placed || model_.input->is_robot) left_out.push_back(tag.id);
+        continue;
+      }
+      if (tag.typed == nullptr && !model_.input->layout.tags.empty()) added.push_back(tag.id);
+      if (tag.size_m == 0) {
+        unseen.push_back(tag.id);
+      } else if (views < kLeastViewsToMove || certainty_.alone_m(i) > kMaxTagSigmaM) {
+        guessed.push_back(tag.id);
+      }
+    }
+    if (!unseen.empty())
+      unobservable("No frame shows " + name_tags(unseen) + ". The layout keeps what was typed.");
+    if (!guessed.empty()) {
+      unobservable("Too few views, or only distant ones, show " + name_tags(guessed) +
+                   ". Such a place is a guess, or stays as typed. Pass nearer, and from more than "
+                   "one side.");
+    }
+    if (!added.empty()) warn("The layout did not have " + name_tags(added) + ", and now does.");
+    if (!left_out.empty())
+      warn("The layout does not get " + name_tags(left_out) +
+           ", since too few views agree on one place.");
+  }
+
+  /// A robot's path joins what no single frame does.
+  void advise_on_groups() {
+    const auto groups = groups_of_tags(model_);
+    if (model_.input->is_robot || groups.size() < 2) return;
+    const auto is_origin = [&](std::size_t tag) { return model_.tags[tag].is_origin; };
+    const auto main = std::ranges::find_if(
+        groups, [&](const auto& group) { return std::ranges::any_of(group, is_origin); });
+    for (const std::vector<std::size_t>& group : groups) {
+      if (&group == &(main != groups.end() ? *main : groups.front())) continue;
+      std::vector<int> ids;
+      for (const std::size_t tag : group) ids.push_back(model_.tags[tag].id);
+      unobservable("No frame connects the group of " + name_tags(ids) + " to the other tags, so " +
+                   (model_.tags[group.front()].is_placed ? "only the layout says where it lies"
+                                                         : "the map leaves it out") +
+                   ". Take pictures that show tags of both groups at once.");
+    }
+  }
+
+  /// A tag's size is the survey's only ruler, so a wrong one scales the whole map.
+  void advise_on_layout() {
+    std::vector<const SurveyedTag*> tags;
+    for (const SurveyedTag& tag : result_.tags) {
+      if (tag.has_moved && tag.typed && tag.shift_m > 0) {
+        const Vec6 step = step_between(to_rigid(*tag.typed), to_rigid(tag.place.pose));
+        warn("Tag " + std::to_string(tag.place.id) + " is " + with_decimals(1e3 * tag.shift_m, 0) +
+             " mm and " + with_decimals(degrees(step.tail<3>().norm()), 1) +
+             " degrees from where the layout had it. It may have been knocked.");
+      } else if (tag.typed && tag.shift_m > 0) {
+        tags.push_back(&tag);
+      }
+    }
+    if (tags.size() < 4) return;
+    Eigen::Matrix3Xd typed(3, tags.size());
+    Eigen::Matrix3Xd found(3, tags.size());
+    for (Eigen::Index i = 0; i < typed.cols(); ++i) {
+      typed.col(i) = to_rigid(*tags[i]->typed).translation;
+      found.col(i) = to_rigid(tags[i]->place.pose).translation;
+    }
+    typed.colwise() -= Vec3(typed.rowwise().mean());
+    found.colwise() -= Vec3(found.rowwise().mean());
+    const double scale = found.norm() / typed.norm();
+    const double scale_sigma = model_.input->layout_sigma.shift_m / typed.norm();
+    if (std::abs(scale - 1) > std::max(4 * scale_sigma, 0.003)) {
+      warn("The map came out " + with_decimals(100 * std::abs(scale - 1), 1) +
+           (scale > 1 ? "% larger" : "% smaller") + " than the layout. The prints are probably " +
+           with_decimals(100 / scale, 1) + "% of tag_size: measure one, and survey again.");
+    } else if (model_.noise.layout > 2) {
+      warn("Most tags are about " + with_decimals(model_.noise.layout, 0) +
+           " times as far from their places as the layout's sigmas allow.");
+    }
+  }
+
+  void advise_on_fit() {
+    int frames = 0;
+    for (const SurveyedCamera& camera : result_.cameras) frames += camera.frames;
+    if (model_.input->is_robot && frames < kLeastFrames) {
+      warn("There are too few views: only " + std::to_string(frames) +
+           " frames show tags that fit, so most values stay near what was typed. Record a lap of "
+           "half a minute.");
+    }
+    double views = 0;
+    double outliers = 0;
+    const auto all = model_.sights_by_tag();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (!model_.tags[i].is_placed) continue;
+      views += static_cast<double>(all[i].size());
+      outliers += static_cast<double>(all[i].size() - sights_[i].size());
+    }
+    if (result_.error_px > kMaxErrorPx || outliers > kMaxOutlierShare * views) {
+      warn("The fit is poor: the corners are off by " + with_decimals(result_.error_px, 2) +
+           " pixels, and " + with_decimals(100 * outliers / views, 0) +
+           "% of the views fit nothing. Check the calibrations, the tags' sizes, and that no "
+           "camera is loose.");
+    }
+  }
+
+  Model& model_;
+  const Certainty& certainty_;
+  SurveyResult& result_;
+  const std::vector<std::vector<Sight>> sights_;
+};
+
+}  // namespace
+
+void add_advice(Model& model, const Certainty& certainty, SurveyResult& result) {
+  Adviser(model, certainty, result).advise();
+}
+
+}  // namespace tagd

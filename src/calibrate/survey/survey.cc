@@ -1,0 +1,88 @@
+#include "calibrate/survey/survey.h"
+
+#include "calibrate/survey/adjustment.h"
+#include "calibrate/survey/advice.h"
+#include "calibrate/survey/findings.h"
+#include "calibrate/survey/noise.h"
+#include "calibrate/survey/placing.h"
+#include "calibrate/survey/robot_start.h"
+#include "calibrate/survey/twins.h"
+
+namespace tagd {
+namespace {
+
+constexpr int kMaxRounds = 14;
+
+void make_first_guess(Model& model) {
+  if (model.frames.empty()) throw InputError("too few views: no frame shows a tag of a known size");
+  if (!model.input->is_robot) split_tags_by_neighbours(model);
+  choose_origin(model);
+  place_frames(model);
+  if (std::ranges::none_of(model.frames, &ModelFrame::is_placed))
+    throw InputError("too few views: no frame shows a tag of the layout; is it the right layout?");
+  if (model.input->is_robot) return start_robot(model);
+  place_new_tags(model);
+  merge_unplaced_twins(model);
+  place_frames(model);
+  place_new_tags(model);
+}
+
+/// Adjusts with ever less tolerance, so that the outliers stand out only once all else fits.
+void settle(Model& model, const SurveyProgress& progress) {
+  for (int round = 0; round < kMaxRounds; ++round) {
+    progress(1 - std::pow(0.8, round));
+    adjust(model);
+    if (round == 1) place_new_tags(model);
+    const bool has_leapt = leap_to_better_places(model);
+    if (!narrow_noise(model) && !has_leapt && round > 1) break;
+  }
+  adjust(model);
+}
+
+/// With all else fixed by the other frames, only where the held-out ones were taken may fit them.
+std::optional<double> held_out_error_px(Model model) {
+  const auto sights = sights_that_fit(model);
+  adjust(model, Scope::kWithoutHeldOutFrames);
+  adjust(model, Scope::kOnlyWhereFramesWereTaken);
+  std::vector<Sight> held_out;
+  for (const std::vector<Sight>& of_tag : sights) {
+    std::ranges::copy_if(of_tag, std::back_inserter(held_out), [](const Sight& sight) {
+      return sight.frame->is_held_out && (sight.frame->stretch || sight.frame->views.size() > 1);
+    });
+  }
+  return held_out.empty() ? std::nullopt : std::optional(rms_error_px(model, held_out));
+}
+
+}  // namespace
+
+void require_survey() {}
+
+SurveyResult survey(const SurveyInput& input, const SurveyProgress& progress) {
+  const auto between = [&](double from, double to) {
+    return [&progress, from, to](double share) { progress(std::lerp(from, to, share)); };
+  };
+  Model model(input);
+  make_first_guess(model);
+  settle(model, between(0, 0.6));
+  if (close_loops(model)) {
+    model.noise.corner_px = Noise().corner_px;
+    settle(model, between(0.6, 0.7));
+  }
+  if (split_tags_by_outliers(model)) {
+    model.noise.corner_px *= 25;
+    settle(model, between(0.7, 0.8));
+  }
+  judge_twins(model);
+  adjust(model);
+
+  progress(0.8);
+  const std::optional<double> held_out_px = held_out_error_px(model);
+  progress(0.9);
+  const Certainty certainty(model);
+  SurveyResult result = findings_of(model, certainty);
+  result.held_out_error_px = held_out_px;
+  add_advice(model, certainty, result);
+  return result;
+}
+
+}  // namespace tagd
