@@ -8,6 +8,10 @@ foreach(folder base detect pose formats draw calibrate pipeline sources outputs 
   add_subdirectory(${folder})
 endforeach()
 
+if(TAGD_SURVEY)
+  add_subdirectory(survey)
+endif()
+
 # Of the whole.
 foreach(folder extending guest install interop layering release)
   add_subdirectory(${folder})

@@ -67,6 +67,27 @@ cameras:
   TempFolder folder_;
 };
 
+TEST_F(Replays, ATimeOffsetTakesThePlaceOfTheRecordedOne) {
+  const auto first_ns = [&](const char* recording, const std::string& flag) {
+    return run_tagd({"detect", "--mode=fast", "--topic=front", flag, folder_.path(recording)})
+        .reports()
+        .at(0)
+        .capture_ns;
+  };
+  EXPECT_EQ(first_ns("bag", "--time_offset_ms=-12.5"), 987'500'000);
+
+  const std::string settings = folder_.write(
+      "late.yaml",
+      "cameras: [{name: left, source: bag}, {name: front, source: bag, time_offset_ms: -20}]");
+  ASSERT_EQ(
+      run_tagd({"run", "--config=" + settings, "--mode=fast", "--record=" + folder_.path("again")})
+          .status,
+      0);
+  EXPECT_EQ(first_ns("again", "--threads=1"), 980'000'000);
+  EXPECT_EQ(first_ns("again", "--time_offset_ms=-20"), 980'000'000);
+  EXPECT_EQ(first_ns("again", "--time_offset_ms=3"), 1'003'000'000);
+}
+
 TEST_F(Replays, DetectAndRunFuseAlikeAtAnyPace) {
   const std::vector<std::string> results = results_of({"detect", config("bag")});
   ASSERT_EQ(results.size(), 2 * kFramesEach);

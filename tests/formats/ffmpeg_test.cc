@@ -124,6 +124,17 @@ TEST_F(Videos, DamageIsReportedAndTheRestIsReadAtItsOwnTimes) {
   }
 }
 
+TEST_F(Videos, KeepTheirTimesWhenTheFirstFrameIsLost) {
+  for (const char* extension : {".mp4", ".mkv"}) {
+    SCOPED_TRACE(extension);
+    std::string bytes = encode(extension, "-c:v libx264 -qp 5 -g 4 -cluster_time_limit 1");
+    const Reading reading = read_bytes(bytes.replace(3000, 2000, 2000, '\0'));
+    EXPECT_THAT(reading.errors, testing::Contains(HasSubstr("damaged at frame 0")));
+    ASSERT_THAT(reading.frames, testing::Not(testing::IsEmpty()));
+    EXPECT_EQ(reading.frames.back().time, (kFrameCount - 1) * 40ms);
+  }
+}
+
 TEST_F(Videos, AStreamThatWasJoinedLatePlaysFromItsFirstKeyFrame) {
   const std::string bytes = encode(".ts", "-c:v libx264 -qp 5 -g 10 -sc_threshold 0");
   const Reading reading = read_bytes(bytes.substr(bytes.size() / 4 / 188 * 188));
@@ -151,6 +162,9 @@ TEST_F(Videos, ComeThroughAPipe) {
     ASSERT_EQ(reading.frames.size(), kFrameCount);
     EXPECT_LT(largest_difference(reading.frames[7], frame(7)), 40);
   }
+  const std::string y4m = encode(".y4m", "");
+  EXPECT_THAT(read_piped(y4m.substr(0, y4m.size() - 9)).errors,
+              ElementsAre(HasSubstr("truncated")));
   EXPECT_THAT(read_piped("").errors, ElementsAre(HasSubstr("nothing came")));
   EXPECT_THAT(read_piped("raw pixels").errors, ElementsAre(HasSubstr("-f yuv4mpegpipe")));
 }

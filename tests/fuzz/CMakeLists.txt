@@ -24,7 +24,7 @@ target_link_libraries(fuzz_seeds PRIVATE
   tagd::kinds tagd::test_files PkgConfig::Compressors)
 add_dependencies(fuzzers fuzz_seeds)
 
-foreach(format camera_info cut_recording jpeg)
+foreach(format camera_info cut_recording jpeg odometry)
   tagd_fuzzer(${format} ${format}_fuzzer.cc tagd::formats tagd::test_files)
 endforeach()
 

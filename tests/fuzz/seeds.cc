@@ -9,6 +9,7 @@
 #include "base/bytes.h"
 #include "formats/mcap/mcap_scanner.h"
 #include "formats/ros/camera_info.h"
+#include "formats/ros/odometry_message.h"
 #include "outputs/networktables/nt_values.h"
 #include "outputs/recording/recorder.h"
 #include "tests/support/encoders.h"
@@ -83,6 +84,22 @@ void write_seeds(const std::filesystem::path& folder) {
   write("mjpeg", jpeg + jpeg + std::string(3, '\0') + jpeg);
   const Lens lens = {640, 480, LensModel::kStandard, 500, 500, 320, 240, {0.1}};
   write("camera_info", camera_info_message("a", lens, {}).cdr);
+
+  write("odometry", odometry_message({}).cdr);
+  write("odometry", "time_s;\"x_m\";y_m;yaw_deg\r\n0;0;0;0\r\n0,02;1,5;0;90\r\n");
+  const std::string start = ByteWriter()
+                                .number<std::uint8_t>(0)
+                                .number<std::uint32_t>(1)
+                                .sized("a")
+                                .sized("double[]")
+                                .sized("")
+                                .take();
+  ByteWriter log;
+  log.raw("WPILOG").number<std::uint16_t>(0x100).sized("").number<std::uint16_t>(0);
+  log.number<std::uint16_t>(start.size()).raw(start);
+  for (const int time_us : {0, 20'000})
+    log.raw("\x10\x01\x18").number<std::uint16_t>(time_us).raw(std::string(24, '\0'));
+  write("odometry", log.take());
 
   std::string values;
   append_nt_value(values, kNtClockId, 5'000'000, std::int64_t{1'000'000});

@@ -246,6 +246,28 @@ class RobotTest(unittest.TestCase):
 
         eventually(has_lapsed)
 
+    def test_odometry_is_recorded_with_its_own_time(self) -> None:
+        poses = SERVER.getStructTopic("/a/inputs/odometry", geometry.Pose2d).publish()
+        lists = SERVER.getDoubleArrayTopic("/b/inputs/odometry").publish()
+        for table, send in (
+            ("/a", lambda: poses.set(geometry.Pose2d(1.5, -2.25, geometry.Rotation2d()))),
+            ("/b", lambda: lists.set([1.5, -2.25, 0])),
+        ):
+            outputs = f"networktables: {{server: 127.0.0.1, table: {table}}}\n"
+            daemon = Daemon(self, SIMULATOR + outputs + "record: {folder: kept}")
+            eventually(daemon.results)
+            sent_s = time.monotonic()
+            send()
+
+            def stamp(folder: Any = daemon.folder / "kept") -> Any:
+                data = b"".join(file.read_bytes() for file in folder.glob("*.mcap"))
+                at = data.find(struct.pack("<2d", 1.5, -2.25))
+                return at > 0 and struct.unpack_from("<iI", data, data.rfind(b"odom\0", 0, at) - 12)
+
+            seconds, nanoseconds = eventually(stamp)
+            self.assertAlmostEqual(seconds + nanoseconds / 1e9, sent_s, delta=0.05)
+            daemon.stop()
+
     def test_photonlibs_clock_is_asked_on_its_own_port(self) -> None:
         camera = PhotonCamera("moved")
         other = ntcore.NetworkTableInstance.create()

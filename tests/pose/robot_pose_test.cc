@@ -158,6 +158,23 @@ TEST_F(Robot, CovarianceIsHonestAboutMounts) {
   EXPECT_NEAR(inside / kTrials, 0.95, 0.04);
 }
 
+TEST_F(Robot, ATagsOrAMountsOwnSigmaTakesThePlaceOfTheUsual) {
+  const auto variance_m2 = [&](const Layout& layout) {
+    camera_solver_ = PoseSolver({wide_lens(), {}, layout, {.lens_sigma_percent = 0}});
+    solver_ = RobotSolver();
+    const FramePoses poses = see(0, corner_mount(0));
+    return solver_.solve(frame_, poses).value().covariance[0];
+  };
+  Layout layout = room_layout();
+  const double usual_m2 = variance_m2(layout);
+  for (LayoutTag& tag : layout.tags) tag.sigma = {0.001, 0.05};
+  EXPECT_EQ(parse_layout(to_json(layout)).tags.back().sigma, layout.tags.back().sigma);
+  const double with_tags_m2 = variance_m2(layout);
+  EXPECT_LT(with_tags_m2, usual_m2 / 2);
+  frame_.mount_sigma = {0.1, 0.5};
+  EXPECT_NEAR(variance_m2(layout), with_tags_m2 + 0.01, 0.001);
+}
+
 TEST_F(Robot, TheFloorAndAHeadingSettleOneFarTag) {
   const RobotOptions on_floor = {.on_floor = true};
   int ambiguous_alone = 0;

@@ -109,5 +109,13 @@ TEST_F(DamagedRecordings, OnlyTagdsOwnAreFinishedAndNoneThatIsBeingWritten) {
   EXPECT_FALSE(read_file(folder_.path("tagd-00000001.mcap")).ends_with(kMcapMagic));
 }
 
+TEST_F(DamagedRecordings, TheSummaryMakesUpForTopicsThatWereLostAtTheStart) {
+  std::string bytes = whole(4);
+  const std::size_t count = end_of(0, bytes) - 100;
+  const Reading reading = read_bytes(bytes.replace(100, count, count, '\0'));
+  EXPECT_THAT(reading.errors, ElementsAre(HasSubstr("bytes are lost")));
+  EXPECT_EQ(reading.frames.size(), 3);
+}
+
 }  // namespace
 }  // namespace tagd

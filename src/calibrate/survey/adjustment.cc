@@ -79,7 +79,12 @@ class Adjustment {
     if (scope == Scope::kOnlyWhereFramesWereTaken) problem_.hold(wanted_);
   }
 
-  void solve() { problem_.solve(); }
+  void solve() {
+    for (ModelCamera& camera : model_.cameras) {
+      if (!model_.input->adjusts_lenses()) problem_.hold({block_of(camera.lens_step)});
+    }
+    problem_.solve();
+  }
   MatrixXd information() { return problem_.information(others_, wanted_); }
 
  private:

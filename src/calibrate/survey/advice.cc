@@ -9,6 +9,7 @@ namespace {
 /// A value is mostly its prior if its sigma is still more than this share of the prior's.
 constexpr double kMaxShareOfPrior = 0.5;
 
+constexpr double kMaxUsualSigmas = 6;
 constexpr int kLeastFrames = 30;
 constexpr double kMaxTagSigmaM = 0.015;
 constexpr double kMaxErrorPx = 1;
@@ -49,6 +50,13 @@ class Adviser {
 
   /// Returns the unknowns that it has spoken of.
   std::vector<Eigen::Index> advise_on_robot() {
+    std::vector<Eigen::Index> spoken_of;
+    if (!model_.input->on_floor) {
+      unobservable(
+          "Without on_floor, nothing shows how high the robot's origin is. On average, the mounts' "
+          "z keep what was typed.");
+      spoken_of.push_back(2);
+    }
     if (!model_.has_odometry()) {
       unobservable(
           "Without odometry, nothing shows where the robot's origin and heading lie among its "
@@ -56,15 +64,15 @@ class Adviser {
           "how late all cameras are together. On average, the mounts' x, y and yaw and the time "
           "offsets "
           "keep what was typed. To measure them, record the odometry too.");
-      return {0, 1, 5, 9};
+      spoken_of.insert(spoken_of.end(), {0, 1, 5, 9});
+      return spoken_of;
     }
-    std::vector<Eigen::Index> spoken_of;
     if (is_open_for_all(0) || is_open_for_all(1)) {
       unobservable(
           "The robot hardly turned, so nothing shows the mounts' x and y offsets from its origin. "
           "On average, "
           "they keep what was typed. Spin the robot both ways while it sees tags.");
-      spoken_of = {0, 1};
+      spoken_of.insert(spoken_of.end(), {0, 1});
     }
     if (is_open_for_all(5)) {
       unobservable(
@@ -97,6 +105,11 @@ class Adviser {
         continue;
       }
       const CameraVector priors = prior_sigmas(model_, model_.cameras[i]);
+      const Vec6& step = model_.cameras[i].mount.step;
+      if (step.cwiseQuotient(priors.head<6>()).norm() > kMaxUsualSigmas) {
+        warn(name + " is " + with_decimals(1e3 * step.head<3>().norm(), 0) + " mm and " +
+             with_decimals(degrees(step.tail<3>().norm()), 1) + " degrees from its typed mount.");
+      }
       const Certainty::CameraMatrix covariance = certainty_.of_cameras(i, i, Gauge::kAsTyped);
       std::vector<std::string> open;
       for (Eigen::Index unknown = 0; unknown < kCameraUnknowns; ++unknown) {

@@ -45,8 +45,7 @@ Vec3 sigmas_of_angles(const Vec3& angles_rad, const Mat3& turn_covariance) {
   return (by_turn * turn_covariance * by_turn.transpose()).diagonal().cwiseSqrt();
 }
 
-SurveyedMount surveyed_mount(const ModelCamera& camera, const Certainty::CameraMatrix& free,
-                             const Certainty::CameraMatrix& as_typed) {
+SurveyedMount surveyed_mount(const ModelCamera& camera, const Certainty::CameraMatrix& free) {
   const Rigid mount = camera.mount.pose();
   const Vec3 typed_rad = angles_of(camera.mount.base.rotation);
   // A camera that was typed at 180 degrees reads 181, and not -179.
@@ -57,7 +56,7 @@ SurveyedMount surveyed_mount(const ModelCamera& camera, const Certainty::CameraM
       .found = mount_numbers(mount.translation, angles_rad),
       .sigmas = mount_numbers(covariance.diagonal().head<3>().cwiseSqrt(),
                               sigmas_of_angles(angles_rad, covariance.bottomRightCorner<3, 3>())),
-      .live_sigma = mean_sigma(with_least_sigmas(as_typed.topLeftCorner<6, 6>())),
+      .live_sigma = mean_sigma(covariance),
       .time_offset_ms = camera.typed->time_offset_ms + 1e3 * camera.delay_s,
       .time_offset_sigma_ms = 1e3 * std::sqrt(free(9, 9) + squared(kLeastSigmaS))};
 }
@@ -74,8 +73,8 @@ SurveyedCamera surveyed_camera(const Model& model, const Certainty& certainty, s
       .lens = lens,
       .lens_sigma_percent = 100 * std::sqrt(lens_variance + squared(kLeastLensSigma))};
   if (model.input->is_robot)
-    result.mount =
-        surveyed_mount(camera, certainty.of_cameras(index, index, Gauge::kFree), as_typed);
+    result.mount = surveyed_mount(camera, certainty.of_cameras(index, index, Gauge::kFree));
+  if (!model.input->adjusts_lenses()) result.lens_sigma_percent = Uncertainty().lens_sigma_percent;
   return result;
 }
 

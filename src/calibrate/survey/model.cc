@@ -5,8 +5,6 @@
 namespace tagd {
 namespace {
 
-constexpr int kFramesPerHeldOut = 10;
-
 std::size_t find_or_add_tag(std::vector<ModelTag>& tags, const TagView& view) {
   const Detection& seen = view.detection;
   auto tag = std::ranges::find_if(tags, [&](const ModelTag& any) {
@@ -37,13 +35,10 @@ Model::Model(const SurveyInput& survey_input) : input(&survey_input) {
   for (const LayoutTag& tag : input->layout.tags)
     tags.push_back({.id = tag.id, .typed = &tag, .place = {to_rigid(tag.pose)}, .is_placed = true});
 
-  std::vector<int> counts(cameras.size());
   for (const SurveyFrame& seen : input->frames) {
     const std::int64_t start_ns =
         run_starts_ns.try_emplace(seen.run, seen.capture_ns).first->second;
-    ModelFrame frame = {.seen = &seen,
-                        .time_s = seconds_between(start_ns, seen.capture_ns),
-                        .is_held_out = ++counts[seen.camera] % kFramesPerHeldOut == 0};
+    ModelFrame frame = {.seen = &seen, .time_s = seconds_between(start_ns, seen.capture_ns)};
     for (const TagView& view : seen.views)
       frame.views.push_back({&view, find_or_add_tag(tags, view)});
     frames.push_back(std::move(frame));

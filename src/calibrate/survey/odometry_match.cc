@@ -1,5 +1,6 @@
 #include "calibrate/survey/odometry_match.h"
 
+#include <Eigen/LU>
 #include <complex>
 
 #include "base/text.h"
@@ -121,10 +122,11 @@ struct Fit {
   Reading reading = {};
 };
 
-/// A radian counts as much as a metre.
+/// A radian counts as much as a metre. The places need not be of the odometry's origin, but of some
+/// point of the robot that swings about it.
 Fit fit_at(const Track& track, std::span<const Leg> legs, double offset_s) {
-  Planar product = 0;
-  double own_m2 = 0;
+  Eigen::Matrix2cd normal = Eigen::Vector2cd(1e-12, 0.1).asDiagonal();
+  Eigen::Vector2cd product = Eigen::Vector2cd::Zero();
   double seen_m2 = 0;
   double seen_rad2 = 0;
   double error_rad2 = 0;
@@ -134,8 +136,9 @@ Fit fit_at(const Track& track, std::span<const Leg> legs, double offset_s) {
     const auto to = track.at(leg.to_s + offset_s);
     if (!from || !to) continue;
     const Planar shift = (to->place - from->place) * std::polar(1.0, -from->yaw_rad);
-    product += leg.shift * std::conj(shift);
-    own_m2 += std::norm(shift);
+    const Eigen::Vector2cd parts(shift, std::polar(1.0, leg.turn_rad) - 1.0);
+    normal += parts.conjugate() * parts.transpose();
+    product += parts.conjugate() * leg.shift;
     seen_m2 += std::norm(leg.shift);
     seen_rad2 += squared(leg.turn_rad);
     error_rad2 += std::min(squared(wrapped(to->yaw_rad - from->yaw_rad - leg.turn_rad)), 1.0);
@@ -143,9 +146,12 @@ Fit fit_at(const Track& track, std::span<const Leg> legs, double offset_s) {
   }
   const double covered = count / static_cast<double>(legs.size());
   if (covered < 0.25) return {};
-  const Planar gain = own_m2 > 0 ? product / own_m2 : 0;
-  const double misfit = (seen_m2 - std::norm(gain) * own_m2 + error_rad2) / (seen_m2 + seen_rad2);
-  const bool has_travelled = seen_m2 > 0.05 * count && std::abs(gain) > 0;
+  const Eigen::Vector2cd solution = normal.inverse() * product;
+  const Planar gain = solution[0];
+  const double misfit =
+      (seen_m2 - product.dot(solution).real() + error_rad2) / (seen_m2 + seen_rad2);
+  // On the spot, or round one circle, the gain cannot be told from the swing.
+  const bool has_travelled = std::norm(gain) / normal.inverse()(0, 0).real() > 0.02 * count;
   return {misfit + kMaxOtherMisfit * (1 - covered), misfit, offset_s, has_travelled ? gain : 1};
 }
 

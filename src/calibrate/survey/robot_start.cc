@@ -160,7 +160,7 @@ std::map<std::int64_t, std::vector<OdometryStep>> line_up_odometry(Model& model)
     };
     if (std::ranges::none_of(model.frames, is_its)) continue;
     turn_mount(camera, rotation_by({0, 0, -circular_median(turns_rad)}));
-    camera.delay_s = median(leads_s);
+    camera.delay_s += median(leads_s);
   }
   for (auto& [run, clock] : model.odometry_clocks)
     clock.delay_s = clock.is_known ? 0 : median(leads_s);
@@ -240,6 +240,21 @@ void start_robot(Model& model) {
   for (const auto& [run, start_ns] : model.run_starts_ns) add_stretches(model, run, steps[run]);
   for (ModelFrame& frame : model.frames) frame.is_placed = frame.stretch.has_value();
   start_sway(model);
+}
+
+bool restart_robot_for_odometry(Model& model) {
+  const SurveyInput& input = *model.input;
+  const bool has_none = input.given_odometry.empty() && input.recorded_odometry.empty();
+  if (!input.is_robot || has_none || model.has_odometry()) return false;
+  for (ModelFrame& frame : model.frames) {
+    if (frame.is_placed) frame.pose = {model.layout_from_camera(frame)};
+    frame.stretch.reset();
+  }
+  model.stretches.clear();
+  model.warnings.clear();
+  model.noise = {};
+  start_robot(model);
+  return true;
 }
 
 }  // namespace tagd

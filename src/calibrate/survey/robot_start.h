@@ -9,4 +9,8 @@ namespace tagd {
 /// Throws InputError if the path is too long.
 void start_robot(Model& model);
 
+/// If the first guess was too rough to line any odometry up, starts again from the adjusted model.
+/// False if there is no need.
+bool restart_robot_for_odometry(Model& model);
+
 }  // namespace tagd

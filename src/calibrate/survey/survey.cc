@@ -3,6 +3,7 @@
 #include "calibrate/survey/adjustment.h"
 #include "calibrate/survey/advice.h"
 #include "calibrate/survey/findings.h"
+#include "calibrate/survey/held_out.h"
 #include "calibrate/survey/noise.h"
 #include "calibrate/survey/placing.h"
 #include "calibrate/survey/robot_start.h"
@@ -39,20 +40,6 @@ void settle(Model& model, const SurveyProgress& progress) {
   adjust(model);
 }
 
-/// With all else fixed by the other frames, only where the held-out ones were taken may fit them.
-std::optional<double> held_out_error_px(Model model) {
-  const auto sights = sights_that_fit(model);
-  adjust(model, Scope::kWithoutHeldOutFrames);
-  adjust(model, Scope::kOnlyWhereFramesWereTaken);
-  std::vector<Sight> held_out;
-  for (const std::vector<Sight>& of_tag : sights) {
-    std::ranges::copy_if(of_tag, std::back_inserter(held_out), [](const Sight& sight) {
-      return sight.frame->is_held_out && (sight.frame->stretch || sight.frame->views.size() > 1);
-    });
-  }
-  return held_out.empty() ? std::nullopt : std::optional(rms_error_px(model, held_out));
-}
-
 }  // namespace
 
 void require_survey() {}
@@ -64,6 +51,7 @@ SurveyResult survey(const SurveyInput& input, const SurveyProgress& progress) {
   Model model(input);
   make_first_guess(model);
   settle(model, between(0, 0.6));
+  if (restart_robot_for_odometry(model)) settle(model, between(0.6, 0.7));
   if (close_loops(model)) {
     model.noise.corner_px = Noise().corner_px;
     settle(model, between(0.6, 0.7));

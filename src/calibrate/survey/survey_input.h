@@ -40,6 +40,9 @@ struct SurveyInput {
   std::vector<SurveyCamera> cameras = {};
   std::vector<SurveyFrame> frames = {};  ///< In the order of their capture.
 
+  /// A few photos would bend the lens to hide their other errors, so that must be asked for.
+  [[nodiscard]] bool adjusts_lenses() const { return is_robot || lens_sigma_percent; }
+
   Layout layout = {};
   PoseSigma layout_sigma = {0.012, 0.7};
   std::optional<double> lens_sigma_percent = {};  ///< By default 1, and 5 pixels for the centre.

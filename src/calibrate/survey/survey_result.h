@@ -17,7 +17,7 @@ struct SurveyedMount {
   MountNumbers typed;
   MountNumbers found;
   MountNumbers sigmas;
-  PoseSigma live_sigma;  ///< Without what all cameras share if there was no odometry.
+  PoseSigma live_sigma;  ///< Their mean, as the settings take it.
   double time_offset_ms;
   double time_offset_sigma_ms;
 };

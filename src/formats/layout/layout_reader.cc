@@ -113,7 +113,7 @@ const Layout* matching_field(const Layout& centred) {
 }
 
 FieldSize size_of_limelight_field(const Value& file, Layout& centred) {
-  if (file.find({"fieldlength", "fieldwidth"}))
+  if (file.find({"fieldlength", "fieldwidth"}) && file["fieldlength"].number() != 0)
     return {file["fieldlength"].number(), file["fieldwidth"].number()};
   if (const Layout* field = matching_field(centred)) return {field->length_m, field->width_m};
   centred.warnings.emplace_back(

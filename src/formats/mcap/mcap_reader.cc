@@ -44,7 +44,7 @@ std::optional<McapRecord> McapReader::next_in_file() try {
   is_chunk_cut_ = record->is_cut;
   return record;
 } catch (const LostStretch&) {
-  has_lost_records_ = true;
+  if (!std::exchange(has_lost_records_, true)) declare_from_summary();
   throw;
 }
 
@@ -58,7 +58,7 @@ std::optional<McapRecord> McapReader::next_in_chunk() try {
   return record;
 } catch (const InputError&) {
   if (is_chunk_cut_) return std::nullopt;
-  has_lost_records_ = true;
+  if (!std::exchange(has_lost_records_, true)) declare_from_summary();
   throw LostStretch("a chunk without a checksum is damaged or zeroed, so its rest is lost");
 }
 
@@ -107,6 +107,25 @@ void McapReader::declare(const McapRecord& record) {
   channel.topic = fields.sized();
   channel.encoding = fields.sized();
   channel.metadata = parse_map(fields.sized());
+}
+
+/// A finished file repeats its schemas and channels there, which makes up for any that were lost.
+void McapReader::declare_from_summary() try {
+  constexpr std::int64_t kFooterFieldsBytes = 20;
+  if (!is_mcap_finished(file_)) return;
+  const std::string footer =
+      file_.peek(file_.size_bytes() - std::ssize(kMcapMagic) - kFooterFieldsBytes, 8);
+  const auto start = ByteReader(footer).number<std::int64_t>();
+  if (start <= 0 || start >= file_.size_bytes()) return;
+  const std::string summary = file_.peek(
+      start, std::min<std::uint64_t>(file_.size_bytes() - start, kMaxMcapDeclarationBytes));
+  for (ByteReader records(summary);;) {
+    const McapRecord record = take_mcap_record(records);
+    if (record.opcode == kFooter) return;
+    if (is_declaration(record.opcode)) declare(record);
+  }
+} catch (const InputError&) {
+  // Then those channels stay lost.
 }
 
 }  // namespace tagd

@@ -13,7 +13,7 @@ class McapReader {
   static constexpr std::size_t kMaxAttachmentBytes = 1 << 20;
 
   /// The file must outlive it. Throws InputError.
-  explicit McapReader(const InputFile& file) : scanner_(file) {}
+  explicit McapReader(const InputFile& file) : file_(file), scanner_(file) {}
 
   /// The message lasts until the next call. Throws LostStretch, or else a final InputError.
   std::optional<McapMessage> next();
@@ -30,7 +30,9 @@ class McapReader {
   std::optional<McapMessage> parse_message(ByteReader fields);
   void keep_attachment(ByteReader fields);
   void declare(const McapRecord& record);
+  void declare_from_summary();
 
+  const InputFile& file_;
   McapScanner scanner_;
   std::string_view rest_of_chunk_;
   bool is_chunk_cut_ = false;

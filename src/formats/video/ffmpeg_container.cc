@@ -38,7 +38,7 @@ const char* demuxer_for(FileFormat format) {
       {kJpeg, "mjpeg"},
       {kPng, "png_pipe"},
       {kPgm, "pgm_pipe"},
-      {kTiff, "tiff_pipe"},
+
       {kWebp, "webp_pipe"},
   });
   for (const auto& [known, demuxer] : kDemuxers) {
@@ -99,6 +99,7 @@ void FfmpegContainer::open(const std::string& address, const char* demuxer) {
   [[maybe_unused]] static const bool kIsListening = (av_log_set_callback(note_complaint), true);
   AVFormatContext* context = allocated(avformat_alloc_context());
   context->pb = input_.get();
+  last_to_complain = nullptr;
   // This makes AVI's reader go by the index, and so not pass over a damaged frame unnoticed.
   if (!pipe_) context->flags |= AVFMT_FLAG_SORT_DTS;
   AVDictionary* options = nullptr;
@@ -113,6 +114,7 @@ void FfmpegContainer::open(const std::string& address, const char* demuxer) {
   if (error < 0 && is_truncated_) throw InputError(kTruncated);
   if (error < 0) throw InputError("the video is damaged: " + explain_ffmpeg_error(error));
   context_.reset(context);
+  is_damaged_ = format_ == kMatroska && !is_truncated_ && last_to_complain == context;
   choose_stream();
 }
 
@@ -136,6 +138,8 @@ const AVPacket* FfmpegContainer::next() {
     status_ = av_read_frame(context_.get(), packet_.get());
     const bool is_corrupt = (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
     if (!is_truncated_ && (is_corrupt || last_to_complain == context_.get())) is_damaged_ = true;
+    if (pipe_ && format_ == kMp4 && read_bytes_ == 0 && (status_ < 0 || is_corrupt))
+      throw InputError("an MP4 with its index at the end cannot be piped, so reading stops");
     if (status_ < 0) return nullptr;
     read_bytes_ = std::max(read_bytes_, packet_->pos + packet_->size);
     if (packet_->stream_index == stream_->index && packet_->size > 0 && !is_corrupt)
@@ -144,9 +148,8 @@ const AVPacket* FfmpegContainer::next() {
 }
 
 void FfmpegContainer::check_end() const {
-  if (is_truncated_) throw InputError(kTruncated);
-  if (pipe_ && format_ == kMp4 && read_bytes_ == 0)
-    throw InputError("only a fragmented MP4 can come through a pipe; name the file instead");
+  if (is_truncated_ || (format_ == kY4m && avio_tell(context_->pb) > read_bytes_))
+    throw InputError(kTruncated);
   if (status_ != AVERROR_EOF)
     throw InputError("the video is damaged: " + explain_ffmpeg_error(status_));
 }

@@ -95,8 +95,7 @@ class FfmpegVideo : public VideoReader {
                                      : picture_->best_effort_timestamp;
       if (status == 0 && is_picture_sound())
         return VideoFrame{luma_.copy(*picture_, pool_), time_of(stamp)};
-      // Damaged pictures come in any order, so only the very first may set the clock.
-      if (status == 0 && !time_ms_) time_of(stamp);
+
       has_failed_ = has_failed_ || status != 0;
       if (++lost_frames_ >= kMaxFramesLeftOut) has_failed_ = false;
     }
@@ -128,10 +127,14 @@ class FfmpegVideo : public VideoReader {
     const AVRational stated =
         stream.avg_frame_rate.num > 0 ? stream.avg_frame_rate : codec_->framerate;
     const double rate = stated.num > 0 && stated.den > 0 ? av_q2d(stated) : kDefaultFramesPerSecond;
-    const double usual_ms =
-        time_ms_ ? *time_ms_ + 1e3 * static_cast<double>(1 + lost_frames_) / rate : 0;
-    if (stamp != AV_NOPTS_VALUE && !start_ms_) start_ms_ = stamp_ms - usual_ms;
-    const bool is_usable = stamp != AV_NOPTS_VALUE && time_ms_ && stamp_ms - *start_ms_ > *time_ms_;
+    const double lost_ms = has_begun_ || !container_.may_start_anywhere()
+                               ? 1e3 * static_cast<double>(lost_frames_) / rate
+                               : 0;
+    const double usual_ms = (time_ms_ ? *time_ms_ + 1e3 / rate : 0) + lost_ms;
+    // Times count from the first frame or, if that is lost, from the container's zero.
+    if (stamp != AV_NOPTS_VALUE && !start_ms_)
+      start_ms_ = !time_ms_ && lost_ms > 0 ? 0 : stamp_ms - usual_ms;
+    const bool is_usable = stamp != AV_NOPTS_VALUE && stamp_ms - *start_ms_ > time_ms_.value_or(0);
     time_ms_ = std::min(is_usable ? stamp_ms - *start_ms_ : usual_ms, kMaxTimeMs);
     return from_ms(*time_ms_);
   }

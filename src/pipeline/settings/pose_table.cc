@@ -17,8 +17,9 @@ ValueType<Layout> a_layout() {
           [](const RawValue& value) {
             std::error_code ignored;
             const std::filesystem::path name = value.text();
-            const bool is_built_in = value.text().starts_with("frc20") && !name.has_extension() &&
-                                     !name.has_parent_path() && !exists(value.path(), ignored);
+            const bool is_built_in =
+                (value.text().starts_with("frc20") || value.text().starts_with("FRC20")) &&
+                !name.has_extension() && !name.has_parent_path() && !exists(value.path(), ignored);
             if (!is_built_in) return read_layout(value.path());
             Names names;
             for (const auto& [known, field] : frc_fields()) names.push_back(known);
@@ -30,7 +31,7 @@ ValueType<FieldSize> a_field_size() {
   return {"metres, as LENGTH,WIDTH", [](const RawValue& list) {
             const std::vector<RawValue> sides = list.items();
             if (sides.size() != 2) list.fail("it takes two numbers: LENGTH,WIDTH");
-            return FieldSize{sides[0].number(0, 1000), sides[1].number(0, 1000)};
+            return FieldSize{sides[0].number(0, 200), sides[1].number(0, 200)};
           }};
 }
 

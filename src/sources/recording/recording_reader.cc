@@ -37,12 +37,22 @@ std::optional<RecordedFrame> RecordingReader::next() {
   return std::nullopt;
 }
 
+std::optional<RecordedFrame> RecordingReader::next_past_losses() {
+  while (true) {
+    try {
+      return next();
+    } catch (const LostStretch&) {
+      continue;
+    }
+  }
+}
+
 void RecordingReader::look_ahead_for_lenses() {
   constexpr int kMaxFrames = 128;
   std::set<std::string> lacking;
   try {
     std::optional<RecordedFrame> frame;
-    for (int count = 0; count < kMaxFrames && (frame = next()); ++count) {
+    for (int count = 0; count < kMaxFrames && (frame = next_past_losses()); ++count) {
       if (!frame->is_depth) lacking.insert(frame->topic);
       std::erase_if(lacking, [&](const std::string& topic) { return lenses_.describes(topic); });
       // By its third frame, a camera that started with the others has shown up.

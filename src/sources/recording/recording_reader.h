@@ -42,6 +42,9 @@ class RecordingReader {
   /// The next frame of any topic. Throws InputError; read on only after a LostStretch.
   std::optional<RecordedFrame> next();
 
+  /// The same for a first look, which leaves it to the replay to report what is lost.
+  std::optional<RecordedFrame> next_past_losses();
+
   /// Call it before the first frame. Drivers send a CameraInfo after its image, or once a second.
   void look_ahead_for_lenses();
 

@@ -117,7 +117,7 @@ std::vector<std::string> first_topics(const std::filesystem::path& place,
       if (!is_recording(path)) continue;
       RecordingReader reader(path);
       std::optional<RecordedFrame> frame;
-      for (int i = 0; i < kFramesToChooseBy && (frame = reader.next()); ++i) {
+      for (int i = 0; i < kFramesToChooseBy && (frame = reader.next_past_losses()); ++i) {
         const std::string& topic =
             frame->original_topic.empty() ? frame->topic : frame->original_topic;
         const bool is_new = std::ranges::count(topics, topic) == 0;
@@ -168,7 +168,7 @@ std::optional<Calibration> recorded_calibration(const CameraSettings& camera) {
       RecordingReader reader(path);
       reader.look_ahead_for_lenses();
       std::optional<RecordedFrame> frame;
-      for (int i = 0; i < kFramesToChooseBy && (frame = reader.next()); ++i) {
+      for (int i = 0; i < kFramesToChooseBy && (frame = reader.next_past_losses()); ++i) {
         if (!is_wanted(*frame, camera.values[kReplay.topic])) continue;
         try {
           if (auto calibration = reader.lenses().of(frame->topic)) return calibration;
