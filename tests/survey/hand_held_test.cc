@@ -25,12 +25,15 @@ class HandHeldSurvey : public SurveyWorld {
   }
 
   void expect_true_shape(const SurveyResult& result) const {
+    double worst_m = 0;
     for (const SurveyedTag& one : result.tags) {
       for (const SurveyedTag& other : result.tags) {
-        EXPECT_NEAR(distance_m(one.place.pose, other.place.pose),
-                    distance_m(tags_[one.place.id].pose, tags_[other.place.id].pose), 0.02);
+        const double true_m = distance_m(tags_[one.place.id].pose, tags_[other.place.id].pose);
+        worst_m =
+            std::max(worst_m, std::abs(distance_m(one.place.pose, other.place.pose) - true_m));
       }
     }
+    EXPECT_LT(worst_m, 0.02);
   }
 
   SurveyInput input_ = {.cameras = {{"camera", kLens}}};

@@ -161,7 +161,8 @@ TEST_F(RobotSurvey, SaysThatARobotThatNeverTurnedShowsNoOffsets) {
   EXPECT_THAT(result.unobservable, says("No frame shows tags"));
   const SurveyedMount& mount = *result.cameras[0].mount;
   EXPECT_NEAR(mount.found[0], cameras_[0].mount[0], 3 * mount.sigmas[0]);
-  EXPECT_NEAR(mount.found[0], mount.typed[0], 0.03);
+  const SurveyedMount& other = *result.cameras[1].mount;
+  EXPECT_NEAR(mount.found[0] + other.found[0], mount.typed[0] + other.typed[0], 1e-4);
   EXPECT_EQ(tag_of(result, 4).place.pose, typed_.tags[4].pose);
 }
 
@@ -171,7 +172,7 @@ TEST_F(RobotSurvey, OfARobotAtRestKeepsWhatWasTyped) {
   const SurveyResult result = survey(input_);
   EXPECT_THAT(result.warnings, says("hardly moved"));
   EXPECT_LT(distance_m(pose_of(result.cameras[0].mount->found), input_.cameras[0].mount), 0.05);
-  EXPECT_NEAR(result.cameras[0].mount->time_offset_ms, 0, 10);
+  EXPECT_NEAR(result.cameras[0].mount->time_offset_ms, 0, 0.01);
 }
 
 TEST_F(RobotSurvey, LeavesATagThatWasSeenOnceAsTyped) {

@@ -104,7 +104,7 @@ class Adjustment {
   void add_camera(ModelCamera& camera) {
     const CameraVector sigmas = prior_sigmas(model_, camera);
     add_pose_prior(camera.mount, sigmas.head<6>(), kBelief);
-    add_prior(block_of(camera.lens_step), 0, sigmas.segment<3>(6), kBelief);
+    add_prior(block_of(camera.lens_step), 0, sigmas.segment<3>(kFocal), kBelief);
     add_prior(block_of(camera.delay_s), 0, sigmas.tail<1>(), kBelief);
     wanted_.insert(wanted_.end(), {block_of(camera.mount.step), block_of(camera.lens_step),
                                    block_of(camera.delay_s)});
@@ -220,32 +220,29 @@ class Adjustment {
       add_other(block_of(clock.delay_s), VectorXd::Constant(1, clock.is_known ? kHeld : kUnknown));
   }
 
-  /// What no frame shows keeps, on average, what was typed for the cameras that can be believed.
   void hold_gauge() {
-    const auto hold_mean = [&](const auto& unknowns_of, Eigen::Index part, Eigen::Index prior) {
-      Blocks seeing;
-      Blocks believed;
-      for (std::size_t i = 0; i < model_.cameras.size(); ++i) {
-        const auto is_its = [&](const ModelFrame& frame) {
-          return frame.stretch && frame.seen->camera == i;
-        };
-        if (std::ranges::none_of(model_.frames, is_its)) continue;
-        seeing.push_back(block_of(unknowns_of(model_.cameras[i])));
-        const double limit =
-            LeastSquares::kMaxBelievedSigmas * prior_sigmas(model_, model_.cameras[i])[prior];
-        if (std::abs(seeing.back()[part]) < limit) believed.push_back(seeing.back());
-      }
-      const Blocks& blocks = believed.empty() ? seeing : believed;
-      if (blocks.empty()) return;
-      const Eigen::RowVectorXd one = Eigen::RowVectorXd::Unit(std::ssize(blocks.front()), part);
-      problem_.add_linear(blocks, kSquare, one.replicate(1, std::ssize(blocks)) / (10 * kHeld));
-    };
-    if (!model_.knows_odometry_clock())
-      hold_mean([](ModelCamera& camera) -> double& { return camera.delay_s; }, 0,
-                kCameraUnknowns - 1);
-    if (model_.has_odometry()) return;
-    for (const Eigen::Index part : {0, 1, 5})
-      hold_mean([](ModelCamera& camera) -> Vec6& { return camera.mount.step; }, part, part);
+    for (ModelCamera& camera : model_.cameras) {
+      if (camera.is_delay_open)
+        add_prior(block_of(camera.delay_s), 0, VectorXd::Constant(1, kHeld), kSquare);
+    }
+    for (const CameraUnknown unknown : model_.open_for_all) hold_mean(unknown);
+  }
+
+  /// Over the cameras for which it was typed about right, if there are any.
+  void hold_mean(CameraUnknown unknown) {
+    const Eigen::Index part = unknown == kDelay ? 0 : unknown;
+    Blocks seeing;
+    Blocks believed;
+    for (ModelCamera& camera : model_.cameras) {
+      if (!model_.has_frames(camera)) continue;
+      seeing.push_back(unknown == kDelay ? block_of(camera.delay_s) : block_of(camera.mount.step));
+      const double sigmas = std::abs(seeing.back()[part]) / prior_sigmas(model_, camera)[unknown];
+      if (sigmas < LeastSquares::kMaxBelievedSigmas) believed.push_back(seeing.back());
+    }
+    const Blocks& blocks = believed.empty() ? seeing : believed;
+    if (blocks.empty()) return;
+    const Eigen::RowVectorXd one = Eigen::RowVectorXd::Unit(std::ssize(blocks.front()), part);
+    problem_.add_linear(blocks, kSquare, one.replicate(1, std::ssize(blocks)) / (10 * kHeld));
   }
 
   Model& model_;

@@ -13,14 +13,12 @@ enum class Scope : std::uint8_t {
 /// Moves the unknowns of the placed frames and tags to the nearest minimum.
 void adjust(Model& model, Scope scope = Scope::kEverything);
 
-/// Of a camera's mount, lens and delay, in that order.
-inline constexpr int kCameraUnknowns = 10;
 using CameraVector = Eigen::Matrix<double, kCameraUnknowns, 1>;
 
 /// What was known before the survey.
 CameraVector prior_sigmas(const Model& model, const ModelCamera& camera);
 
-/// Without odometry, all cameras together can slide over the robot, turn about it, and be late.
+/// Whether what the model calls open is held, or has only its prior.
 enum class Gauge : std::uint8_t { kAsTyped, kFree };
 
 /// The inverse of the covariance of all cameras' unknowns, and then of all tags' steps. It is

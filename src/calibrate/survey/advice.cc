@@ -6,9 +6,6 @@
 namespace tagd {
 namespace {
 
-/// A value is mostly its prior if its sigma is still more than this share of the prior's.
-constexpr double kMaxShareOfPrior = 0.5;
-
 constexpr double kMaxUsualSigmas = 6;
 constexpr int kLeastFrames = 30;
 constexpr double kMaxTagSigmaM = 0.015;
@@ -22,7 +19,11 @@ class Adviser {
 
   void advise() {
     result_.warnings = model_.warnings;
-    if (model_.input->is_robot) advise_on_cameras(advise_on_robot());
+    if (model_.input->is_robot) {
+      advise_on_robot();
+      advise_on_odometry();
+      advise_on_cameras();
+    }
     advise_on_tags();
     advise_on_groups();
     advise_on_layout();
@@ -33,55 +34,33 @@ class Adviser {
   void unobservable(std::string sentence) { result_.unobservable.push_back(std::move(sentence)); }
   void warn(std::string sentence) { result_.warnings.push_back(std::move(sentence)); }
 
-  /// Whether all cameras may still be off together in that unknown.
-  [[nodiscard]] bool is_open_for_all(Eigen::Index unknown) const {
-    double variance = 0;
-    double prior_variance = 0;
-    for (std::size_t one = 0; one < model_.cameras.size(); ++one) {
-      if (result_.cameras[one].frames == 0) continue;
-      prior_variance += squared(prior_sigmas(model_, model_.cameras[one])[unknown]);
-      for (std::size_t other = 0; other < model_.cameras.size(); ++other) {
-        if (result_.cameras[other].frames > 0)
-          variance += certainty_.of_cameras(one, other, Gauge::kFree)(unknown, unknown);
-      }
-    }
-    return variance > squared(kMaxShareOfPrior) * prior_variance;
-  }
-
-  /// Returns the unknowns that it has spoken of.
-  std::vector<Eigen::Index> advise_on_robot() {
-    std::vector<Eigen::Index> spoken_of;
-    if (!model_.input->on_floor) {
+  void advise_on_robot() {
+    const std::set<CameraUnknown>& open = model_.open_for_all;
+    if (!model_.input->on_floor)
       unobservable(
           "Without on_floor, nothing shows how high the robot's origin is. On average, the mounts' "
           "z keep what was typed.");
-      spoken_of.push_back(2);
-    }
     if (!model_.has_odometry()) {
-      unobservable(
+      return unobservable(
           "Without odometry, nothing shows where the robot's origin and heading lie among its "
           "cameras, or "
           "how late all cameras are together. On average, the mounts' x, y and yaw and the time "
           "offsets "
           "keep what was typed. To measure them, record the odometry too.");
-      spoken_of.insert(spoken_of.end(), {0, 1, 5, 9});
-      return spoken_of;
     }
-    if (is_open_for_all(0) || is_open_for_all(1)) {
+    if (open.contains(kX) || open.contains(kY)) {
       unobservable(
           "The robot hardly turned, so nothing shows the mounts' x and y offsets from its origin. "
           "On average, "
           "they keep what was typed. Spin the robot both ways while it sees tags.");
-      spoken_of.insert(spoken_of.end(), {0, 1});
     }
-    if (is_open_for_all(5)) {
+    if (open.contains(kYaw)) {
       unobservable(
           "The robot hardly travelled, so nothing shows which way is forward. On average, the "
           "mounts' yaws "
           "keep what was typed. Drive several metres while it sees tags.");
-      spoken_of.push_back(5);
     }
-    if (!model_.knows_odometry_clock() || is_open_for_all(9)) {
+    if (open.contains(kDelay)) {
       unobservable(
           "Nothing shows how late all cameras are together, so on average the time offsets keep "
           "what was typed. " +
@@ -89,12 +68,26 @@ class Adviser {
                           ? "Start, stop and turn briskly while the robot sees tags."
                           : "The odometry is on another clock; have the robot send it to tagd "
                             "while you record."));
-      spoken_of.push_back(9);
     }
-    return spoken_of;
   }
 
-  void advise_on_cameras(const std::vector<Eigen::Index>& spoken_of) {
+  void advise_on_odometry() {
+    constexpr double kMaxWheelError = 0.1;
+    if (!result_.odometry_scale || std::abs(*result_.odometry_scale - 1) < kMaxWheelError) return;
+    constexpr auto kUnits = std::to_array<std::pair<double, const char*>>(
+        {{0.001, "millimetres"}, {0.01, "centimetres"}, {0.0254, "inches"}, {0.3048, "feet"}});
+    for (const auto& [unit_m, name] : kUnits) {
+      if (std::abs(*result_.odometry_scale * unit_m - 1) > kMaxWheelError) continue;
+      *result_.odometry_scale *= unit_m;
+      return warn(std::string("The odometry is in other units than metres. It was read as ") +
+                  name + '.');
+    }
+    warn("The odometry's distances are " + with_decimals(*result_.odometry_scale, 2) +
+         " times those that the tags show, and were scaled to fit. Check its units, the wheels' "
+         "size and tag_size.");
+  }
+
+  void advise_on_cameras() {
     constexpr std::array kNames = {"x",   "y",    "z",    "tilt", "tilt",
                                    "yaw", "lens", "lens", "lens", "time offset"};
     for (std::size_t i = 0; i < model_.cameras.size(); ++i) {
@@ -113,11 +106,12 @@ class Adviser {
       const Certainty::CameraMatrix covariance = certainty_.of_cameras(i, i, Gauge::kAsTyped);
       std::vector<std::string> open;
       for (Eigen::Index unknown = 0; unknown < kCameraUnknowns; ++unknown) {
-        const bool is_open =
-            std::sqrt(covariance(unknown, unknown)) > kMaxShareOfPrior * priors[unknown];
+        const bool is_open = unknown == kDelay ? model_.cameras[i].is_delay_open
+                                               : std::sqrt(covariance(unknown, unknown)) >
+                                                     kMaxShareOfPrior * priors[unknown];
         const bool is_new = open.empty() || open.back() != kNames.at(unknown);
         if (is_open && is_new && !is_typed_tightly(priors, unknown) &&
-            std::ranges::count(spoken_of, unknown) == 0)
+            (unknown != kZ || model_.input->on_floor))
           open.emplace_back(kNames.at(unknown));
       }
       if (open.empty()) continue;

@@ -58,15 +58,16 @@ SurveyedMount surveyed_mount(const ModelCamera& camera, const Certainty::CameraM
                               sigmas_of_angles(angles_rad, covariance.bottomRightCorner<3, 3>())),
       .live_sigma = mean_sigma(covariance),
       .time_offset_ms = camera.typed->time_offset_ms + 1e3 * camera.delay_s,
-      .time_offset_sigma_ms = 1e3 * std::sqrt(free(9, 9) + squared(kLeastSigmaS))};
+      .time_offset_sigma_ms = 1e3 * std::sqrt(free(kDelay, kDelay) + squared(kLeastSigmaS))};
 }
 
 SurveyedCamera surveyed_camera(const Model& model, const Certainty& certainty, std::size_t index) {
   const ModelCamera& camera = model.cameras[index];
   const Certainty::CameraMatrix as_typed = certainty.of_cameras(index, index, Gauge::kAsTyped);
   const Lens lens = camera.lens();
-  const double lens_variance = std::max(
-      {as_typed(6, 6), as_typed(7, 7) / squared(lens.fx), as_typed(8, 8) / squared(lens.fy)});
+  const double lens_variance =
+      std::max({as_typed(kFocal, kFocal), as_typed(kCenterX, kCenterX) / squared(lens.fx),
+                as_typed(kCenterY, kCenterY) / squared(lens.fy)});
   SurveyedCamera result = {
       .name = camera.typed->name,
       .typed_lens = camera.typed->lens,
@@ -144,7 +145,8 @@ Certainty::Certainty(Model& model)
     : camera_count_(model.cameras.size()),
       information_(information_of(model, Gauge::kAsTyped)),
       as_typed_(inverse_of(information_)),
-      free_(model.stretches.empty() || model.knows_odometry_clock()
+      free_(model.open_for_all.empty() &&
+                    std::ranges::none_of(model.cameras, &ModelCamera::is_delay_open)
                 ? as_typed_
                 : inverse_of(information_of(model, Gauge::kFree))) {}
 
@@ -169,12 +171,39 @@ Eigen::Index Certainty::first_of_tag(std::size_t tag) const {
   return static_cast<Eigen::Index>(camera_count_ * kCameraUnknowns + 6 * tag);
 }
 
+bool mark_open_values(Model& model) {
+  if (!model.input->is_robot) return false;
+  const Certainty certainty(model);
+  CameraVector of_sum = CameraVector::Zero();
+  CameraVector of_prior_sum = CameraVector::Zero();
+  bool is_new = false;
+  for (std::size_t one = 0; one < model.cameras.size(); ++one) {
+    ModelCamera& camera = model.cameras[one];
+    if (!model.has_frames(camera)) continue;
+    const CameraVector limits = (kMaxShareOfPrior * prior_sigmas(model, camera)).cwiseAbs2();
+    of_prior_sum += limits;
+    for (std::size_t other = 0; other < model.cameras.size(); ++other) {
+      if (model.has_frames(model.cameras[other]))
+        of_sum += certainty.of_cameras(one, other, Gauge::kFree).diagonal();
+    }
+    camera.is_delay_open =
+        certainty.of_cameras(one, one, Gauge::kAsTyped)(kDelay, kDelay) > limits[kDelay];
+    is_new |= camera.is_delay_open;
+  }
+  for (const CameraUnknown unknown : {kX, kY, kYaw, kDelay}) {
+    if (of_sum[unknown] > of_prior_sum[unknown])
+      is_new |= model.open_for_all.insert(unknown).second;
+  }
+  return is_new;
+}
+
 SurveyResult findings_of(Model& model, const Certainty& certainty) {
   SurveyResult result;
   result.field_length_m = model.input->layout.length_m;
   result.field_width_m = model.input->layout.width_m;
   result.corner_sigma_px = model.noise.corner_px;
-  if (model.has_odometry()) result.odometry_scale = 1 + model.odometry_step[0];
+  if (model.has_odometry())
+    result.odometry_scale = (1 + model.odometry_step[0]) / model.odometry_unit_m;
   for (std::size_t i = 0; i < model.cameras.size(); ++i)
     result.cameras.push_back(surveyed_camera(model, certainty, i));
 

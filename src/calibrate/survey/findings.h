@@ -24,7 +24,7 @@ class Certainty {
   /// The covariance of its step. That includes how the whole map may lie.
   [[nodiscard]] Mat6 of_tag(std::size_t tag) const;
 
-  /// The sigma of its place in the worst direction, if all other tags were known.
+  /// The RMS error of its place, if all other tags were known.
   [[nodiscard]] double alone_m(std::size_t tag) const;
 
  private:
@@ -35,6 +35,13 @@ class Certainty {
   Eigen::MatrixXd as_typed_;
   Eigen::MatrixXd free_;
 };
+
+/// A value is mostly its prior if its sigma is still more than this share of the prior's.
+inline constexpr double kMaxShareOfPrior = 0.5;
+
+/// Marks what the robot's motion leaves open, and would otherwise only follow the noise. False if
+/// that is nothing new.
+bool mark_open_values(Model& model);
 
 /// Fewer views leave a tag of the layout where it was typed.
 inline constexpr std::size_t kLeastViewsToMove = 3;

@@ -69,6 +69,12 @@ std::vector<std::vector<Sight>> Model::sights_by_tag() {
   return sights;
 }
 
+bool Model::has_frames(const ModelCamera& camera) const {
+  return std::ranges::any_of(frames, [&](const ModelFrame& frame) {
+    return frame.is_placed && &camera_of(frame) == &camera;
+  });
+}
+
 bool Model::has_odometry() const {
   return std::ranges::any_of(stretches, [](const Stretch& one) { return !one.odometry.empty(); });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "calibrate/survey/path.h"
@@ -20,12 +21,28 @@ struct SteppedPose {
   void move_to(const Rigid& pose) { step = step_between(base, pose); }
 };
 
+/// A camera's unknowns: its mount's step, its lens's, and its delay.
+enum CameraUnknown : std::uint8_t {
+  kX,
+  kY,
+  kZ,
+  kRoll,
+  kPitch,
+  kYaw,
+  kFocal,
+  kCenterX,
+  kCenterY,
+  kDelay,
+  kCameraUnknowns
+};
+
 struct ModelCamera {
   const SurveyCamera* typed;
   LensMap<double> typed_map;
   SteppedPose mount;
   Vec3 lens_step = Vec3::Zero();  ///< A share of the focal length, and the centre in pixels.
   double delay_s = 0;             ///< Is added to its frames' times.
+  bool is_delay_open = false;     ///< No frame shows it, so it is held at 0.
 
   [[nodiscard]] Lens lens() const;
 };
@@ -107,6 +124,7 @@ struct Model {
   /// For each tag, its views in the frames that are placed.
   std::vector<std::vector<Sight>> sights_by_tag();
 
+  [[nodiscard]] bool has_frames(const ModelCamera& camera) const;
   [[nodiscard]] bool has_odometry() const;
   [[nodiscard]] bool knows_odometry_clock() const;
 
@@ -121,7 +139,10 @@ struct Model {
   std::map<std::int64_t, std::int64_t> run_starts_ns;
   std::map<std::int64_t, OdometryClock> odometry_clocks;  ///< By run.
   Vec3 odometry_step = Vec3::Zero();  ///< Shares of distance and of turn, and a drift in rad/s.
+  double odometry_unit_m = 1;         ///< Its distances have been multiplied by this.
   double floor_m = 0;
+  /// In these, the frames cannot tell if all cameras are off together. Their mean is held as typed.
+  std::set<CameraUnknown> open_for_all;
   Noise noise;
   std::vector<std::string> warnings;
 };

@@ -198,32 +198,14 @@ std::optional<Fit> best_fit(const Odometry& odometry, std::span<const Leg> legs,
   return best;
 }
 
-/// What the odometry's distances count, in metres.
-double unit_of_length(double gain, std::vector<std::string>& warnings) {
-  const auto is_near = [&](double unit_m) { return std::abs(std::log(gain / unit_m)) < 0.15; };
-  if (is_near(1)) return 1;
-  constexpr auto kUnits = std::to_array<std::pair<double, const char*>>(
-      {{0.001, "millimetres"}, {0.01, "centimetres"}, {0.0254, "inches"}, {0.3048, "feet"}});
-  for (const auto& [unit_m, name] : kUnits) {
-    if (!is_near(unit_m)) continue;
-    warnings.push_back(std::string("The odometry is in other units than metres. It was read as ") +
-                       name + '.');
-    return unit_m;
-  }
-  warnings.push_back("The odometry's distances are " + with_decimals(1 / gain, 2) +
-                     " times those that the tags show, and were scaled to fit. Check its units, "
-                     "the wheels' size and tag_size.");
-  return gain;
-}
-
-std::vector<OdometryStep> steps_of(const Track& track, double offset_s, double unit_m) {
+std::vector<OdometryStep> steps_of(const Track& track, double offset_s) {
   std::vector<OdometryStep> steps;
   const Track::Point* from = track.points().data();
   for (const Track::Point& to : track.points()) {
     const double length_s = to.time_s - from->time_s;
     if (length_s < kMinStepS && !to.follows_jump) continue;
     const Planar shift =
-        (to.place - from->place) * std::polar(unit_m, -(from->yaw_rad + to.yaw_rad) / 2);
+        (to.place - from->place) * std::polar(1.0, -(from->yaw_rad + to.yaw_rad) / 2);
     if (length_s <= kMaxStepS && !to.follows_jump) {
       steps.push_back({from->time_s - offset_s,
                        to.time_s - offset_s,
@@ -253,7 +235,8 @@ OdometryMatch match_odometry(const Odometry& odometry, std::int64_t start_ns,
   }
 
   const double lead_s = fit->offset_s - plain_offset_s;
-  OdometryMatch match = {.is_on_one_clock = std::abs(lead_s) <= kMaxLeadS,
+  OdometryMatch match = {.unit_m = std::abs(fit->gain),
+                         .is_on_one_clock = std::abs(lead_s) <= kMaxLeadS,
                          .turn_rad = std::arg(fit->gain)};
   if (match.is_on_one_clock) {
     match.lead_s = lead_s;
@@ -270,8 +253,7 @@ OdometryMatch match_odometry(const Odometry& odometry, std::int64_t start_ns,
   if (fit->reading.is_mirrored)
     match.warnings.emplace_back(
         "The odometry has y to the right and its yaw clockwise. It was mirrored.");
-  match.steps = steps_of(Track(odometry, fit->reading), fit->offset_s - match.lead_s,
-                         unit_of_length(std::abs(fit->gain), match.warnings));
+  match.steps = steps_of(Track(odometry, fit->reading), fit->offset_s - match.lead_s);
   return match;
 }
 

@@ -11,9 +11,10 @@ struct RoughPlace {
 };
 
 struct OdometryMatch {
-  /// In metres and radians. Their times are those of the places, plus `lead_s` if
+  /// Their times are those of the places, plus `lead_s` if
   /// `is_on_one_clock`.
   std::vector<OdometryStep> steps = {};
+  double unit_m = 1;  ///< Roughly what their distances count.
   bool is_on_one_clock = true;
   double lead_s = 0;
   double turn_rad = 0;  ///< From the way that the places face to the odometry's forward.

@@ -138,6 +138,7 @@ std::map<std::int64_t, std::vector<OdometryStep>> line_up_odometry(Model& model)
   std::map<std::int64_t, std::vector<OdometryStep>> steps;
   std::vector<double> turns_rad;
   std::vector<double> leads_s;
+  std::vector<double> units_m;
   for (const auto& [run, start_ns] : model.run_starts_ns) {
     const auto recorded = input.recorded_odometry.find(run);
     const bool is_recorded =
@@ -152,18 +153,20 @@ std::map<std::int64_t, std::vector<OdometryStep>> line_up_odometry(Model& model)
     steps[run] = std::move(match.steps);
     model.odometry_clocks[run] = {.is_known = match.is_on_one_clock};
     turns_rad.push_back(match.turn_rad);
+    units_m.push_back(match.unit_m);
     if (match.is_on_one_clock) leads_s.push_back(match.lead_s);
   }
   for (ModelCamera& camera : model.cameras) {
-    const auto is_its = [&](const ModelFrame& frame) {
-      return frame.is_placed && &model.camera_of(frame) == &camera;
-    };
-    if (std::ranges::none_of(model.frames, is_its)) continue;
+    if (!model.has_frames(camera)) continue;
     turn_mount(camera, rotation_by({0, 0, -circular_median(turns_rad)}));
     camera.delay_s += median(leads_s);
   }
   for (auto& [run, clock] : model.odometry_clocks)
     clock.delay_s = clock.is_known ? 0 : median(leads_s);
+  if (!units_m.empty()) model.odometry_unit_m = median(units_m);
+  for (auto& [run, of_run] : steps) {
+    for (OdometryStep& step : of_run) step.motion.head<2>() *= model.odometry_unit_m;
+  }
   return steps;
 }
 
@@ -240,6 +243,9 @@ void start_robot(Model& model) {
   for (const auto& [run, start_ns] : model.run_starts_ns) add_stretches(model, run, steps[run]);
   for (ModelFrame& frame : model.frames) frame.is_placed = frame.stretch.has_value();
   start_sway(model);
+  model.open_for_all.clear();
+  if (!model.has_odometry()) model.open_for_all = {kX, kY, kYaw};
+  if (!model.knows_odometry_clock()) model.open_for_all.insert(kDelay);
 }
 
 bool restart_robot_for_odometry(Model& model) {

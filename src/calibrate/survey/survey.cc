@@ -56,12 +56,14 @@ SurveyResult survey(const SurveyInput& input, const SurveyProgress& progress) {
     model.noise.corner_px = Noise().corner_px;
     settle(model, between(0.6, 0.7));
   }
+  while (split_tag_between_visits(model)) continue;
   if (split_tags_by_outliers(model)) {
     model.noise.corner_px *= 25;
     settle(model, between(0.7, 0.8));
   }
   judge_twins(model);
   adjust(model);
+  if (mark_open_values(model)) adjust(model);
 
   progress(0.8);
   const std::optional<double> held_out_px = held_out_error_px(model);

@@ -1,6 +1,7 @@
 #include "calibrate/survey/twins.h"
 
 #include "base/text.h"
+#include "calibrate/survey/adjustment.h"
 #include "calibrate/survey/errors.h"
 #include "calibrate/survey/placing.h"
 
@@ -9,6 +10,7 @@ namespace {
 
 constexpr std::size_t kLeastViews = 3;
 constexpr double kLeastShiftM = 0.015;
+constexpr double kClearShiftM = 0.05;
 constexpr double kLeastTurnRad = radians(3);
 
 /// A tag that is knocked goes no further.
@@ -74,6 +76,33 @@ void split_by_neighbours(Model& model, std::size_t tag) {
 std::vector<Sight> those_that_fit(const Model& model, std::vector<Sight> sights) {
   std::erase_if(sights, [&](const Sight& sight) { return is_outlier(model, sight); });
   return sights;
+}
+
+/// Those that have a view that does not fit.
+std::set<const ModelFrame*> frames_in_conflict(Model& model) {
+  std::set<const ModelFrame*> frames;
+  for (const std::vector<Sight>& sights : model.sights_by_tag()) {
+    for (const Sight& sight : sights) {
+      if (model.tags[sight.view->tag].is_placed && is_outlier(model, sight))
+        frames.insert(sight.frame);
+    }
+  }
+  return frames;
+}
+
+Model with_twin_from(Model model, std::size_t tag, std::ptrdiff_t first_frame) {
+  const std::size_t twin = add_twin(model, tag);
+  model.tags[twin].place = {model.tags[tag].place.pose()};
+  model.tags[twin].is_placed = true;
+  for (ModelFrame& frame : std::span(model.frames).subspan(first_frame)) {
+    for (ModelView& view : frame.views) view.tag = view.tag == tag ? twin : view.tag;
+  }
+  const double corner_px = model.noise.corner_px;
+  for (const double factor : {100, 10, 1}) {
+    model.noise.corner_px = factor * corner_px;
+    adjust(model);
+  }
+  return model;
 }
 
 void explain_move(Model& model, std::size_t twin, bool is_later, const ModelFrame& first_after) {
@@ -148,6 +177,33 @@ bool close_loops(Model& model) {
   return has_merged;
 }
 
+bool split_tag_between_visits(Model& model) {
+  constexpr int kMaxTries = 12;
+  const std::set<const ModelFrame*> conflicts = frames_in_conflict(model);
+  if (model.input->is_robot || conflicts.size() < 2) return false;
+  std::optional<Model> best;
+  std::size_t fewest = conflicts.size() * 2 / 3;
+  int tries = 0;
+  for (const std::vector<Sight>& sights : model.sights_by_tag()) {
+    const auto count = std::ranges::count_if(
+        sights, [&](const Sight& one) { return conflicts.contains(one.frame); });
+    if (count < 2 || 10 * count < std::ssize(sights) || model.tags[sights[0].view->tag].twin_of)
+      continue;
+    for (std::size_t i = 1; i < sights.size() && tries < kMaxTries; ++i) {
+      if (sights[i].frame - sights[i - 1].frame <= 2) continue;
+      ++tries;
+      Model tried =
+          with_twin_from(model, sights[i].view->tag, sights[i].frame - model.frames.data());
+      if (const std::size_t left = frames_in_conflict(tried).size(); left < fewest) {
+        fewest = left;
+        best = std::move(tried);
+      }
+    }
+  }
+  if (best) model = *std::move(best);
+  return best.has_value();
+}
+
 bool split_tags_by_outliers(Model& model) {
   const auto sights = model.sights_by_tag();
   for (std::size_t tag = 0; tag < sights.size(); ++tag) {
@@ -174,8 +230,10 @@ void judge_twins(Model& model) {
     const double shift_m = step.head<3>().norm();
 
     const bool is_apart = shift_m > kLeastShiftM || step.tail<3>().norm() > kLeastTurnRad;
-    const std::size_t least_views =
-        std::max(shift_m > kMaxKnockM ? 1 : kLeastViews, sights[twin].size() / 2);
+    const std::size_t least_views = std::max(shift_m > kMaxKnockM     ? 1
+                                             : shift_m > kClearShiftM ? 2
+                                                                      : kLeastViews,
+                                             sights[twin].size() / 2);
     if (!is_apart || own.empty() || other.size() < least_views) {
       if (own.empty() && !other.empty() && !model.tags[tag].is_origin) trade_places(model, twin);
       merge(model, twin);

@@ -17,6 +17,10 @@ void merge_unplaced_twins(Model& model);
 /// The same for twins that are as near to their tags as a loop's drift explains. False if none is.
 bool close_loops(Model& model);
 
+/// In a hand-held frame with two tags, either may be the one that moved. So this tries which tag's
+/// twin, for its later visits, would end most conflicts, and keeps that. False if none helps much.
+bool split_tag_between_visits(Model& model);
+
 /// Gives a twin to each tag of which several views do not fit. False if there is none.
 bool split_tags_by_outliers(Model& model);
 
