@@ -83,7 +83,7 @@ class Adjustment {
     for (ModelCamera& camera : model_.cameras) {
       if (!model_.input->adjusts_lenses()) problem_.hold({block_of(camera.lens_step)});
     }
-    problem_.solve();
+    problem_.solve(wanted_);
   }
   MatrixXd information() { return problem_.information(others_, wanted_); }
 

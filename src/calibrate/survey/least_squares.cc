@@ -101,8 +101,15 @@ void LeastSquares::hold(const Blocks& blocks) {
   for (const Block& block : blocks) state_->problem.SetParameterBlockConstant(block.data());
 }
 
-void LeastSquares::solve() {
+void LeastSquares::solve(const Blocks& shared) {
   ceres::Solver::Options options;
+  // Eliminating one of those early would tie all laps of a drive to each other.
+  options.linear_solver_ordering = std::make_shared<ceres::ParameterBlockOrdering>();
+  std::vector<double*> all;
+  state_->problem.GetParameterBlocks(&all);
+  for (double* block : all) options.linear_solver_ordering->AddElementToGroup(block, 0);
+  for (const Block& block : shared)
+    options.linear_solver_ordering->AddElementToGroup(block.data(), 1);
   options.linear_solver_type = ceres::SPARSE_NORMAL_CHOLESKY;
   options.max_num_iterations = 25;
   options.function_tolerance = 1e-5;

@@ -39,7 +39,8 @@ class LeastSquares {
   /// For blocks that some term has.
   void hold(const Blocks& blocks);
 
-  void solve();
+  /// `shared` are the blocks that terms from all over the problem have.
+  void solve(const Blocks& shared);
 
   /// The inverse of the covariance of the `wanted` blocks. The work grows only in proportion to the
   /// `others` if each of those is tied to its neighbours in that list, and to no further ones.
