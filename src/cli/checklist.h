@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <string>
 
-#include "base/machine.h"
 #include "base/secrets.h"
+#include "base/system/machine.h"
 #include "tagd/error.h"
 
 namespace tagd {

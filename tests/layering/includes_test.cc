@@ -43,7 +43,7 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"opencv2/", {"formats/image/opencv_", "calibrate/board/opencv_", "calibrate/lens/opencv_"}},
     {"apriltag", {}},
     {"Eigen/", {"pose/", "calibrate/survey/"}},
-    {"ceres/", {"calibrate/survey/least_squares.cc"}},
+    {"ceres/", {"calibrate/survey/model/least_squares.cc"}},
 };
 
 struct Include {

@@ -159,10 +159,11 @@ TEST_F(Robot, CovarianceIsHonestAboutMounts) {
 }
 
 TEST_F(Robot, ATagsOrAMountsOwnSigmaTakesThePlaceOfTheUsual) {
-  const auto variance_m2 = [&](const Layout& layout) {
+  const auto variance_m2 = [&](const Layout& layout, std::optional<PoseSigma> mount_sigma = {}) {
     camera_solver_ = PoseSolver({wide_lens(), {}, layout, {.lens_sigma_percent = 0}});
     solver_ = RobotSolver();
     const FramePoses poses = see(0, corner_mount(0));
+    frame_.mount_sigma = mount_sigma;
     return solver_.solve(frame_, poses).value().covariance[0];
   };
   Layout layout = room_layout();
@@ -171,8 +172,7 @@ TEST_F(Robot, ATagsOrAMountsOwnSigmaTakesThePlaceOfTheUsual) {
   EXPECT_EQ(parse_layout(to_json(layout)).tags.back().sigma, layout.tags.back().sigma);
   const double with_tags_m2 = variance_m2(layout);
   EXPECT_LT(with_tags_m2, usual_m2 / 2);
-  frame_.mount_sigma = {0.1, 0.5};
-  EXPECT_NEAR(variance_m2(layout), with_tags_m2 + 0.01, 0.001);
+  EXPECT_NEAR(variance_m2(layout, PoseSigma{0.1, 0.5}), with_tags_m2 + 0.01, 0.001);
 }
 
 TEST_F(Robot, TheFloorAndAHeadingSettleOneFarTag) {

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "base/signals.h"
+#include "base/system/signals.h"
 #include "service/daemon/daemon.h"
 #include "tests/support/fake_camera.h"
 

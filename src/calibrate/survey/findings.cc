@@ -3,8 +3,8 @@
 #include <Eigen/Cholesky>
 #include <set>
 
-#include "calibrate/survey/errors.h"
-#include "calibrate/survey/least_squares.h"
+#include "calibrate/survey/model/errors.h"
+#include "calibrate/survey/model/least_squares.h"
 
 namespace tagd {
 namespace {

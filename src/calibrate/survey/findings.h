@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calibrate/survey/adjustment.h"
+#include "calibrate/survey/model/adjustment.h"
 #include "calibrate/survey/survey_result.h"
 
 namespace tagd {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calibrate/survey/model.h"
+#include "calibrate/survey/model/model.h"
 
 namespace tagd {
 

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "calibrate/survey/errors.h"
+#include "calibrate/survey/model/errors.h"
 
 namespace tagd {
 namespace {

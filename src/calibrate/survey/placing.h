@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calibrate/survey/model.h"
+#include "calibrate/survey/model/model.h"
 
 // First guesses of where frames were taken and where tags are, and leaps out of wrong minima.
 

@@ -1,10 +1,10 @@
 #include "calibrate/survey/survey.h"
 
-#include "calibrate/survey/adjustment.h"
 #include "calibrate/survey/advice.h"
 #include "calibrate/survey/findings.h"
 #include "calibrate/survey/held_out.h"
-#include "calibrate/survey/noise.h"
+#include "calibrate/survey/model/adjustment.h"
+#include "calibrate/survey/model/noise.h"
 #include "calibrate/survey/placing.h"
 #include "calibrate/survey/robot_start.h"
 #include "calibrate/survey/twins.h"

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "calibrate/survey/survey_input.h"
+#include "calibrate/survey/model/survey_input.h"
 #include "calibrate/survey/survey_result.h"
 
 namespace tagd {

@@ -1,8 +1,8 @@
 #include "calibrate/survey/twins.h"
 
 #include "base/text.h"
-#include "calibrate/survey/adjustment.h"
-#include "calibrate/survey/errors.h"
+#include "calibrate/survey/model/adjustment.h"
+#include "calibrate/survey/model/errors.h"
 #include "calibrate/survey/placing.h"
 
 namespace tagd {

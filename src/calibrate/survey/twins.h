@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calibrate/survey/model.h"
+#include "calibrate/survey/model/model.h"
 
 // An id may have two places: it was printed twice, or its tag was moved between frames. The second
 // place is a tag of its own in the model, a twin.

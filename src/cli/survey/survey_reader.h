@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calibrate/survey/survey_input.h"
+#include "calibrate/survey/model/survey_input.h"
 #include "cli/progress_bar.h"
 #include "pipeline/settings.h"
 

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "base/bytes.h"
-#include "base/child_process.h"
 #include "base/clock.h"
+#include "base/system/child_process.h"
 #include "kernels/cuda_search.h"
 
 namespace tagd {

@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "base/guarded.h"
-#include "base/machine.h"
+#include "base/system/machine.h"
 #include "pipeline/status/status.h"
 
 namespace tagd {

@@ -1,8 +1,8 @@
 #include "sources/gstreamer/gst_camera.h"
 
-#include "base/child_process.h"
 #include "base/clock.h"
 #include "base/secrets.h"
+#include "base/system/child_process.h"
 #include "formats/raw_pixels.h"
 #include "sources/gstreamer/player_message.h"
 

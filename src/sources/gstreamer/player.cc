@@ -14,8 +14,8 @@
 #include <utility>
 
 #include "base/bytes.h"
-#include "base/child_process.h"
 #include "base/clock.h"
+#include "base/system/child_process.h"
 #include "sources/gstreamer/player_message.h"
 
 namespace tagd {

@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/machine.h"
+#include "base/system/machine.h"
 #include "pipeline/source.h"
 
 namespace tagd {

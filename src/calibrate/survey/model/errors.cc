@@ -1,4 +1,4 @@
-#include "calibrate/survey/errors.h"
+#include "calibrate/survey/model/errors.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "calibrate/survey/model.h"
+#include "calibrate/survey/model/model.h"
 
 #include "pose/motion.h"
 

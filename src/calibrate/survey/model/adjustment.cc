@@ -1,7 +1,7 @@
-#include "calibrate/survey/adjustment.h"
+#include "calibrate/survey/model/adjustment.h"
 
-#include "calibrate/survey/errors.h"
-#include "calibrate/survey/least_squares.h"
+#include "calibrate/survey/model/errors.h"
+#include "calibrate/survey/model/least_squares.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "calibrate/survey/survey_input.h"
+#include "calibrate/survey/model/survey_input.h"
 
 #include <cmath>
 

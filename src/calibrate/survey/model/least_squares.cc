@@ -1,4 +1,4 @@
-#include "calibrate/survey/least_squares.h"
+#include "calibrate/survey/model/least_squares.h"
 
 #include <ceres/cost_function.h>
 #include <ceres/crs_matrix.h>

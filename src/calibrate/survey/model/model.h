@@ -4,8 +4,8 @@
 #include <set>
 #include <span>
 
-#include "calibrate/survey/path.h"
-#include "calibrate/survey/survey_input.h"
+#include "calibrate/survey/model/path.h"
+#include "calibrate/survey/model/survey_input.h"
 #include "pose/corners.h"
 
 // All that a survey solves for. Each unknown with a prior is a step from what was typed. Cameras

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calibrate/survey/model.h"
+#include "calibrate/survey/model/model.h"
 
 // How far the model is from each measurement, and how that changes with the unknowns.
 

@@ -1,4 +1,4 @@
-#include "base/signals.h"
+#include "base/system/signals.h"
 
 #include <poll.h>
 

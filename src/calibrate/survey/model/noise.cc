@@ -1,7 +1,7 @@
-#include "calibrate/survey/noise.h"
+#include "calibrate/survey/model/noise.h"
 
 #include <utility>
-#include "calibrate/survey/errors.h"
+#include "calibrate/survey/model/errors.h"
 
 namespace tagd {
 namespace {
