@@ -194,7 +194,9 @@ class McapTest(unittest.TestCase):
         file.write_bytes(whole[: len(whole) * 9 // 10])
         frames = len(run_tagd("detect", file))
         (self.folder / "small.jpg").write_bytes(JPEG)
-        run_tagd("run", f"--source={self.folder}/small.jpg", f"--record={file.parent}", "--listen=off")
+        run_tagd(
+            "run", f"--source={self.folder}/small.jpg", f"--record={file.parent}", "--listen=off"
+        )
         counts = {topic: len(some) for topic, some in messages_in(file).items()}
         self.assertEqual(topics_by_rosbags(file), counts)
         self.assertEqual(counts["/front/image/compressed"] + counts["/rear/image"], frames)

@@ -205,7 +205,9 @@ class RobotTest(unittest.TestCase):
             | {"detector": {"mode": ("best", "fast")[i % 2]}}
             for i in range(4)
         ]
-        daemon = Daemon(self, f"cameras: {json.dumps(cameras)}\nnetworktables: {{server: localhost}}")
+        daemon = Daemon(
+            self, f"cameras: {json.dumps(cameras)}\nnetworktables: {{server: localhost}}"
+        )
         samples: list[Any] = []
         eventually(lambda: samples.extend(queue.readQueue()) or len(samples) > 1100)
         self.assertEqual(daemon.output("networktables")["overtaken"], 0)

@@ -45,7 +45,7 @@ class RobotSurvey : public SurveyWorld {
       const Camera& camera = cameras_[index];
       meanwhile(time_s);
       shoot(index, camera.lens, pose_of(path_(time_s)).compose(pose_of(camera.mount)),
-            ns_at(time_s + camera.late_s));
+            ns_at(time_s + camera.late_s + noise(jitter_s_)));
     }
     input_.frames = collector_.take();
     input_.layout = typed_;
@@ -98,6 +98,7 @@ class RobotSurvey : public SurveyWorld {
                         0,
                         40 * time_s + 45 * std::sin(1.7 * time_s)};
   };
+  double jitter_s_ = 1e-9;
   std::vector<Camera> cameras_;
   SurveyInput input_ = {.is_robot = true, .on_floor = true};
 };
@@ -272,6 +273,26 @@ TEST_F(RobotSurvey, AllowsForARobotThatRocksAndNoisyCorners) {
     EXPECT_NEAR(mount.found.at(part), cameras_[0].mount.at(part), 3 * mount.sigmas.at(part));
   }
   EXPECT_THAT(result.warnings, IsEmpty());
+}
+
+TEST_F(RobotSurvey, AllowsForTimesThatJitter) {
+  jitter_s_ = 0.002;
+  drive();
+  const SurveyResult result = survey(input_);
+  expect_true_mounts(result);
+  const SurveyedMount& mount = *result.cameras[0].mount;
+  EXPECT_NEAR(mount.time_offset_ms, -6, std::min(3 * mount.time_offset_sigma_ms, 1.5));
+  EXPECT_THAT(result.warnings, IsEmpty());
+}
+
+TEST_F(RobotSurvey, NamesSwappedCamerasAndRefusesAnotherField) {
+  drive();
+  std::swap(input_.cameras[0].mount, input_.cameras[1].mount);
+  EXPECT_THAT(survey(input_).warnings, says("sits where '1' was typed"));
+  for (LayoutTag& tag : input_.layout.tags)
+    tag.id = tag.id % 2 == 0 ? tag.id : (tag.id + 6) % kTagCount;
+  EXPECT_THAT([&] { survey(input_); },
+              testing::ThrowsMessage<InputError>(HasSubstr("right layout")));
 }
 
 TEST_F(RobotSurvey, NamesPrintsOfTheWrongSize) {

@@ -1,12 +1,15 @@
-tagd_library(survey
-  model/survey_input.cc report/figures.cc report/report_html.cc report/report_json.cc)
-target_link_libraries(tagd_survey PUBLIC tagd::formats tagd::pose)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+tagd_library(survey_model model/errors.cc model/model.cc model/spacings.cc model/survey_input.cc)
+target_link_libraries(tagd_survey_model PUBLIC tagd::formats tagd::pose PRIVATE Eigen3::Eigen)
+
+tagd_library(survey report/figures.cc report/report_html.cc report/report_json.cc)
+target_link_libraries(tagd_survey PUBLIC tagd::survey_model)
 
 if(TAGD_SURVEY)
-  find_package(Eigen3 3.4 REQUIRED NO_MODULE)
   find_package(Ceres 2.0 REQUIRED)
   target_sources(tagd_survey PRIVATE
-    model/adjustment.cc model/errors.cc model/least_squares.cc model/model.cc model/noise.cc
+    model/adjustment.cc model/least_squares.cc model/noise.cc
     advice.cc findings.cc held_out.cc odometry_match.cc placing.cc robot_start.cc survey.cc
     twins.cc)
   target_link_libraries(tagd_survey PRIVATE Ceres::ceres Eigen3::Eigen)

@@ -41,12 +41,14 @@ class Adviser {
           "Without on_floor, nothing shows how high the robot's origin is. On average, the mounts' "
           "z keep what was typed.");
     if (!model_.has_odometry()) {
-      return unobservable(
-          "Without odometry, nothing shows where the robot's origin and heading lie among its "
-          "cameras, or "
-          "how late all cameras are together. On average, the mounts' x, y and yaw and the time "
-          "offsets "
-          "keep what was typed. To measure them, record the odometry too.");
+      const bool was_given =
+          !model_.input->given_odometry.empty() || !model_.input->recorded_odometry.empty();
+      return unobservable(std::string("Without odometry, nothing shows where the robot's origin "
+                                      "and heading lie among its cameras, or how late all "
+                                      "cameras are together. On average, the mounts' x, y and yaw "
+                                      "and the time offsets keep what was typed. ") +
+                          (was_given ? "A warning says why the odometry was of no use."
+                                     : "To measure them, record the odometry too."));
     }
     if (open.contains(kX) || open.contains(kY)) {
       unobservable(
@@ -97,21 +99,17 @@ class Adviser {
             name + " saw no tag, and keeps all that was typed. Turn it towards tags as you drive.");
         continue;
       }
-      const CameraVector priors = prior_sigmas(model_, model_.cameras[i]);
-      const Vec6& step = model_.cameras[i].mount.step;
-      if (step.cwiseQuotient(priors.head<6>()).norm() > kMaxUsualSigmas) {
-        warn(name + " is " + with_decimals(1e3 * step.head<3>().norm(), 0) + " mm and " +
-             with_decimals(degrees(step.tail<3>().norm()), 1) + " degrees from its typed mount.");
-      }
+      advise_on_changes(model_.cameras[i], name);
       const Certainty::CameraMatrix covariance = certainty_.of_cameras(i, i, Gauge::kAsTyped);
       std::vector<std::string> open;
       for (Eigen::Index unknown = 0; unknown < kCameraUnknowns; ++unknown) {
-        const bool is_open = unknown == kDelay ? model_.cameras[i].is_delay_open
-                                               : std::sqrt(covariance(unknown, unknown)) >
-                                                     kMaxShareOfPrior * priors[unknown];
+        const bool is_open = unknown == kDelay
+                                 ? model_.cameras[i].is_delay_open
+                                 : std::sqrt(covariance(unknown, unknown)) >
+                                       open_sigmas(model_, model_.cameras[i])[unknown];
         const bool is_new = open.empty() || open.back() != kNames.at(unknown);
-        if (is_open && is_new && !is_typed_tightly(priors, unknown) &&
-            (unknown != kZ || model_.input->on_floor))
+        if (is_open && is_new &&
+            (unknown != kZ || (model_.input->on_floor && model_.noise.layout < 2)))
           open.emplace_back(kNames.at(unknown));
       }
       if (open.empty()) continue;
@@ -124,11 +122,28 @@ class Adviser {
     }
   }
 
-  /// As an earlier survey leaves it. That this one adds little is then no shortcoming.
-  static bool is_typed_tightly(const CameraVector& priors, Eigen::Index unknown) {
-    CameraVector tight;
-    tight << step_sigmas(0.008, radians(0.3)), 0.002, 2, 2, 0;
-    return priors[unknown] < tight[unknown];
+  void advise_on_changes(const ModelCamera& camera, const std::string& name) {
+    constexpr double kMaxUsualDelayS = 0.1;
+    if (std::abs(camera.delay_s) > kMaxUsualDelayS) {
+      warn(name + " has frames that are stamped " +
+           with_decimals(1e3 * std::abs(camera.delay_s), 0) +
+           (camera.delay_s < 0 ? " ms later" : " ms earlier") +
+           " than was typed. If that seems wrong, check the odometry's times.");
+    }
+    const auto sigmas_from = [&](const ModelCamera& typed) {
+      return step_between(typed.mount.base, camera.mount.pose())
+          .cwiseQuotient(2 * open_sigmas(model_, camera).head<6>())
+          .norm();
+    };
+    if (sigmas_from(camera) < kMaxUsualSigmas) return;
+    const Vec6& step = camera.mount.step;
+    const ModelCamera& nearest = *std::ranges::min_element(model_.cameras, {}, sigmas_from);
+    warn(name + " is " + with_decimals(1e3 * step.head<3>().norm(), 0) + " mm and " +
+         with_decimals(degrees(step.tail<3>().norm()), 1) + " degrees from its typed mount." +
+         (sigmas_from(nearest) < kMaxUsualSigmas
+              ? " It sits where '" + nearest.typed->name +
+                    "' was typed, so their sources may be swapped."
+              : ""));
   }
 
   void advise_on_tags() {
@@ -155,7 +170,7 @@ class Adviser {
       unobservable("No frame shows " + name_tags(unseen) + ". The layout keeps what was typed.");
     if (!guessed.empty()) {
       unobservable("Too few views, or only distant ones, show " + name_tags(guessed) +
-                   ". Such a place is a guess, or stays as typed. Pass nearer, and from more than "
+                   ". Such a place is little better than a guess. Pass nearer, and from more than "
                    "one side.");
     }
     if (!added.empty()) warn("The layout did not have " + name_tags(added) + ", and now does.");
@@ -221,8 +236,7 @@ class Adviser {
     for (const SurveyedCamera& camera : result_.cameras) frames += camera.frames;
     if (model_.input->is_robot && frames < kLeastFrames) {
       warn("There are too few views: only " + std::to_string(frames) +
-           " frames show tags that fit, so most values stay near what was typed. Record a lap of "
-           "half a minute.");
+           " frames show tags that fit, so the result is rough. Record a lap of half a minute.");
     }
     double views = 0;
     double outliers = 0;
@@ -233,9 +247,10 @@ class Adviser {
       outliers += static_cast<double>(all[i].size() - sights_[i].size());
     }
     if (result_.error_px > kMaxErrorPx || outliers > kMaxOutlierShare * views) {
-      warn("The fit is poor: the corners are off by " + with_decimals(result_.error_px, 2) +
-           " pixels, and " + with_decimals(100 * outliers / views, 0) +
-           "% of the views fit nothing. Check the calibrations, the tags' sizes, and that no "
+      warn("The fit is poor: " + with_decimals(100 * outliers / views, 0) +
+           "% of the views fit nothing, and the rest are off by " +
+           with_decimals(result_.error_px, 2) +
+           " pixels. Check the calibrations, the tags' sizes and the frames' times, and that no "
            "camera is loose.");
     }
   }

@@ -87,7 +87,7 @@ SurveyedTag surveyed_tag(const Model& model, const ModelTag& tag, const Mat6& co
       .views = static_cast<int>(views)};
   if (tag.size_m > 0) result.place.size_m = tag.size_m;
   if (tag.typed != nullptr && !tag.is_origin && (views < kLeastViewsToMove || tag.is_ambiguous)) {
-    result.sigma_m = model.typed_sigmas(tag).head<3>().norm() * model.noise.layout;
+    result.sigma_m = model.typed_sigmas().head<3>().norm() * model.noise.layout;
     return result;
   }
   if (!tag.is_origin) result.place.pose = to_pose(tag.place.pose());
@@ -98,7 +98,7 @@ SurveyedTag surveyed_tag(const Model& model, const ModelTag& tag, const Mat6& co
 
   // Beyond what was typed, and beyond what the survey itself leaves open.
   const Vec6 sigmas = tag.place.step.cwiseQuotient(
-      ((model.typed_sigmas(tag) * model.noise.layout).cwiseAbs2() + covariance.diagonal())
+      ((model.typed_sigmas() * model.noise.layout).cwiseAbs2() + covariance.diagonal())
           .cwiseSqrt());
   result.shift_m = tag.place.step.head<3>().norm();
   result.has_moved |=
@@ -171,17 +171,27 @@ Eigen::Index Certainty::first_of_tag(std::size_t tag) const {
   return static_cast<Eigen::Index>(camera_count_ * kCameraUnknowns + 6 * tag);
 }
 
+CameraVector open_sigmas(const Model& model, const ModelCamera& camera) {
+  CameraVector usual;
+  usual << step_sigmas(SurveyCamera().mount_sigma), 0.01, 5, 5, 0;
+  return prior_sigmas(model, camera).cwiseMax(usual) / 2;
+}
+
 bool mark_open_values(Model& model) {
   if (!model.input->is_robot) return false;
   const Certainty certainty(model);
   CameraVector of_sum = CameraVector::Zero();
   CameraVector of_prior_sum = CameraVector::Zero();
+  double sum_of_delays_s = 0;
+  double count = 0;
   bool is_new = false;
   for (std::size_t one = 0; one < model.cameras.size(); ++one) {
     ModelCamera& camera = model.cameras[one];
     if (!model.has_frames(camera)) continue;
-    const CameraVector limits = (kMaxShareOfPrior * prior_sigmas(model, camera)).cwiseAbs2();
+    const CameraVector limits = open_sigmas(model, camera).cwiseAbs2();
     of_prior_sum += limits;
+    sum_of_delays_s += camera.delay_s;
+    ++count;
     for (std::size_t other = 0; other < model.cameras.size(); ++other) {
       if (model.has_frames(model.cameras[other]))
         of_sum += certainty.of_cameras(one, other, Gauge::kFree).diagonal();
@@ -190,6 +200,12 @@ bool mark_open_values(Model& model) {
         certainty.of_cameras(one, one, Gauge::kAsTyped)(kDelay, kDelay) > limits[kDelay];
     is_new |= camera.is_delay_open;
   }
+  // If the speed hardly changes, the path's noise passes for a clue to the delay, and misleads.
+  constexpr double kMaxTrustedSigmaS = 0.003;
+  constexpr double kClearSigmas = 15;
+  const double sigma_s = std::sqrt(of_sum[kDelay]);
+  if (sigma_s > kMaxTrustedSigmaS * count && std::abs(sum_of_delays_s) < kClearSigmas * sigma_s)
+    of_prior_sum[kDelay] = 0;
   for (const CameraUnknown unknown : {kX, kY, kYaw, kDelay}) {
     if (of_sum[unknown] > of_prior_sum[unknown])
       is_new |= model.open_for_all.insert(unknown).second;

@@ -36,8 +36,9 @@ class Certainty {
   Eigen::MatrixXd free_;
 };
 
-/// A value is mostly its prior if its sigma is still more than this share of the prior's.
-inline constexpr double kMaxShareOfPrior = 0.5;
+/// A value is mostly its prior if its sigma is still more than this: half of what a tape measure
+/// leaves, or of a looser prior.
+CameraVector open_sigmas(const Model& model, const ModelCamera& camera);
 
 /// Marks what the robot's motion leaves open, and would otherwise only follow the noise. False if
 /// that is nothing new.

@@ -45,7 +45,10 @@ std::optional<double> held_out_error_px(Model model) {
                          [](const Sight& sight) { return sight.frame->is_held_out; });
   }
   if (held_out.empty()) return std::nullopt;
+  // Where only those frames held the path, it strays too far to find its way back.
+  const std::vector<Stretch> stretches = model.stretches;
   adjust(model, Scope::kWithoutHeldOutFrames);
+  model.stretches = stretches;
   adjust(model, Scope::kOnlyWhereFramesWereTaken);
   return rms_error_px(model, held_out);
 }

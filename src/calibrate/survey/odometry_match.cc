@@ -187,6 +187,7 @@ std::optional<Fit> best_fit(const Odometry& odometry, std::span<const Leg> legs,
       reading.is_mirrored = is_mirrored;
       const Track track(odometry, reading);
       const bool is_plain = !is_mirrored && reading.yaw_unit == nullptr;
+      if (is_plain) consider(fit_at(track, legs, plain_offset_s), reading, kMaxPlainMisfit);
       consider(
           best_fit_between(track, legs, plain_offset_s - kMaxLeadS, plain_offset_s + kMaxLeadS),
           reading, is_plain ? kMaxPlainMisfit : kMaxOtherMisfit);
@@ -212,6 +213,15 @@ std::vector<OdometryStep> steps_of(const Track& track, double offset_s) {
                        {shift.real(), shift.imag(), to.yaw_rad - from->yaw_rad}});
     }
     from = &to;
+  }
+  for (OdometryStep& step : steps) {
+    constexpr double kAroundS = 0.1;
+    const auto before = track.at(step.from_s + offset_s - kAroundS);
+    const auto after = track.at(step.to_s + offset_s + kAroundS);
+    const double length_s = step.to_s - step.from_s;
+    step.usual_m = before && after ? std::abs(after->place - before->place) * length_s /
+                                         (length_s + 2 * kAroundS)
+                                   : step.motion.head<2>().norm();
   }
   return steps;
 }

@@ -76,25 +76,46 @@ std::vector<double> yaw_differences(const Model& model, std::size_t camera,
   return differences;
 }
 
+/// The turn of these cameras together that brings one to its typed yaw, and most others near to
+/// theirs, or at least to that of a camera with which they may have been swapped.
+double turn_to_typed_yaws(const Model& model, const std::set<std::size_t>& cameras) {
+  const auto error_rad = [&](std::size_t camera, std::size_t typed) {
+    return wrapped(angles_of(model.cameras[typed].mount.base.rotation)[2] -
+                   angles_of(model.cameras[camera].mount.pose().rotation)[2]);
+  };
+  const auto discord = [&](std::size_t anchor) {
+    double sum = 0;
+    for (const std::size_t camera : cameras) {
+      for (const std::size_t typed : cameras) {
+        const double off_rad = wrapped(error_rad(camera, typed) - error_rad(anchor, anchor));
+        sum -= (camera == typed ? 1 : 0.7) / (1 + squared(off_rad / radians(10)));
+      }
+    }
+    return sum;
+  };
+  const std::size_t anchor = std::ranges::min(cameras, {}, discord);
+  return error_rad(anchor, anchor);
+}
+
 /// Turns the cameras to agree with each other, and with as many of the typed yaws as possible.
 void align_mounts(Model& model) {
   std::vector<int> counts(model.cameras.size());
   for (const ModelFrame& frame : model.frames) counts[frame.seen->camera] += frame.is_sure ? 1 : 0;
   std::set<std::size_t> known = {
       static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin())};
-  std::vector<double> turns_rad = {0};
+
   for (std::size_t pass = 1; pass < counts.size(); ++pass) {
     for (std::size_t camera = 0; camera < counts.size(); ++camera) {
       const auto differences =
           known.contains(camera) ? std::vector<double>() : yaw_differences(model, camera, known);
       if (differences.size() < kLeastFrames) continue;
-      turns_rad.push_back(circular_median(differences));
-      turn_mount(model.cameras[camera], rotation_by({0, 0, turns_rad.back()}));
+      turn_mount(model.cameras[camera], rotation_by({0, 0, circular_median(differences)}));
       known.insert(camera);
     }
   }
+  const double turn_rad = turn_to_typed_yaws(model, known);
   for (const std::size_t camera : known)
-    turn_mount(model.cameras[camera], rotation_by({0, 0, -circular_median(turns_rad)}));
+    turn_mount(model.cameras[camera], rotation_by({0, 0, turn_rad}));
 }
 
 /// Those of a run's frames that neither an unsure pose nor a wild one spoils, with a yaw that does
@@ -165,7 +186,10 @@ std::map<std::int64_t, std::vector<OdometryStep>> line_up_odometry(Model& model)
     clock.delay_s = clock.is_known ? 0 : median(leads_s);
   if (!units_m.empty()) model.odometry_unit_m = median(units_m);
   for (auto& [run, of_run] : steps) {
-    for (OdometryStep& step : of_run) step.motion.head<2>() *= model.odometry_unit_m;
+    for (OdometryStep& step : of_run) {
+      step.motion.head<2>() *= model.odometry_unit_m;
+      step.usual_m *= model.odometry_unit_m;
+    }
   }
   return steps;
 }

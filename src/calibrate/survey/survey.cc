@@ -1,10 +1,12 @@
 #include "calibrate/survey/survey.h"
 
+#include "base/text.h"
 #include "calibrate/survey/advice.h"
 #include "calibrate/survey/findings.h"
 #include "calibrate/survey/held_out.h"
 #include "calibrate/survey/model/adjustment.h"
 #include "calibrate/survey/model/noise.h"
+#include "calibrate/survey/model/spacings.h"
 #include "calibrate/survey/placing.h"
 #include "calibrate/survey/robot_start.h"
 #include "calibrate/survey/twins.h"
@@ -14,8 +16,34 @@ namespace {
 
 constexpr int kMaxRounds = 14;
 
+/// To adjust another field's layout would give a result that only looks sound.
+void refuse_a_foreign_layout(const Model& model) {
+  Spacings spacings;
+  for (const ModelFrame& frame : model.frames) {
+    for (const ModelView& one : frame.views) {
+      for (const ModelView& other : frame.views) {
+        const ModelTag& first = model.tags[one.tag];
+        const ModelTag& second = model.tags[other.tag];
+        if (first.id >= second.id || first.typed == nullptr || second.typed == nullptr) continue;
+        spacings[{first.id, second.id}] = {
+            (to_rigid(one.seen->poses[0]).translation - to_rigid(other.seen->poses[0]).translation)
+                .norm(),
+            (first.place.base.translation - second.place.base.translation).norm()};
+      }
+    }
+  }
+  const auto [kind, factor] = judge_spacings(spacings);
+  if (kind == SpacingVerdict::kOtherLayout)
+    throw InputError(
+        "most tags are not where the layout says; is it the right layout, of the right year?");
+  if (kind == SpacingVerdict::kOtherSize)
+    throw InputError("the tags fit the layout only if they are " + with_decimals(factor, 2) +
+                     " times as large as tag_size says");
+}
+
 void make_first_guess(Model& model) {
   if (model.frames.empty()) throw InputError("too few views: no frame shows a tag of a known size");
+  refuse_a_foreign_layout(model);
   if (!model.input->is_robot) split_tags_by_neighbours(model);
   choose_origin(model);
   place_frames(model);

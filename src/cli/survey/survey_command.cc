@@ -35,7 +35,7 @@ struct SurveyTable : SettingTable {
 const SurveyTable kSurvey;
 
 Rows hand_held_rows() {
-  return {&kCamera.name, &kCamera.calibration, &kCamera.calibration_camera, &kReplay.topic};
+  return {&kCamera.calibration, &kCamera.calibration_camera, &kReplay.topic};
 }
 
 void refuse(const Arguments& arguments, const Rows& rows, const std::string& cause) {
@@ -77,10 +77,8 @@ void summarise(const SurveyResult& result, const std::filesystem::path& folder) 
   for (const auto* sentences : {&result.warnings, &result.unobservable}) {
     for (const std::string& sentence : *sentences) log_warning(sentence);
   }
-  const auto measured = std::ranges::count_if(
-      result.tags, [](const SurveyedTag& tag) { return tag.place.sigma && tag.views > 0; });
-  std::printf("Measured %td of %zu tags from %zu frames, which fit to %.3f pixels.\nSee %s\n",
-              measured, result.tags.size(), result.places_m.size(), result.error_px,
+  std::printf("The layout has %zu tags. Frames used: %zu, which fit to %.3f pixels.\nSee %s\n",
+              result.tags.size(), result.places_m.size(), result.error_px,
               (folder / "report.html").c_str());
 }
 

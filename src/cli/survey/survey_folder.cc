@@ -13,7 +13,6 @@
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
 #include "pipeline/settings/pose_table.h"
-#include "pipeline/settings/service_table.h"
 
 namespace tagd {
 namespace {
@@ -143,15 +142,7 @@ std::string SurveyFolder::settings_text(const SurveyResult& result) const {
                      "\n  source: " + yaml_text(settings_.cameras.front().files.front().string());
   const RawValue document = RawValue::of_yaml(yaml, settings_.file);
   SettingsEditor editor(yaml);
-  // What the settings read must still be found from the new folder.
-  const auto follow = [&](const SettingRow& row, const RawValue& value,
-                          std::optional<std::size_t> camera) {
-    std::error_code ignored;
-    if (!value.is_nothing() && fs::path(value.text()).is_relative() &&
-        exists(value.path(), ignored))
-      editor.set(row, yaml_text(fs::proximate(value.path(), path_).string()), camera);
-  };
-  follow(kService.token, document[kService.token.key], {});
+
   for (const SettingRow* row : joined({kDetector.rows, kPoses.rows})) {
     if (const auto flag = settings_.flags.find(row->flag);
         flag != settings_.flags.end() && row != &kDetector.backend)
@@ -162,7 +153,11 @@ std::string SurveyFolder::settings_text(const SurveyResult& result) const {
   const std::vector<RawValue> entries = document[kCamera.section].items();
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const std::string& name = settings_.cameras[i].name;
-    follow(kCamera.source, entries[i][kCamera.source.key], i);
+    // A file that a camera plays must be found from wherever the new settings are put.
+    const RawValue source = entries[i][kCamera.source.key];
+    if (std::error_code ignored;
+        fs::path(source.text()).is_relative() && exists(source.path(), ignored))
+      editor.set(kCamera.source, yaml_text(absolute(source.path()).lexically_normal().string()), i);
     editor.set(kCamera.name, yaml_text(name), i);
     const auto camera = std::ranges::find(result.cameras, name, &SurveyedCamera::name);
     if (camera == result.cameras.end()) continue;

@@ -24,15 +24,22 @@ PoseSigma given_or(const PoseSigma& loose, const SettingValues& poses,
           poses.find(turn_deg).value_or(loose.turn_deg)};
 }
 
+/// Then the sigmas are an earlier survey's. To believe them might count the same frames twice.
+bool is_surveyed(const SettingValues& poses) {
+  return std::ranges::any_of(poses[kPoses.layout].tags,
+                             [](const LayoutTag& tag) { return tag.sigma.has_value(); });
+}
+
 SurveyCamera survey_camera(const CameraSettings& camera) {
   const SettingValues& values = camera.values;
   SurveyCamera result = {.name = camera.name,
                          .lens = camera.calibration->lens,
                          .mount = values[kCamera.mount],
                          .time_offset_ms = values[kCamera.time_offset_ms]};
-  result.mount_sigma = values.find(kCamera.mount_sigma)
-                           .value_or(given_or(result.mount_sigma, camera.poses,
-                                              kPoses.mount_sigma_m, kPoses.mount_sigma_deg));
+  result.mount_sigma =
+      given_or(result.mount_sigma, camera.poses, kPoses.mount_sigma_m, kPoses.mount_sigma_deg);
+  if (values.has(kCamera.mount_sigma) && !is_surveyed(camera.poses))
+    result.mount_sigma = values[kCamera.mount_sigma];
   if (!values.has(kCamera.mount)) result.mount_sigma = kAnywhereOnARobot;
   return result;
 }
@@ -46,7 +53,8 @@ class Reader {
     input.layout = poses[kPoses.layout];
     input.layout_sigma =
         given_or(input.layout_sigma, poses, kPoses.layout_sigma_m, kPoses.layout_sigma_deg);
-    input.lens_sigma_percent = poses.find(kPoses.lens_sigma_percent);
+    if (!is_surveyed(poses) || poses.origin(kPoses.lens_sigma_percent) == Origin::kFlag)
+      input.lens_sigma_percent = poses.find(kPoses.lens_sigma_percent);
     input.on_floor = poses[kPoses.on_floor];
     for (const CameraSettings& camera : settings.cameras) add_camera(camera);
     reading_.jpegs.resize(cameras_.size());

@@ -178,7 +178,7 @@ OdometryRows read_odometry_csv(const InputFile& file) {
       if (const auto columns = find_columns(*cells)) return read_rows(csv, *columns);
     }
   }
-  throw InputError("it has no header that names the columns, such as time_ns,x_m,y_m,yaw_rad");
+  throw InputError("it has no header that names all four columns, as in time_ns,x_m,y_m,yaw_rad");
 }
 
 }  // namespace tagd

@@ -69,11 +69,11 @@ class Adjustment {
       : model_(model), caution_(caution) {
     for (ModelCamera& camera : model.cameras) add_camera(camera);
     for (ModelTag& tag : model.tags) add_tag(tag);
-    for (Stretch& stretch : model.stretches) add_stretch(stretch, gauge);
     for (ModelFrame& frame : model.frames) {
       if (frame.is_placed && !(frame.is_held_out && scope == Scope::kWithoutHeldOutFrames))
         add_frame(frame);
     }
+    for (Stretch& stretch : model.stretches) add_stretch(stretch, gauge);
     add_robot();
     if (gauge == Gauge::kAsTyped) hold_gauge();
     if (scope == Scope::kOnlyWhereFramesWereTaken) problem_.hold(wanted_);
@@ -112,7 +112,7 @@ class Adjustment {
 
   void add_tag(ModelTag& tag) {
     if (tag.typed != nullptr && !tag.is_origin) {
-      add_pose_prior(tag.place, model_.typed_sigmas(tag) * model_.noise.layout, kBelief);
+      add_pose_prior(tag.place, model_.typed_sigmas() * model_.noise.layout, kBelief);
     } else {
       add_pose_prior(tag.place, Vec6::Constant(tag.is_origin ? kHeld : kUnknown), kSquare);
     }
@@ -167,7 +167,10 @@ class Adjustment {
   }
 
   void add_frame(ModelFrame& frame) {
-    if (!frame.stretch) {
+    if (frame.stretch) {
+      others_.push_back(block_of(frame.jitter_s));
+      add_prior(others_.back(), 0, VectorXd::Constant(1, model_.noise.jitter_s), kCauchy);
+    } else {
       others_.push_back(block_of(frame.pose.step));
       add_prior(others_.back(), 0, Vec6::Constant(kUnknown), kSquare);
     }
@@ -176,8 +179,8 @@ class Adjustment {
     }
   }
 
-  /// Its values are the mount, the tag and the lens; on a path, after four knots and before a
-  /// delay.
+  /// Its values are the mount, the tag and the lens; on a path, after four knots and before the
+  /// frame's jitter and the camera's delay.
   void add_view(ModelFrame& frame, const TagView& view, ModelTag& tag) {
     ModelCamera& camera = model_.cameras[frame.seen->camera];
     Path* path = frame.stretch ? &model_.stretches[*frame.stretch].path : nullptr;
@@ -187,25 +190,27 @@ class Adjustment {
     const Eigen::Index at = 6 * std::ssize(blocks);
     blocks.insert(blocks.end(),
                   {block_of(mount.step), block_of(tag.place.step), block_of(camera.lens_step)});
-    if (path != nullptr) blocks.push_back(block_of(camera.delay_s));
+    if (path != nullptr)
+      blocks.insert(blocks.end(), {block_of(frame.jitter_s), block_of(camera.delay_s)});
 
     const Mat8 whiten = corner_whitener(view, model_.noise) / caution_;
-    problem_.add(
-        blocks, 8, kCauchy,
-        [&frame, &view, &tag, &camera, &mount, path, first, at, whiten](
-            const VectorXd& values, VectorXd& errors, MatrixXd& slopes) {
-          std::optional<PathPoint> robot;
-          if (path != nullptr)
-            robot.emplace(*path, first, 0, frame.time_s + values.tail<1>()[0], values);
-          const CornerErrors found = corner_errors(
-              view, camera, values.segment<3>(at + 12), robot ? robot->place() : Vec6::Zero(),
-              {mount.base, values.segment<6>(at)}, {tag.place.base, values.segment<6>(at + 6)});
-          errors = whiten * found.pixels;
-          slopes.middleCols<15>(at) << whiten.lazyProduct(found.by_mount),
-              whiten.lazyProduct(found.by_tag), whiten.lazyProduct(found.by_lens);
-          if (robot)
-            robot->spread(CornerErrors::Slopes(whiten.lazyProduct(found.by_robot)), slopes);
-        });
+    problem_.add(blocks, 8, kCauchy,
+                 [&frame, &view, &tag, &camera, &mount, path, first, at, whiten](
+                     const VectorXd& values, VectorXd& errors, MatrixXd& slopes) {
+                   std::optional<PathPoint> robot;
+                   if (path != nullptr)
+                     robot.emplace(*path, first, 0, frame.time_s + values.tail<2>().sum(), values);
+                   const CornerErrors found = corner_errors(
+                       view, camera, values.segment<3>(at + 12),
+                       robot ? robot->place() : Vec6::Zero(), {mount.base, values.segment<6>(at)},
+                       {tag.place.base, values.segment<6>(at + 6)});
+                   errors = whiten * found.pixels;
+                   slopes.middleCols<15>(at) << whiten.lazyProduct(found.by_mount),
+                       whiten.lazyProduct(found.by_tag), whiten.lazyProduct(found.by_lens);
+                   if (!robot) return;
+                   robot->spread(CornerErrors::Slopes(whiten.lazyProduct(found.by_robot)), slopes);
+                   slopes.col(at + 15) = slopes.rightCols<1>();
+                 });
   }
 
   void add_robot() {

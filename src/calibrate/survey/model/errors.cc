@@ -82,8 +82,7 @@ bool is_outlier(const Model& model, const Sight& sight) {
 StepErrors step_errors(const OdometryStep& step, const Vec6& start, const Vec6& end,
                        const Vec3& odometry_step) {
   // Wheels slip in proportion to the distance and to the turn. A gyro only jitters.
-  const double sigma_m =
-      std::hypot(0.02 * step.motion.head<2>().norm(), 0.004 * step.motion[2], 1e-4);
+  const double sigma_m = std::hypot(0.02 * step.usual_m, 0.004 * step.motion[2], 1e-4);
   const Eigen::DiagonalMatrix<double, 3> whiten(1 / sigma_m, 1 / sigma_m, 1 / 0.0004);
 
   const Mat3 into_robot = rotation_by({0, 0, -(start[5] + end[5]) / 2});

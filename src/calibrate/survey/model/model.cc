@@ -52,7 +52,8 @@ Model::Model(const SurveyInput& survey_input) : input(&survey_input) {
 }
 
 Vec6 Model::robot_at(const ModelFrame& frame) const {
-  return stretches[*frame.stretch].path.at(frame.time_s + camera_of(frame).delay_s);
+  return stretches[*frame.stretch].path.at(frame.time_s + camera_of(frame).delay_s +
+                                           frame.jitter_s);
 }
 
 Rigid Model::layout_from_camera(const ModelFrame& frame) const {
@@ -85,9 +86,9 @@ bool Model::knows_odometry_clock() const {
   });
 }
 
-Vec6 Model::typed_sigmas(const ModelTag& tag) const {
+Vec6 Model::typed_sigmas() const {
   constexpr double kLeast = 1e-5;
-  return step_sigmas(tag.typed->sigma.value_or(input->layout_sigma)).cwiseMax(kLeast);
+  return step_sigmas(input->layout_sigma).cwiseMax(kLeast);
 }
 
 std::string name_tags(std::vector<int> ids) {

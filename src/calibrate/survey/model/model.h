@@ -72,6 +72,7 @@ struct ModelFrame {
   bool is_placed = false;
   bool is_sure = false;  ///< Its tags alone leave little doubt where it was taken.
   bool is_held_out = false;
+  double jitter_s = 0;    ///< Is added to its time, like its camera's delay.
   SteppedPose pose = {};  ///< Of the camera, unless it is on a stretch.
   std::optional<std::size_t> stretch = {};
 };
@@ -79,7 +80,8 @@ struct ModelFrame {
 struct OdometryStep {
   double from_s;
   double to_s;
-  Vec3 motion;  ///< Forward and to the left, as the robot faced halfway; and the turn.
+  Vec3 motion;         ///< Forward and to the left, as the robot faced halfway; and the turn.
+  double usual_m = 0;  ///< The length of the steps around it, which its own noise hardly changes.
 };
 
 /// A part of a run during which tags were in sight.
@@ -102,6 +104,7 @@ struct Noise {
   double layout = 1;
   double sway_m = 0.01;  ///< Of the robot's height.
   double sway_rad = radians(1);
+  double jitter_s = 0.002;
 };
 
 /// A view, and the frame that has it.
@@ -128,8 +131,8 @@ struct Model {
   [[nodiscard]] bool has_odometry() const;
   [[nodiscard]] bool knows_odometry_clock() const;
 
-  /// As the user gave them, before `noise.layout` widens them.
-  [[nodiscard]] Vec6 typed_sigmas(const ModelTag& tag) const;
+  /// Of a tag of the layout, as the user gave them, before `noise.layout` widens them.
+  [[nodiscard]] Vec6 typed_sigmas() const;
 
   const SurveyInput* input;
   std::vector<ModelCamera> cameras;

@@ -58,18 +58,24 @@ bool narrow_odometry(Model& model) {
   return approach(model.noise.odometry_turn, median(turns) / kMedianOf1, 1) || has_changed;
 }
 
-/// Twice what is seen. So it shrinks while the sway is noise, and stays if the robot does rock.
+/// Twice what is seen. So it shrinks while it is noise, and stays if the robot does rock or its
+/// frames' times do jitter.
 bool narrow_sway(Model& model) {
   std::vector<double> heights_m;
   std::vector<double> tilts_rad;
+  std::vector<double> jitters_s;
   for (const ModelFrame& frame : model.frames) {
     if (!frame.stretch) continue;
     const Vec6 robot = model.robot_at(frame);
     heights_m.push_back(std::abs(robot[2] - model.floor_m));
     tilts_rad.push_back(robot.segment<2>(3).norm());
+    // At rest, any time is right.
+    if (std::abs(frame.jitter_s) > 1e-3 * model.noise.jitter_s)
+      jitters_s.push_back(std::abs(frame.jitter_s));
   }
   if (heights_m.empty()) return false;
-  const bool has_changed = approach(model.noise.sway_m, 2 * median(heights_m) / kMedianOf1, 0.0005);
+  bool has_changed = approach(model.noise.sway_m, 2 * median(heights_m) / kMedianOf1, 0.0005);
+  has_changed |= approach(model.noise.jitter_s, 2 * median(jitters_s) / kMedianOf1, 1e-5);
   return approach(model.noise.sway_rad, 2 * median(tilts_rad) / kMedianOf2, radians(0.02)) ||
          has_changed;
 }
@@ -84,7 +90,7 @@ bool widen_layout(Model& model) {
   for (std::size_t i = 0; i < sights.size(); ++i) {
     const ModelTag& tag = model.tags[i];
     if (tag.typed == nullptr || sights[i].size() < 3) continue;
-    const Vec6 sigmas = tag.place.step.cwiseQuotient(model.typed_sigmas(tag));
+    const Vec6 sigmas = tag.place.step.cwiseQuotient(model.typed_sigmas());
     shifts.push_back(sigmas.head<3>().norm());
     turns.push_back(sigmas.tail<3>().norm());
   }

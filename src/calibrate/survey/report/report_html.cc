@@ -61,8 +61,7 @@ std::string summary(const SurveyResult& result) {
                      " frames fit to " + with_decimals(result.error_px, 3) + " pixels. ";
   if (result.held_out_error_px) {
     text += "Frames that were held out of the fit give " +
-            with_decimals(*result.held_out_error_px, 3) +
-            " pixels; much more than the first figure would mean that there are too few frames. ";
+            with_decimals(*result.held_out_error_px, 3) + " pixels. ";
   }
   if (result.odometry_scale)
     text += "The odometry reports " + with_decimals(100 * *result.odometry_scale, 1) +
