@@ -1,3 +1,5 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+add_subdirectory(doubts)
 add_subdirectory(survey)
 
 tagd_library(calibrate

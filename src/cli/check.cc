@@ -11,10 +11,12 @@
 #include "cli/command.h"
 #include "cli/config_flag.h"
 #include "outputs/jsonl/jsonl_output.h"
+#include "outputs/networktables/networktables.h"
 #include "outputs/recording/record_table.h"
 #include "pipeline/replay.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
+#include "pipeline/settings/pose_table.h"
 #include "pipeline/settings/service_table.h"
 #include "service/daemon/daemon.h"
 #include "service/daemon/self_test.h"
@@ -27,6 +29,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::chrono::seconds kTrialTime{1};
+constexpr std::chrono::seconds kTrialTimeWithLayout{6};
+constexpr std::chrono::seconds kRobotPatience{3};
 constexpr std::chrono::seconds kReportedTrialTime{10};
 
 struct CheckTable : SettingTable {
@@ -90,10 +94,17 @@ std::string timing_of(const CameraStatus& camera) {
   return text.str();
 }
 
+void list_setup(Checklist& list, const SetupStatus& setup) {
+  for (const Doubt& doubt : setup.doubts) list.fail(doubt.message);
+  for (const std::string& warning : setup.warnings) list.note(warning);
+}
+
 /// All together, since cameras that work alone may not fit on their bus.
 void check_live_cameras(Checklist& list, const std::vector<CameraSettings>& cameras,
                         std::chrono::seconds duration) {
-  for (const CameraStatus& camera : try_cameras(cameras, duration)) {
+  const CameraTrial trial = try_cameras(cameras, duration);
+  list_setup(list, trial.setup);
+  for (const CameraStatus& camera : trial.cameras) {
     if (camera.state == CameraState::kStreaming) {
       list.pass(camera.name + ": " + camera.facts.mode + "; " + std::to_string(camera.results) +
                 " frames came");
@@ -118,7 +129,10 @@ std::vector<CameraSettings> with_defaults(const std::vector<FoundCamera>& found)
 }
 
 void check_sources(Checklist& list, const Settings& settings, std::chrono::seconds duration) {
+  for (const std::string& warning : settings.warnings) list.note(warning);
+  if (settings.poses.has(kPoses.layout)) duration = std::max(duration, kTrialTimeWithLayout);
   std::vector<CameraSettings> live;
+  std::vector<CameraSettings> played;
   for (const CameraSettings& camera : settings.cameras) {
     if (camera.is_live()) {
       live.push_back(camera);
@@ -131,10 +145,29 @@ void check_sources(Checklist& list, const Settings& settings, std::chrono::secon
       replay.add(camera, pool);
       const auto refuse = [](std::size_t, const InputError& error) { throw error; };
       const FrameView first = replay.next(refuse).value().frame.on_host(pool).view;
+      played.push_back(camera);
       return "frames of " + std::to_string(first.width) + 'x' + std::to_string(first.height);
     });
   }
+  try {
+    if (!played.empty()) list_setup(list, try_replay(played, duration));
+  } catch (const InputError& error) {
+    list.fail(error.what());
+  }
   check_live_cameras(list, live, duration);
+}
+
+/// It sends no pose.
+std::string reach_robot(const SettingValues& values) {
+  RobotInputLog inputs;
+  NetworkTables robot(networktables_options(values), inputs);
+  const auto is_connected = [&] { return robot.status()->state.starts_with("connected"); };
+  for (const auto end = monotonic_now() + kRobotPatience; !is_connected() && monotonic_now() < end;)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  const OutputStatus status = *robot.status();
+  if (is_connected()) return status.state;
+  throw Error((status.problem.empty() ? "no server answers" : status.problem) +
+              "; is the robot's code running?");
 }
 
 /// Makes nothing: the nearest folder that exists must let this user write.
@@ -156,6 +189,8 @@ void check_outputs(Checklist& list, const SettingValues& values) {
   if (const fs::path& file = values[kJsonl.file]; !file.empty() && file != "-") {
     list.attempt("jsonl", [&] { return describe_room(fs::absolute(file).parent_path()); });
   }
+  if (!values[kNetworkTables.server].empty())
+    list.attempt("networktables", [&] { return reach_robot(values); });
   const std::optional<HostPort>& address = values[kService.listen];
   if (!address) return;
   try {

@@ -1,3 +1,4 @@
+#include <bit>
 #include <deque>
 #include <set>
 
@@ -10,6 +11,7 @@
 #include "outputs/jsonl/line_writer.h"
 #include "pipeline/frame_processor.h"
 #include "pipeline/replay.h"
+#include "pipeline/second_look.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
 #include "pipeline/settings/pose_table.h"
@@ -49,7 +51,7 @@ class Pictures {
       RgbImage picture = annotate(view, report.result.detections);
       for (std::size_t i = 0; i < report.result.detections.size(); ++i) {
         const Detection& tag = report.result.detections[i];
-        if (const TagPose* pose = report.pose_of(i)) {
+        if (const TagPose* pose = report.pose_of(i); pose && !report.is_mirrored) {
           draw_axes(picture, *report.lens, pose->pose,
                     *processor.pose_solver()->tag_size_m(tag.family, tag.id));
         }
@@ -96,7 +98,7 @@ class Player {
         frame.origin = settings.name;
       if (settings_.file.empty()) frame.starts_run = frame.starts_run || frame.index == 0;
       try {
-        process(frame, processors_[camera]);
+        process(frame, camera);
       } catch (const BadFrame& error) {
         complain(error.what());
       } catch (const InputError& error) {
@@ -106,16 +108,43 @@ class Player {
       }
     }
     bar_.hide();
+    for (std::size_t camera = 0; camera < searches_.size(); ++camera) explain_no_tags(camera);
     log_debug("frames: " + std::to_string(frames_) + ", tags: " + std::to_string(tags_));
     return status_;
   }
 
  private:
-  void process(const Frame& frame, FrameProcessor& processor) {
+  /// What a camera has found so far.
+  struct Search {
+    bool has_tags = false;
+    std::int64_t frames = 0;
+    std::deque<Frame> samples = {};  ///< While it has no tags: a few, from all through the run.
+  };
+
+  static void note(Search& search, const Frame& frame, const FrameReport& report) {
+    constexpr std::size_t kMaxSamples = 3;
+    search.has_tags = search.has_tags || !report.result.detections.empty();
+    if (std::has_single_bit(static_cast<std::uint64_t>(++search.frames)))
+      search.samples.push_front(frame);
+    search.samples.resize(search.has_tags ? 0 : std::min(search.samples.size(), kMaxSamples));
+  }
+
+  void explain_no_tags(std::size_t camera) {
+    for (const Frame& frame : searches_[camera].samples) {
+      const std::string hint = second_look(frame.on_host(processors_[camera].pool()).view,
+                                           detector_options(settings_.cameras[camera].values));
+      if (!hint.empty()) return log_warning(frame.origin + ": " + hint);
+    }
+  }
+
+  void process(const Frame& frame, std::size_t camera) {
+    FrameProcessor& processor = processors_[camera];
     const PoseInputs inputs = frame.recorded_inputs.value_or(PoseInputs{});
     const FrameReport report = processor.process(frame, inputs, {.repeat = repeat_}).report;
     bar_.hide();
     output_.write(Line(to_json(report)));
+    for (const std::string& news : fusion_.take_news()) log_warning(news);
+    note(searches_[camera], frame, report);
     tags_ += std::ssize(report.result.detections);
     bar_.show(replay_.progress(), ++frames_, tags_);
     pictures_.save(frame, report, processor);
@@ -135,6 +164,7 @@ class Player {
   Fusion fusion_;
   std::deque<FrameProcessor> processors_;
   Replay replay_;
+  std::vector<Search> searches_{settings_.cameras.size()};
   std::set<std::string> refused_origins_;
   std::int64_t frames_ = 0;
   std::int64_t tags_ = 0;

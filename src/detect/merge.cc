@@ -31,6 +31,14 @@ void take_fit(const PatternFit& fit, Detection& tag) {
   tag.corner_sigma_px = corner_sigma_px(fit);
 }
 
+/// What was read as the tag's left is its right.
+void swap_sides(Detection& tag) {
+  const Detection read = tag;
+  for (std::size_t i = 0; i < tag.corners.size(); ++i) tag.corners[i] = read.corners[i ^ 1];
+  for (std::size_t i = 0; i < tag.corner_covariance.size(); ++i)
+    tag.corner_covariance[i] = read.corner_covariance[8 * (i / 8 ^ 2) + (i % 8 ^ 2)];
+}
+
 }  // namespace
 
 void merge_finds(const SearchPlan& plan, const SearchResult& found,
@@ -57,7 +65,9 @@ void merge_finds(const SearchPlan& plan, const SearchResult& found,
     }
     tag.covered = fitted && is_covered(*fit);
     tag.cut_off = is_cut_off(tag, found.width, found.height);
-    if (!is_doubtful(tag)) detections.push_back(tag);
+    if (is_doubtful(tag)) continue;
+    if (plan.is_mirrored) swap_sides(tag);
+    detections.push_back(tag);
   }
   std::ranges::sort(detections, {}, [](const Detection& tag) {
     return std::tuple(tag.family, tag.id, tag.corners[0].y, tag.corners[0].x, tag.corners[2].y,

@@ -36,12 +36,17 @@ SearchPlan make_plan(const DetectorOptions& options) {
   plan.fits_patterns = options.mode == Mode::kBest;
   if (options.lens) check_lens(*options.lens);
   plan.lens = options.lens;
+  plan.is_mirrored = options.mirrored;
   int most_codes = 0;
   for (auto family = options.families.begin(); family != options.families.end(); ++family) {
     const bool repeated = std::find(options.families.begin(), family, *family) != family;
     if (repeated) continue;
-    plan.codebooks.emplace_back(*family, options.max_hamming,
-                                static_cast<int>(plan.codebooks.size()));
+    for (const bool is_inverted : {false, true}) {
+      if (is_inverted && !options.inverted) continue;
+      plan.codebooks.emplace_back(*family, options.max_hamming,
+                                  static_cast<int>(plan.codebooks.size()),
+                                  TagLook{is_inverted, options.mirrored});
+    }
     most_codes = std::max(most_codes, static_cast<int>(plan.codebooks.back().codes().size()));
   }
   for (const int id : options.ids) check_range("one of the ids", id, 0, most_codes - 1);

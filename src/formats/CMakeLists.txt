@@ -12,7 +12,7 @@ tagd_library(formats
   mcap/bag.cc mcap/decompress.cc mcap/mcap_index.cc mcap/mcap_reader.cc mcap/mcap_scanner.cc
   mcap/mcap_writer.cc mcap/sqlite_bag.cc
   odometry/odometry_csv.cc odometry/odometry_file.cc odometry/odometry_log.cc
-  recording/pose_inputs.cc result/json_report.cc result/report_parser.cc
+  recording/pose_inputs.cc result/json_report.cc result/mirror.cc result/report_parser.cc
   ros/camera_info.cc ros/odometry_message.cc ros/ros_messages.cc ros/transforms.cc
   video/jpeg_stream.cc video/y4m.cc wpilib/wpilib.cc)
 target_link_libraries(tagd_formats

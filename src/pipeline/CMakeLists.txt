@@ -1,8 +1,9 @@
 tagd_library(pipeline
-  frame.cc frame_processor.cc frame_search.cc fusion.cc live_camera.cc playlist.cc replay.cc robot_inputs.cc
-  run_counter.cc settings.cc source.cc
+  frame.cc frame_processor.cc frame_search.cc fusion.cc live_camera.cc playlist.cc replay.cc
+  robot_inputs.cc run_counter.cc second_look.cc settings.cc setup_watch.cc source.cc
   settings/camera_table.cc settings/detector_table.cc settings/pose_table.cc
   settings/service_table.cc
-  status/camera_monitor.cc status/prometheus.cc status/status.cc status/status_json.cc)
+  status/camera_monitor.cc status/prometheus.cc status/status.cc status/status_json.cc
+  status/tag_book.cc)
 target_include_directories(tagd_pipeline PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(tagd_pipeline PUBLIC tagd::detector tagd::formats tagd::pose)
+target_link_libraries(tagd_pipeline PUBLIC tagd::detector tagd::doubts tagd::formats tagd::pose)

@@ -1,6 +1,7 @@
 #include "pipeline/frame_processor.h"
 
 #include "base/log.h"
+#include "formats/result/mirror.h"
 #include "pipeline/robot_inputs.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
@@ -44,6 +45,7 @@ FrameProcessor::FrameProcessor(const CameraSettings& camera, Fusion& fusion)
 
 void FrameProcessor::apply(const CameraSettings& camera) {
   usual_.solver = pose_solver_for(camera);
+  usual_.unmirrored_lens.reset();
   camera_ = camera;
   latest_ = &usual_;
   others_.clear();
@@ -106,6 +108,7 @@ FrameReport FrameProcessor::search(const Frame& frame, int repeat) {
                         .backend = detector().backend(),
                         .result = {},
                         .topic = frame.topic};
+  report.is_mirrored = camera_.values[kDetector.mirrored];
   if (latest_->lens) report.lens = lens_for(size, frame.origin);
   try {
     latest_->search.search(frame, repeat, report);
@@ -132,7 +135,16 @@ Lens FrameProcessor::lens_for(FrameSize size, const std::string& origin) {
 
 void FrameProcessor::add_poses(FrameReport& report, std::span<const int> excluded_ids) {
   PoseSolver& solver = *latest_->solver;
-  report.poses = solver.solve(report.result.detections, report.width, report.height, excluded_ids);
+  if (report.is_mirrored) {
+    const FrameReport seen = unmirrored(report);
+    if (latest_->unmirrored_lens != seen.lens)
+      solver = PoseSolver(pose_options(camera_.poses, *seen.lens));
+    latest_->unmirrored_lens = seen.lens;
+    report.poses = solver.solve(seen.result.detections, report.width, report.height, excluded_ids);
+  } else {
+    report.poses =
+        solver.solve(report.result.detections, report.width, report.height, excluded_ids);
+  }
   for (std::size_t i = 0; i < report.poses.tags.size(); ++i) {
     const Detection& tag = report.result.detections[i];
     const bool has_failed = !report.poses.tags[i] && solver.tag_size_m(tag.family, tag.id);

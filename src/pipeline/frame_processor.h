@@ -60,6 +60,7 @@ class FrameProcessor {
     const std::optional<Lens> lens;
     FrameSearch search;
     std::optional<PoseSolver> solver;
+    std::optional<Lens> unmirrored_lens;  ///< The solver's, if the camera mirrors.
   };
 
   Optics& optics_for(const Frame& frame);

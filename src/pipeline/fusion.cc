@@ -1,12 +1,13 @@
 #include "pipeline/fusion.h"
 
+#include <functional>
+
 #include "pipeline/settings/pose_table.h"
 
 namespace tagd {
 namespace {
 
-/// A tag's figures are means over about this many of the latest poses.
-constexpr std::int64_t kResidualMemory = 100;
+constexpr std::size_t kMaxNews = 64;
 
 }  // namespace
 
@@ -14,47 +15,71 @@ void Fusion::apply(const SettingValues& poses) {
   const std::lock_guard lock(mutex_);
   if (!poses.differs(poses_, Restart::kPoses)) return;
   poses_ = poses;
-  solver_ = RobotSolver(robot_options(poses_));
-  tags_.clear();
+  tags_ = TagBook(poses_[kPoses.layout]);
+  start_afresh();
 }
 
 void Fusion::restart() {
   const std::lock_guard lock(mutex_);
+  start_afresh();
+}
+
+void Fusion::start_afresh() {
   solver_ = RobotSolver(robot_options(poses_));
+  doubted_solver_ = RobotSolver(robot_options(poses_));
+  watch_.restart(robot_options(poses_), uncertainty_of(poses_));
+  doubts_.clear();
 }
 
 std::int64_t Fusion::fuse(FrameReport& report, const std::string& camera,
                           const std::optional<Mount>& mount,
                           const std::optional<Heading>& heading) {
   const std::lock_guard lock(mutex_);
-  if (mount) {
-    report.robot_pose = solver_.solve(
-        {camera, mount->pose, report.capture_ns, heading, mount->sigma}, report.poses);
-  }
-  if (report.poses.camera) {
-    note_residuals(report.robot_pose ? *report.robot_pose : *report.poses.camera);
-  }
+  if (auto verdict =
+          watch_.add(report, camera, mount ? std::optional(mount->pose) : std::nullopt, heading))
+    adopt(*std::move(verdict));
+  if (mount)
+    add_robot_pose(report, {camera, mount->pose, report.capture_ns, heading, mount->sigma});
+  tags_.add(report);
   return turns_++;
 }
 
-std::vector<TagStatus> Fusion::tag_statuses() const {
-  std::vector<TagStatus> statuses;
-  const std::lock_guard lock(mutex_);
-  for (const auto& [key, tag] : tags_) statuses.push_back(tag);
-  return statuses;
+void Fusion::adopt(Verdict verdict) {
+  for (const Doubt& doubt : verdict.doubts) {
+    if (std::ranges::any_of(doubts_, std::bind_front(&Doubt::is_like, doubt))) continue;
+    if (news_.size() < kMaxNews) news_.push_back(doubt.message);
+    if (!doubt.camera.empty())
+      std::ignore = solver_.solve({doubt.camera, {}}, {});  // Forgets its frame.
+  }
+  doubts_ = std::move(verdict.doubts);
+  tags_.set_moved(verdict.moved_tags);
 }
 
-void Fusion::note_residuals(const LayoutPose& pose) {
-  if (pose.ambiguous || pose.tags.size() < 2) return;  // A tag alone always agrees with itself.
-  for (const TagResidual& seen : pose.tags) {
-    TagStatus& tag = tags_[{seen.family, seen.id}];
-    tag.family = family_name(seen.family);
-    tag.id = seen.id;
-    const double share = 1.0 / static_cast<double>(std::min(++tag.samples, kResidualMemory));
-    tag.residual_m += share * (seen.residual_m - tag.residual_m);
-    tag.residual_px += share * (seen.residual_px - tag.residual_px);
-    tag.dropped_share += share * ((seen.dropped ? 1 : 0) - tag.dropped_share);
+void Fusion::add_robot_pose(FrameReport& report, RobotFrame frame) {
+  bool is_doubted = false;
+  bool is_all_doubted = false;
+  for (const Doubt& doubt : doubts_) {
+    if (doubt.cause == DoubtCause::kHeading) frame.heading.reset();
+    is_all_doubted |= doubt.cause == DoubtCause::kTagSize || doubt.cause == DoubtCause::kLayout;
+    is_doubted |= !doubt.camera.empty() && doubt.camera == frame.camera;
   }
+  report.robot_pose = (is_doubted ? doubted_solver_ : solver_).solve(frame, report.poses);
+  if (!report.robot_pose) return;
+  report.doubts = doubts_;
+  if (!is_doubted && !is_all_doubted) return;
+  report.robot_pose->ambiguous = true;
+  if (report.robot_pose->without_heading) report.robot_pose->without_heading->ambiguous = true;
+}
+
+SetupStatus Fusion::status() const {
+  const std::lock_guard lock(mutex_);
+  return {doubts_, tags_.warnings(), tags_.statuses()};
+}
+
+std::vector<std::string> Fusion::take_news() {
+  const std::lock_guard lock(mutex_);
+  std::ranges::move(tags_.take_news(), std::back_inserter(news_));
+  return std::exchange(news_, {});
 }
 
 }  // namespace tagd

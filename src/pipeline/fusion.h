@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "base/settings/setting_values.h"
-#include "formats/result/frame_report.h"
-#include "pipeline/status/status.h"
+#include "pipeline/setup_watch.h"
+#include "pipeline/status/tag_book.h"
 
 namespace tagd {
 
@@ -14,7 +14,8 @@ struct Mount {
   std::optional<PoseSigma> sigma = {};
 };
 
-/// Where the cameras meet, to give the robot's pose. Any thread may call any member.
+/// Where the cameras meet, to give the robot's pose and to check each other. Any thread may call
+/// any member.
 class Fusion {
  public:
   /// Starts afresh if the settings of poses have changed.
@@ -27,16 +28,26 @@ class Fusion {
   std::int64_t fuse(FrameReport& report, const std::string& camera,
                     const std::optional<Mount>& mount, const std::optional<Heading>& heading);
 
-  [[nodiscard]] std::vector<TagStatus> tag_statuses() const;
+  [[nodiscard]] SetupStatus status() const;
+
+  /// For the log: each doubt and warning that has come up since the last call.
+  std::vector<std::string> take_news();
 
  private:
-  void note_residuals(const LayoutPose& pose);
+  void start_afresh();
+  void adopt(Verdict verdict);
+  void add_robot_pose(FrameReport& report, RobotFrame frame);
 
   mutable std::mutex mutex_;  ///< Guards all that follows.
   SettingValues poses_;
   RobotSolver solver_;
+  RobotSolver doubted_solver_;  ///< For the cameras that the others must do without.
   std::int64_t turns_ = 0;
-  std::map<std::pair<Family, int>, TagStatus> tags_;
+  SetupWatch watch_;
+  std::vector<Doubt> doubts_;
+  TagBook tags_;
+
+  std::vector<std::string> news_;
 };
 
 }  // namespace tagd

@@ -50,6 +50,7 @@ struct CameraChanged {
 /// Comes several times a second.
 struct StatusTick {
   const std::vector<CameraStatus>& cameras;
+  SetupStatus setup = {};
 };
 
 /// The HTTP server has closed, to move or to change who may use it.

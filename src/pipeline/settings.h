@@ -39,6 +39,8 @@ struct Settings {
   SettingValues values;               ///< Of the outputs and the service.
   std::vector<Attachment> documents;  ///< What the settings were read from, for recordings.
   std::vector<std::string> warnings;
+  std::vector<std::string>
+      left_out;  ///< Those of them that name a camera with no part in the pose.
 
   [[nodiscard]] bool has_live_camera() const;
 

@@ -107,8 +107,24 @@ bool drop_outliers(JointPoint& point) {
   return true;
 }
 
+/// Tags that are nowhere near where the start puts them would only slow the descent.
+JointPoint without_strangers(const JointProblem& problem, JointPoint point) {
+  constexpr double kMaxErrorPerRange = 0.5;
+  const Rigid& body = point.layout_from_body;
+  for (Tag& tag : point.tags) {
+    const Rigid camera = body * body_from_camera_at_capture(problem.views[tag.view], body.rotation,
+                                                            problem.speed.mean);
+    const Vec3& center = tag.sighting->minima[0].pose.translation;
+    tag.dropped = (camera * center - tag.sighting->layout_from_tag.translation).norm() >
+                  kMaxErrorPerRange * (1 + center.norm());
+  }
+  return point;
+}
+
 std::optional<JointPoint> settle(const JointProblem& problem, const Rigid& start) {
-  std::optional<JointPoint> point = minimize(problem, starting_point(problem, start));
+  JointPoint first = starting_point(problem, start);
+  if (problem.is_robot) first = without_strangers(problem, std::move(first));
+  std::optional<JointPoint> point = minimize(problem, std::move(first));
   while (point && drop_outliers(*point)) {
     if (dropped_count(*point) == std::ssize(point->tags)) return std::nullopt;
     point = minimize(problem, std::move(*point));
@@ -137,8 +153,8 @@ std::optional<LayoutPose> find_consensus(const JointProblem& problem) {
                        {}};
   double sum_of_squares = 0;
   for (const Tag& tag : best.tags) {
-    result.tags.push_back(
-        {tag.sighting->family, tag.sighting->id, tag.dropped, tag.residual_m, tag.residual_px});
+    result.tags.push_back({tag.sighting->family, tag.sighting->id, tag.dropped, tag.residual_m,
+                           tag.residual_px, tag.sighting->minima[0].pose.translation.norm()});
     if (!tag.dropped) sum_of_squares += squared(tag.residual_px);
   }
   const std::ptrdiff_t used = std::ssize(best.tags) - dropped_count(best);

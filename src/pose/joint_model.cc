@@ -132,6 +132,7 @@ void compare(JointPoint::Tag& tag, const LensMap<double>& lens, const Rigid& cam
 }
 
 std::optional<JointPoint> linearized(const JointProblem& problem, JointPoint point) {
+  if (problem.effort != nullptr && (*problem.effort)-- <= 0) return std::nullopt;
   NormalEquations equations = priors(problem, point);
   for (int view = 0; view < std::ssize(problem.views); ++view) {
     const Rigid camera_from_layout = place_camera(problem, view, point);
@@ -204,7 +205,10 @@ JointPoint starting_point(const JointProblem& problem, const Rigid& layout_from_
 std::optional<JointPoint> minimize(const JointProblem& problem, JointPoint start) {
   std::optional<JointPoint> first = linearized(problem, std::move(start));
   if (!first) return std::nullopt;
-  return descend(std::move(*first), kMaxMoves, [&](JointPoint point, double share) {
+  // A move that is left over is worth more for dropping a tag and starting again.
+  const int max_moves =
+      problem.effort != nullptr ? std::min(kMaxMoves, (*problem.effort + 1) / 2) : kMaxMoves;
+  return descend(std::move(*first), max_moves, [&](JointPoint point, double share) {
     point.unknowns += share * point.step;
     // Along a screw, to third order: what distant tags leave open is a swing about them.
     Vec6 step = point.unknowns.head<6>();

@@ -38,6 +38,9 @@ struct JointProblem {
   Speed speed = {};
   bool on_floor = false;
   std::optional<Heading> heading = std::nullopt;  ///< With all of its error in the deviation.
+
+  /// If there is one, each linearisation counts it down, and none is made once it is 0.
+  int* effort = nullptr;
 };
 
 /// The problem, linearised at one value of the unknowns.
@@ -75,7 +78,8 @@ Rigid body_from_camera_at_capture(const PlacedView& view, const Mat3& layout_fro
 /// With no tag dropped, and not yet linearised.
 JointPoint starting_point(const JointProblem& problem, const Rigid& layout_from_body);
 
-/// The minimum that is downhill from there. Nothing if the tags do not fix the pose.
+/// The minimum that is downhill from there. Nothing if the tags do not fix the pose, or if the
+/// effort runs out.
 std::optional<JointPoint> minimize(const JointProblem& problem, JointPoint start);
 
 /// For each tag that is not dropped, its chi squared against what all the others predict for it.

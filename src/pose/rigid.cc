@@ -36,6 +36,13 @@ Mat3 rotation_by(const Vec3& turn) {
   return Eigen::AngleAxisd(angle_rad, turn / angle_rad).toRotationMatrix();
 }
 
+Mat3 turn_by_change(const Vec3& turn) {
+  const double angle_rad = std::max(turn.norm(), 1e-4);
+  const Mat3 cross = cross_matrix(turn / angle_rad);
+  return Mat3::Identity() + (1 - std::cos(angle_rad)) / angle_rad * cross +
+         (1 - std::sin(angle_rad) / angle_rad) * cross * cross;
+}
+
 Rigid stepped(const Rigid& pose, const Vec6& step) {
   return {rotation_by(step.tail<3>()) * pose.rotation, pose.translation + step.head<3>()};
 }

@@ -46,6 +46,9 @@ Mat3 cross_matrix(const Vec3& a);
 /// About the vector, by its length in radians.
 Mat3 rotation_by(const Vec3& turn);
 
+/// How rotation_by(turn) turns about the parent's axes as `turn` changes.
+Mat3 turn_by_change(const Vec3& turn);
+
 /// A step is what covariances are about: a shift, then a turn about the child's origin, both along
 /// the parent's axes.
 Rigid stepped(const Rigid& pose, const Vec6& step);

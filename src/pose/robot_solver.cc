@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "pose/checks.h"
 #include "pose/consensus.h"
@@ -32,24 +33,53 @@ std::optional<RobotPose> solve_as_stated(const JointProblem& problem) {
   return RobotPose{std::move(*pose), {}, problem.heading.has_value(), problem.on_floor};
 }
 
-/// A gyro may have been zeroed wrongly, and a robot may tip. So a constraint goes, the heading
-/// first, if no tag agrees with it, or at least two more agree without it.
-std::optional<RobotPose> solve_with_sound_constraints(const JointProblem& problem) {
-  std::optional<RobotPose> best = solve_as_stated(problem);
-  const auto try_without = [&](bool heading, bool floor) {
-    if ((heading && !problem.heading) || (floor && !problem.on_floor)) return;
-    const std::ptrdiff_t needed = best ? used_count(best) + 2 : 1;
-    if (best && needed > std::ssize(best->tags)) return;
-    JointProblem relaxed = problem;
-    if (heading) relaxed.heading.reset();
-    if (floor) relaxed.on_floor = false;
-    std::optional<RobotPose> pose = solve_as_stated(relaxed);
-    if (used_count(pose) >= needed) best = std::move(pose);
-  };
-  try_without(/*heading=*/true, /*floor=*/false);
-  try_without(/*heading=*/false, /*floor=*/true);
-  try_without(/*heading=*/true, /*floor=*/true);
-  return best;
+/// How often one solve may be linearised, so that it takes about a millisecond at most. The time
+/// of each grows with the tags, and with the cameras' unknowns.
+int effort_for(const JointProblem& problem) {
+  constexpr double kBudgetUs = 750;
+  constexpr double kLeastEffort = 12;
+  double each_us = 3 + 0.9 * squared(static_cast<double>(problem.views.size()));
+  for (const PlacedView& view : problem.views)
+    each_us += 0.8 * static_cast<double>(view.view->sightings.size());
+  return static_cast<int>(std::max(kLeastEffort, kBudgetUs / each_us));
+}
+
+/// A constraint goes if no tag agrees with it, or if at least two more agree without it.
+bool is_better_without(const std::optional<RobotPose>& with, std::ptrdiff_t used_without) {
+  return used_without >= (with ? used_count(with) + 2 : 1);
+}
+
+bool contradicts(const Heading& heading, const RobotPose& pose) {
+  constexpr double kMaxSigmas = 5;
+  const double error_rad = std::remainder(
+      heading.yaw_rad - angles_of(to_rigid(pose.pose).rotation)[2], 2 * std::numbers::pi);
+  return !pose.ambiguous && squared(error_rad) > squared(kMaxSigmas) * (pose.covariance[35] +
+                                                                        squared(heading.sigma_rad));
+}
+
+/// A robot may tip, and a gyro may have been zeroed wrongly. So each constraint must prove itself.
+std::optional<RobotPose> solve_with_sound_constraints(JointProblem problem) {
+  const std::optional<Heading> heading = std::exchange(problem.heading, std::nullopt);
+  const int all = effort_for(problem);
+  const int reserve = heading || problem.on_floor ? all / 3 : 0;
+  int effort = all - reserve;
+  problem.effort = &effort;
+  std::optional<RobotPose> by_tags = solve_as_stated(problem);
+  effort = std::max(effort, 0) + reserve;
+
+  if (problem.on_floor && (!by_tags || is_better_without(by_tags, std::ssize(by_tags->tags)))) {
+    problem.on_floor = false;
+    std::optional<RobotPose> tipped = solve_as_stated(problem);
+    problem.on_floor = !is_better_without(by_tags, used_count(tipped));
+    if (!problem.on_floor) by_tags = std::move(tipped);
+  }
+  if (!heading || (by_tags && contradicts(*heading, *by_tags))) return by_tags;
+
+  problem.heading = heading;
+  std::optional<RobotPose> pose = solve_as_stated(problem);
+  if (!pose || is_better_without(pose, used_count(by_tags))) return by_tags;
+  if (by_tags) pose->without_heading = static_cast<const PoseEstimate&>(*by_tags);
+  return pose;
 }
 
 }  // namespace

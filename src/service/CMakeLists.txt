@@ -14,7 +14,7 @@ endforeach()
 file(CONFIGURE OUTPUT page_files.inc CONTENT "@literals@" @ONLY)
 
 tagd_library(service
-  daemon/camera_worker.cc daemon/daemon.cc daemon/gpu_watch.cc daemon/output_set.cc
+  daemon/camera_worker.cc daemon/daemon.cc daemon/gpu_watch.cc daemon/no_tag_watch.cc daemon/output_set.cc
   daemon/pipeline.cc daemon/self_test.cc daemon/service.cc
   dashboard/dashboard.cc dashboard/page.cc dashboard/picture.cc dashboard/picture_quality.cc
   dashboard/preview_message.cc dashboard/previewer.cc

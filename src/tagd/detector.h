@@ -50,6 +50,10 @@ struct DetectorOptions {
   /// With it, kBest allows for the bending of a tag's edges. Corners are still in the raw frame. A
   /// frame of another shape than was calibrated is refused.
   std::optional<Lens> lens = std::nullopt;
+  bool inverted = false;  ///< Also finds tags whose black and white are swapped.
+  /// The frames show left and right swapped. Corners are still in the frame, and in the tag's own
+  /// order, so they go round the other way. A PoseSolver needs them mirrored back.
+  bool mirrored = false;
 };
 
 /// A picture of what one stage made of a frame. Names and looks may change between releases.

@@ -69,6 +69,7 @@ struct TagResidual {
   bool dropped = false;    ///< It contradicts the rest, and has no part in the pose.
   double residual_m = 0;   ///< Of its centre.
   double residual_px = 0;  ///< RMS over its corners, and at most 10,000.
+  double distance_m = 0;   ///< From the camera that saw it.
 
   bool operator==(const TagResidual&) const = default;
 };

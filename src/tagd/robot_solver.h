@@ -66,6 +66,8 @@ struct RobotPose : LayoutPose {
   /// A constraint that the tags contradict is left out.
   bool heading_used = false;
   bool floor_used = false;
+  /// If the heading was used: what the tags say alone, by which a robot can correct its gyro.
+  std::optional<PoseEstimate> without_heading = std::nullopt;
 
   bool operator==(const RobotPose&) const = default;
 };

@@ -95,7 +95,7 @@ TEST_F(DaemonPoses, TheStatusNamesAMovedTagWhichCanBeExcludedWhileRunning) {
   start(robot());
   ASSERT_TRUE(yields(3));
   const auto moved_tag = [&] {
-    const std::vector<TagStatus> tags = daemon_->status().tags;
+    const std::vector<TagStatus> tags = daemon_->status().setup.tags;
     const auto tag = std::ranges::find(tags, kMovedId, &TagStatus::id);
     return tag == tags.end() ? TagStatus{} : *tag;
   };

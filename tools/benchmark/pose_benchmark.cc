@@ -6,6 +6,7 @@
 #include <opencv2/calib3d.hpp>
 
 #include <algorithm>
+#include <chrono>
 
 #include "draw/projection.h"
 #include "tagd/robot_solver.h"
@@ -112,6 +113,36 @@ void tagd_robot(benchmark::State& state) {
   }
 }
 
+/// The same with a floor and a heading, if no tag is where the layout says. Its counter is the time
+/// of one solve, for the slowest of many such layouts.
+void tagd_robot_with_wrong_tags(benchmark::State& state) {
+  Random random(1);
+  double worst_us = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    Layout layout = room_layout();
+    for (LayoutTag& tag : layout.tags)
+      tag.pose = disturbed(tag.pose, 0.01 * static_cast<double>(state.range(0)), 3, random);
+    PoseSolver camera({wide_lens(), {}, layout});
+    std::vector<FramePoses> poses;
+    for (std::size_t i = 0; i < 4; ++i)
+      poses.push_back(camera.solve(camera_problems()[0].tags, 1280, 800));
+    RobotSolver solver({.on_floor = true});
+    std::vector<double> times_us;
+    for (std::int64_t shot = 0; shot < 12; ++shot) {
+      const auto start = std::chrono::steady_clock::now();
+      benchmark::DoNotOptimize(
+          solver.solve({std::to_string(shot % state.range(1)), {}, shot * 2'000'000, Heading{}},
+                       poses[shot % 4]));
+      times_us.push_back(
+          std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+              .count());
+    }
+    std::ranges::sort(times_us);
+    worst_us = std::max(worst_us, times_us[times_us.size() / 2]);
+  }
+  state.counters["worst_us"] = worst_us;
+}
+
 void opencv(benchmark::State& state, cv::SolvePnPMethod method, bool refines) {
   const Lens lens = wide_lens();
   const cv::Matx33d matrix(lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1);
@@ -139,6 +170,9 @@ BENCHMARK_CAPTURE(tagd_camera, zero_sigmas, Uncertainty{0, 0, 0, 0});
 BENCHMARK_CAPTURE(opencv, camera_sqpnp, cv::SOLVEPNP_SQPNP, false);
 BENCHMARK_CAPTURE(opencv, camera_sqpnp_refined, cv::SOLVEPNP_SQPNP, true);
 BENCHMARK(tagd_robot);
+BENCHMARK(tagd_robot_with_wrong_tags)
+    ->ArgNames({"off_cm", "cameras"})
+    ->ArgsProduct({{0, 10, 30, 300}, {1, 4}});
 
 }  // namespace
 }  // namespace tagd

@@ -1,5 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 tagd_library(survey_model model/errors.cc model/model.cc model/spacings.cc model/survey_input.cc)
 target_link_libraries(tagd_survey_model PUBLIC tagd::formats tagd::pose PRIVATE Eigen3::Eigen)
 

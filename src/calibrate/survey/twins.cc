@@ -200,8 +200,9 @@ bool split_tag_between_visits(Model& model) {
       }
     }
   }
-  if (best) model = *std::move(best);
-  return best.has_value();
+  if (!best) return false;
+  model = *std::move(best);
+  return true;
 }
 
 bool split_tags_by_outliers(Model& model) {

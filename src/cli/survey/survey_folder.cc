@@ -9,6 +9,7 @@
 #include "base/settings/settings_editor.h"
 #include "base/text.h"
 #include "calibrate/survey/report/report.h"
+#include "formats/result/mirror.h"
 #include "formats/ros/ros_messages.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
@@ -124,8 +125,13 @@ SurveyFolder::SurveyFolder(fs::path path, const Settings& settings, const fs::pa
 
 void SurveyFolder::write(const SurveyResult& result, std::span<const std::string> jpegs) const try {
   create_directories(path_);
-  for (const SurveyedCamera& camera : result.cameras)
-    replace_file(path_ / calibration_names_.at(camera.name), to_yaml(camera.lens, camera.name));
+  for (const SurveyedCamera& camera : result.cameras) {
+    const bool is_mirrored = camera.frames > 0 && std::ranges::find(settings_.cameras, camera.name,
+                                                                    &CameraSettings::name)
+                                                      ->values[kDetector.mirrored];
+    replace_file(path_ / calibration_names_.at(camera.name),
+                 to_yaml(is_mirrored ? mirror_of(camera.lens) : camera.lens, camera.name));
+  }
   replace_file(path_ / kLayoutName, to_json(for_wpilib(result.layout(), settings_)));
   replace_file(path_ / kSettingsName, settings_text(result));
   replace_file(path_ / kJsonName, report_json(result));

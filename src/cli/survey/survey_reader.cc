@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "formats/odometry/odometry_file.h"
+#include "formats/result/mirror.h"
 #include "pipeline/frame_processor.h"
 #include "pipeline/replay.h"
 #include "pipeline/settings/camera_table.h"
@@ -98,7 +99,7 @@ class Reader {
 
   void take(std::size_t index, const Frame& frame) {
     Camera& camera = cameras_[index];
-    const FrameReport report = camera.processor.process(frame, {}, {}).report;
+    const FrameReport report = unmirrored(camera.processor.process(frame, {}, {}).report);
     tags_ += std::ssize(report.result.detections);
     bar_.show(replay_.progress(), ++frames_, tags_);
     Lens& lens = reading_.input.cameras[index].lens;

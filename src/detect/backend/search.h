@@ -22,6 +22,7 @@ namespace tagd {
 struct SearchPlan {
   std::vector<View> views;  ///< At most kMaxViews.
   std::vector<Codebook> codebooks;
+  bool is_mirrored = false;
   std::vector<int> ids;  ///< Sorted; none means all.
   bool fits_patterns = false;
   std::optional<Lens> lens;

@@ -29,12 +29,12 @@ int default_max_hamming(Family family) {
   return hamming;
 }
 
-Codebook::Codebook(Family family, std::optional<int> max_hamming, int index_in_plan) {
+Codebook::Codebook(Family family, std::optional<int> max_hamming, int index_in_plan, TagLook look) {
   const FamilyTable& table = family_table(family);
-  codes_ = table.codes;
+  codes_.assign(table.codes.begin(), table.codes.end());
   shape_.family = family;
   shape_.index = index_in_plan;
-  shape_.reversed = table.reversed_border;
+  shape_.reversed = table.reversed_border != look.is_inverted;
   shape_.border_cells = table.border_cells;
   shape_.total_cells = table.total_cells;
   shape_.bits = static_cast<int>(table.bit_cells.size());
@@ -47,6 +47,7 @@ Codebook::Codebook(Family family, std::optional<int> max_hamming, int index_in_p
   }
 
   map_cells(table);
+  disguise(table, look);
   fill_buckets();
 }
 
@@ -66,10 +67,31 @@ void Codebook::map_cells(const FamilyTable& table) {
       shape_.known_rows[y] = shape_.white_border_rows[y] &= ~(1U | 1U << (side - 1));
     }
   }
+  if (shape_.reversed != table.reversed_border) {
+    for (int y = 0; y < side; ++y) shape_.white_border_rows[y] ^= shape_.known_rows[y];
+  }
   int bit = shape_.bits;
   for (const CellPosition cell : table.bit_cells) {
     shape_.cell_of_bit[--bit] = (origin + cell.y) * side + origin + cell.x;
     shape_.known_rows[origin + cell.y] |= 1U << (origin + cell.x);
+  }
+}
+
+/// Every family's cells lie symmetrically, so a mirrored tag is just another code.
+void Codebook::disguise(const FamilyTable& table, TagLook look) {
+  const int side = table.total_cells;
+  const auto cells = std::span(shape_.cell_of_bit).first(shape_.bits);
+  std::vector<std::ptrdiff_t> opposite_bits;
+  for (const int cell : cells)
+    opposite_bits.push_back(std::ranges::find(cells, cell / side * side + side - 1 - cell % side) -
+                            cells.begin());
+
+  for (std::uint64_t& code : codes_) {
+    if (look.is_inverted) code ^= (std::uint64_t{1} << shape_.bits) - 1;
+    if (!look.is_mirrored) continue;
+    std::uint64_t mirrored = 0;
+    for (int bit = 0; bit < shape_.bits; ++bit) mirrored |= (code >> bit & 1) << opposite_bits[bit];
+    code = mirrored;
   }
 }
 

@@ -18,11 +18,17 @@ double chance_of_match(Family family, int hamming);
 /// passes for a tag.
 int default_max_hamming(Family family);
 
-/// Owns the look-up tables of one family: about 1.2 MB for the largest.
+/// How the tags of a family appear in a frame.
+struct TagLook {
+  bool is_inverted = false;
+  bool is_mirrored = false;
+};
+
+/// Owns the look-up tables of one family: about 1.7 MB for the largest.
 class Codebook {
  public:
   /// Throws InputError if the family cannot correct that many bits.
-  Codebook(Family family, std::optional<int> max_hamming, int index_in_plan = 0);
+  Codebook(Family family, std::optional<int> max_hamming, int index_in_plan = 0, TagLook look = {});
 
   /// Its pointers are to host memory, and last as long as this codebook stays where it is.
   [[nodiscard]] CodebookView view() const;
@@ -33,10 +39,11 @@ class Codebook {
 
  private:
   void map_cells(const FamilyTable& table);
+  void disguise(const FamilyTable& table, TagLook look);
   void fill_buckets();
 
   CodebookView shape_{};
-  std::span<const std::uint64_t> codes_;
+  std::vector<std::uint64_t> codes_;
   std::vector<std::uint32_t> bucket_starts_;
   std::vector<std::uint16_t> bucket_ids_;
 };

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/result/doubt.h"
 #include "tagd/detection.h"
 #include "tagd/detector.h"
 #include "tagd/robot_solver.h"
@@ -36,6 +37,9 @@ struct FrameReport {
   std::vector<int> unusable_ids = {};  ///< Excluded, or without the pose that they should have.
 
   std::string_view decoder = {};  ///< Of a JPEG: gpu or libjpeg.
+  bool is_mirrored = false;       ///< The corners and the lens are, but the poses are not.
+
+  std::vector<Doubt> doubts = {};  ///< Of the robot's pose, within which the JSON has them.
 
   /// Null if that detection has none.
   [[nodiscard]] const TagPose* pose_of(std::size_t detection) const {

@@ -55,6 +55,22 @@ void add_keys(JsonWriter& json, const RobotPose& pose) {
   json.key("cameras").list(pose.cameras);
   json.key("heading_used").boolean(pose.heading_used);
   json.key("floor_used").boolean(pose.floor_used);
+  if (!pose.without_heading) return;
+  add_keys(json.key("without_heading").open('{'), *pose.without_heading);
+  json.close('}');
+}
+
+void add_doubts(JsonWriter& json, std::span<const Doubt> doubts) {
+  if (doubts.empty()) return;
+  json.key("doubts").open('[');
+  for (const Doubt& doubt : doubts)
+    json.open('{')
+        .key("cause")
+        .text(cause_name(doubt.cause))
+        .key("camera")
+        .text_or_null(doubt.camera)
+        .close('}');
+  json.close(']');
 }
 
 void add_keys(JsonWriter& json, const Detection& tag) {
@@ -101,7 +117,11 @@ JsonWriter open_json(const FrameReport& report) {
   }
   json.close(']');
   add_if_any(json, "camera_pose", report.poses.camera);
-  add_if_any(json, "robot_pose", report.robot_pose);
+  if (report.robot_pose) {
+    add_keys(json.key("robot_pose").open('{'), *report.robot_pose);
+    add_doubts(json, report.doubts);
+    json.close('}');
+  }
   return json;
 }
 

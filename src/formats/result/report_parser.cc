@@ -56,6 +56,21 @@ void read(const Value& json, RobotPose& pose) {
   for (const Value& camera : json["cameras"].items()) pose.cameras.push_back(camera.text());
   pose.heading_used = json["heading_used"].boolean();
   pose.floor_used = json["floor_used"].boolean();
+  if (const auto other = json.find({"without_heading"}))
+    read(*other, pose.without_heading.emplace());
+}
+
+std::vector<Doubt> doubts_of(const Value& pose) {
+  std::vector<Doubt> doubts;
+  if (!pose.find({"doubts"})) return doubts;
+  for (const Value& entry : pose["doubts"].items()) {
+    const auto* cause = std::ranges::find(kDoubtCauses, entry["cause"].text());
+    if (cause == kDoubtCauses.end()) continue;  // Of a later release.
+    const auto camera = entry.find({"camera"});
+    doubts.push_back(
+        {static_cast<DoubtCause>(cause - kDoubtCauses.begin()), camera ? camera->text() : ""});
+  }
+  return doubts;
 }
 
 Detection detection_of(const Value& json) {
@@ -97,7 +112,10 @@ FrameReport parse_report(std::string_view json) {
     if (const auto given = tag.find({"pose"})) read(*given, pose.emplace());
   }
   if (const auto pose = result.find({"camera_pose"})) read(*pose, report.poses.camera.emplace());
-  if (const auto pose = result.find({"robot_pose"})) read(*pose, report.robot_pose.emplace());
+  if (const auto pose = result.find({"robot_pose"})) {
+    read(*pose, report.robot_pose.emplace());
+    report.doubts = doubts_of(*pose);
+  }
   return report;
 }
 

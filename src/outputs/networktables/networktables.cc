@@ -52,7 +52,8 @@ void NetworkTables::publish(const Publication& publication) {
 }
 
 void NetworkTables::notify(const Event& event) {
-  if (const auto* tick = std::get_if<StatusTick>(&event)) unsent_health_.replace(tick->cameras);
+  if (const auto* tick = std::get_if<StatusTick>(&event))
+    unsent_health_.replace(std::pair(tick->cameras, tick->setup));
   // Nobody is left who could take the exclusions back.
   const auto* applied = std::get_if<SettingsApplied>(&event);
   if (applied && applied->settings.values[kNetworkTables.server].empty()) {
@@ -97,7 +98,8 @@ void NetworkTables::on_tick() {
   }
   // A server that answers but does not read must not make these pile up.
   if (session_->has_unsent_values()) return;
-  if (const auto cameras = unsent_health_.replace(std::nullopt)) tables_->publish_health(*cameras);
+  if (const auto health = unsent_health_.replace(std::nullopt))
+    tables_->publish_health(health->first, health->second);
 }
 
 void NetworkTables::on_message(std::string_view bytes, bool is_text) {

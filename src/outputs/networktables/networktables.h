@@ -49,7 +49,7 @@ class NetworkTables final : public Output, private NtLink::Client {
 
   const NetworkTablesOptions options_;
   RobotInputLog& inputs_;
-  Guarded<std::optional<std::vector<CameraStatus>>> unsent_health_;
+  Guarded<std::optional<std::pair<std::vector<CameraStatus>, SetupStatus>>> unsent_health_;
 
   // For the link's calls, which come one at a time.
   HostPort server_;

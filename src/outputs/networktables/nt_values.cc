@@ -31,7 +31,8 @@ enum Marker : std::uint8_t {
 };
 
 /// NetworkTables' numbers for the alternatives of NtValue.
-constexpr std::array<std::int64_t, std::variant_size_v<NtValue>> kTypeIds = {0, 1, 2, 4, 5, 17, 18};
+constexpr std::array<std::int64_t, std::variant_size_v<NtValue>> kTypeIds = {0, 1,  2,  4,
+                                                                             5, 17, 18, 20};
 
 void put_marked(std::string& out, int marker, std::uint64_t bits, int size_bytes) {
   std::array<char, 9> bytes = {static_cast<char>(marker)};
@@ -60,10 +61,10 @@ void put(std::string& out, NtBytes value) {
   out += value.bytes;
 }
 
-template <typename Number>
-void put(std::string& out, std::span<const Number> values) {
+template <typename Item>
+void put(std::string& out, std::span<const Item> values) {
   put_marked(out, kArray32, values.size(), 4);
-  for (const Number value : values) put(out, value);
+  for (const Item value : values) put(out, value);
 }
 
 class Reader {

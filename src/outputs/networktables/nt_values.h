@@ -28,7 +28,7 @@ struct NtBytes {
 };
 
 using NtValue = std::variant<bool, double, std::int64_t, NtText, NtBytes, std::span<const double>,
-                             std::span<const std::int64_t>>;
+                             std::span<const std::int64_t>, std::span<const NtText>>;
 
 void append_nt_value(std::string& message, std::int64_t id, std::int64_t time_us,
                      const NtValue& value);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/clock.h"
+#include "formats/result/mirror.h"
 #include "formats/wpilib/wpilib.h"
 
 namespace tagd {
@@ -17,7 +18,10 @@ RobotTables::Camera::Camera(RobotTables& tables, const std::string& name)
 
 RobotTables::RobotTables(NtSession& session, const NetworkTablesOptions& options,
                          const HostPort& server)
-    : session_(session), options_(options), robot_(session, options.table) {
+    : session_(session),
+      options_(options),
+      robot_(session, options.table),
+      alerts_(session, options.table) {
   for (const auto& [type, text] : kWpilibSchemas)
     session.publish_schema(type, "structschema", text);
   if (options.photon.version == PhotonVersion::kOff) return;
@@ -33,7 +37,9 @@ void RobotTables::publish(const FrameReport& report, std::chrono::nanoseconds ca
   Camera& topics = camera(report.source);
   topics.own.publish(report, capture_us);
   if (!topics.photon) return;
-  topics.photon->publish(report, sequence, {capture_us, now_us(), monotonic_now() - last_pong_});
+  const PhotonTimes times = {capture_us, now_us(), monotonic_now() - last_pong_};
+  if (report.is_mirrored) return topics.photon->publish(unmirrored(report), sequence, times);
+  topics.photon->publish(report, sequence, times);
 }
 
 int RobotTables::publish_due_poses(bool is_last) {
@@ -56,7 +62,9 @@ int RobotTables::publish_due_poses(bool is_last) {
   return overtaken;
 }
 
-void RobotTables::publish_health(const std::vector<CameraStatus>& cameras) {
+void RobotTables::publish_health(const std::vector<CameraStatus>& cameras,
+                                 const SetupStatus& setup) {
+  alerts_.publish(setup, now_us());
   std::erase_if(cameras_, [&](const auto& entry) {
     return std::ranges::count(cameras, entry.first, &CameraStatus::name) == 0;
   });

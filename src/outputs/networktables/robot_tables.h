@@ -30,7 +30,7 @@ class RobotTables {
   [[nodiscard]] bool has_waiting_poses() const { return !order_.is_empty(); }
 
   /// The topics of any other camera end.
-  void publish_health(const std::vector<CameraStatus>& cameras);
+  void publish_health(const std::vector<CameraStatus>& cameras, const SetupStatus& setup);
 
   /// Call it a few times a second. Returns how many malformed pongs have come.
   int take_pongs();
@@ -51,6 +51,7 @@ class RobotTables {
   NtSession& session_;
   const NetworkTablesOptions& options_;
   RobotTopics robot_;
+  AlertTopics alerts_;
   CaptureOrder order_;
   std::chrono::nanoseconds last_captured_ = {};     ///< Of the robot's poses so far,
   std::int64_t last_capture_us_ = 0;                ///< and on the robot's clock.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "base/bytes.h"
 #include "base/clock.h"
@@ -53,6 +54,21 @@ std::vector<int> excluded_ids(const NtUpdate& update) {
   return ids;
 }
 
+/// How many views of tags the pose rests on, and their mean distance.
+std::array<double, 2> tags_of(const RobotPose& pose) {
+  double count = 0;
+  double sum_m = 0;
+  for (const TagResidual& tag : pose.tags) {
+    count += tag.dropped ? 0 : 1;
+    sum_m += tag.dropped ? 0 : tag.distance_m;
+  }
+  return {count, sum_m / std::max(count, 1.0)};
+}
+
+void set_numbers(NtTopic& topic, std::int64_t time_us, std::span<const double> numbers) {
+  topic.set(time_us, numbers);
+}
+
 }  // namespace
 
 std::array<double, 3> std_devs_of(const RobotPose& pose) {
@@ -76,6 +92,7 @@ CameraTopics::CameraTopics(NtSession& session, const std::string& table, const s
       tags_in_layout_(session, folder_ + "/tags_in_layout", "struct:Pose3d[]"),
       pose_(session, folder_ + "/pose", "struct:Pose3d"),
       measurement_(session, folder_ + "/measurement", "double[]"),
+      measurement_tags_(session, folder_ + "/measurement_tags", "double[]"),
       streaming_(session, folder_ + "/streaming", "boolean"),
       problem_(session, folder_ + "/problem", "string"),
       fps_(session, folder_ + "/fps", "double"),
@@ -103,8 +120,8 @@ void CameraTopics::publish(const FrameReport& report, std::int64_t capture_us) {
     pose_.set(capture_us, NtBytes{StructBytes().put(camera->pose).value()});
   }
   if (report.robot_pose) {
-    const std::array measurement = measurement_of(*report.robot_pose);
-    measurement_.set(capture_us, std::span<const double>(measurement));
+    set_numbers(measurement_tags_, capture_us, tags_of(*report.robot_pose));
+    set_numbers(measurement_, capture_us, measurement_of(*report.robot_pose));
   }
 }
 
@@ -121,7 +138,9 @@ RobotTopics::RobotTopics(NtSession& session, const std::string& table)
       std_devs_(session, table + "/robot/std_devs", "double[]"),
       measurement_(session, table + "/robot/measurement", "double[]"),
       tag_ids_(session, table + "/robot/tag_ids", "int[]"),
-      ambiguous_(session, table + "/robot/ambiguous", "boolean") {}
+      ambiguous_(session, table + "/robot/ambiguous", "boolean"),
+      measurement_tags_(session, table + "/robot/measurement_tags", "double[]"),
+      without_heading_(session, table + "/robot/measurement_without_heading", "double[]") {}
 
 void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
   const auto [x_m, y_m, z_m] = pose.pose.translation_m;
@@ -135,10 +154,35 @@ void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
   std_devs_.set(capture_us, std::span<const double>(std_devs));
   tag_ids_.set(capture_us, std::span(ids));
   ambiguous_.set(capture_us, pose.ambiguous);
+  set_numbers(measurement_tags_, capture_us, tags_of(pose));
+  if (!pose.heading_used || pose.without_heading) {
+    const RobotPose by_tags = {{pose.without_heading.value_or(pose), {}}, {}};
+    set_numbers(without_heading_, capture_us, measurement_of(by_tags));
+  }
   pose_.set(capture_us, NtBytes{StructBytes().put(pose.pose).value()});
   pose2d_.set(capture_us,
               NtBytes{StructBytes().put<double>(x_m).put<double>(y_m).put<double>(yaw).value()});
   measurement_.set(capture_us, std::span<const double>(measurement));
+}
+
+AlertTopics::AlertTopics(NtSession& session, const std::string& table)
+    : type_(session, "/SmartDashboard" + table + "/.type", "string"),
+      errors_(session, "/SmartDashboard" + table + "/errors", "string[]"),
+      warnings_(session, "/SmartDashboard" + table + "/warnings", "string[]"),
+      infos_(session, "/SmartDashboard" + table + "/infos", "string[]") {}
+
+void AlertTopics::publish(const SetupStatus& setup, std::int64_t now_us) {
+  std::vector<std::string> sentences;
+  for (const Doubt& doubt : setup.doubts) sentences.push_back(as_utf8(doubt.message));
+  for (const std::string& warning : setup.warnings) sentences.push_back(as_utf8(warning));
+  if (std::exchange(published_, sentences) == sentences) return;
+  std::vector<NtText> texts;
+  for (const std::string& sentence : sentences) texts.push_back({sentence});
+  const std::span<const NtText> all = texts;
+  type_.set(now_us, NtText{"Alerts"});
+  errors_.set(now_us, all.first(setup.doubts.size()));
+  warnings_.set(now_us, all.subspan(setup.doubts.size()));
+  infos_.set(now_us, all.first(0));
 }
 
 void subscribe_to_robot(NtSession& session, const std::string& table,

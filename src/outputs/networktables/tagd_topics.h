@@ -44,6 +44,7 @@ class CameraTopics {
   NtTopic tags_in_layout_;
   NtTopic pose_;
   NtTopic measurement_;
+  NtTopic measurement_tags_;
   NtTopic streaming_;
   NtTopic problem_;
   NtTopic fps_;
@@ -63,6 +64,23 @@ class RobotTopics {
   NtTopic measurement_;
   NtTopic tag_ids_;
   NtTopic ambiguous_;
+  NtTopic measurement_tags_;
+  NtTopic without_heading_;
+};
+
+/// A group of WPILib's alerts, which drivers' dashboards show.
+class AlertTopics {
+ public:
+  AlertTopics(NtSession& session, const std::string& table);
+
+  void publish(const SetupStatus& setup, std::int64_t now_us);
+
+ private:
+  NtTopic type_;
+  NtTopic errors_;
+  NtTopic warnings_;
+  NtTopic infos_;
+  std::optional<std::vector<std::string>> published_;
 };
 
 /// To tagd's own inputs, and to the state of the match.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/log.h"
 #include "formats/ros/odometry_message.h"
 #include "outputs/recording/record_table.h"
 #include "outputs/recording/recording_routes.h"
@@ -60,6 +61,8 @@ void RecordingOutput::notify(const Event& event) {
   if (const auto* asked = std::get_if<RecordingAsked>(&event)) {
     const std::lock_guard lock(mutex_);
     is_on_ = is_wanted_ && asked->is_on;
+    if (asked->is_on && !is_wanted_ && !std::exchange(has_refused_, true))
+      log_warning("the robot asks to record, but the settings name no folder under record");
   }
   if (const auto* sample = std::get_if<OdometrySample>(&event)) {
     const std::lock_guard lock(mutex_);

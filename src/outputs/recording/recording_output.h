@@ -59,7 +59,7 @@ class RecordingOutput : public Output {
   std::stop_source stop_finishing_;
   std::future<void> finishing_;
 
-  mutable std::mutex mutex_;  ///< Guards the next eight.
+  mutable std::mutex mutex_;  ///< Guards the next nine.
   std::filesystem::path folder_;
   RecordOptions options_;
   Attachments attachments_;
@@ -67,6 +67,7 @@ class RecordingOutput : public Output {
   std::deque<OdometrySample> odometry_;
   bool is_wanted_ = false;  ///< The settings or the dashboard have asked for this folder.
   bool is_on_ = false;
+  bool has_refused_ = false;
   bool is_file_open_ = false;  ///< Or will be, once the queue is written.
 
   OutputWorker<Job> worker_{"record", kMaxQueuedFrames,

@@ -31,7 +31,9 @@ DetectorOptions detector_options(const SettingValues& values) {
           .max_hamming = values.find(kDetector.max_hamming),
           .threads = static_cast<int>(values[kDetector.threads]),
           .gpu_wait = values[kDetector.gpu_wait],
-          .ids = values[kDetector.ids]};
+          .ids = values[kDetector.ids],
+          .inverted = values[kDetector.inverted],
+          .mirrored = values[kDetector.mirrored]};
 }
 
 void check_detector_options(const SettingValues& values) try {

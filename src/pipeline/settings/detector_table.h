@@ -13,6 +13,10 @@ struct DetectorTable : SettingTable {
                                             Restart::kCamera, "The families to find.");
   Setting<std::vector<int>> ids = row("ids", ids_up_to(UINT16_MAX), otherwise("all"),
                                       Restart::kCamera, "The only ids to report.");
+  Setting<bool> inverted = row("inverted", a_switch(), usually("false"), Restart::kCamera,
+                               "Also finds tags that are white on black.");
+  Setting<bool> mirrored = row("mirrored", a_switch(), usually("false"), Restart::kCamera,
+                               "The camera mirrors its picture.");
   Setting<Mode> mode =
       row("mode", one_of<Mode>({"best", "fast", "far"}), usually("best"), Restart::kCamera,
           "best finds the most tags, the most exactly. fast searches once, at half size. far "

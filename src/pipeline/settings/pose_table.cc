@@ -37,14 +37,15 @@ ValueType<FieldSize> a_field_size() {
 
 const PoseTable kPoses{SettingTable("poses")};
 
+Uncertainty uncertainty_of(const SettingValues& poses) {
+  return {.lens_sigma_percent = poses[kPoses.lens_sigma_percent],
+          .lens_sigma_px = poses[kPoses.lens_sigma_px],
+          .layout_sigma_m = poses[kPoses.layout_sigma_m],
+          .layout_sigma_deg = poses[kPoses.layout_sigma_deg]};
+}
+
 PoseOptions pose_options(const SettingValues& poses, const Lens& lens) {
-  return {.lens = lens,
-          .tag_sizes = poses[kPoses.tag_size],
-          .layout = poses[kPoses.layout],
-          .uncertainty = {.lens_sigma_percent = poses[kPoses.lens_sigma_percent],
-                          .lens_sigma_px = poses[kPoses.lens_sigma_px],
-                          .layout_sigma_m = poses[kPoses.layout_sigma_m],
-                          .layout_sigma_deg = poses[kPoses.layout_sigma_deg]}};
+  return {lens, poses[kPoses.tag_size], poses[kPoses.layout], uncertainty_of(poses)};
 }
 
 RobotOptions robot_options(const SettingValues& poses) {

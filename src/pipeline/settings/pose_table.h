@@ -54,6 +54,7 @@ struct PoseTable : SettingTable {
 
 extern const PoseTable kPoses;
 
+Uncertainty uncertainty_of(const SettingValues& poses);
 PoseOptions pose_options(const SettingValues& poses, const Lens& lens);
 RobotOptions robot_options(const SettingValues& poses);
 

@@ -96,6 +96,16 @@ void add_outputs(Exposition& page, const std::vector<OutputStatus>& outputs) {
   page.add_each("output", outputs, &OutputStatus::overtaken);
 }
 
+void add_setup(Exposition& page, const SetupStatus& setup) {
+  page.begin("doubts", "gauge", "How many doubts about the set-up stand.");
+  page.add("", static_cast<double>(setup.doubts.size()));
+  page.begin("doubt", "gauge", "A doubt that stands.");
+  for (const Doubt& doubt : setup.doubts)
+    page.add(
+        label("cause", std::string(cause_name(doubt.cause))) + ',' + label("camera", doubt.camera),
+        1);
+}
+
 }  // namespace
 
 std::string to_prometheus(const ServiceStatus& status) {
@@ -111,6 +121,7 @@ std::string to_prometheus(const ServiceStatus& status) {
   add_machine(page, status.machine);
   add_cameras(page, status.cameras);
   add_outputs(page, status.outputs);
+  add_setup(page, status.setup);
   return page.text();
 }
 

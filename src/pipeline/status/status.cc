@@ -51,6 +51,7 @@ std::string summary_line(const ServiceStatus& status) {
   for (const OutputStatus& output : status.outputs) {
     if (!output.problem.empty()) next_part() += output.name + ": " + output.problem;
   }
+  for (const Doubt& doubt : status.setup.doubts) next_part() += doubt.message;
   if (!status.gpu_problem.empty()) next_part() += "on the CPU (" + status.gpu_problem + ')';
   if (!status.settings_problem.empty()) next_part() += "not reloaded: " + status.settings_problem;
   std::ranges::replace(line, '\n', ' ');

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "formats/result/doubt.h"
 
 // What the daemon says about itself at one moment. docs/reference/status.md describes each field.
 
@@ -95,6 +96,14 @@ struct TagStatus {
   double residual_m = 0;
   double residual_px = 0;
   double dropped_share = 0;
+  std::optional<double> moved_m;  ///< If it is the one among its neighbours that is out of place.
+};
+
+/// What the frames say of the set-up.
+struct SetupStatus {
+  std::vector<Doubt> doubts;
+  std::vector<std::string> warnings;
+  std::vector<TagStatus> tags;
 };
 
 struct MachineStatus {
@@ -109,7 +118,7 @@ struct ServiceStatus {
   std::string settings_problem;  ///< Why the last reload was refused.
   std::vector<CameraStatus> cameras;
   std::vector<OutputStatus> outputs;
-  std::vector<TagStatus> tags;
+  SetupStatus setup;
   std::vector<int> excluded_tags;
   std::string gpu_problem;  ///< Why a GPU that is there cannot be used yet.
   MachineStatus machine;

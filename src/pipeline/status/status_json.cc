@@ -58,7 +58,14 @@ void add(JsonWriter& json, const TagStatus& tag) {
   json.key("samples").integer(tag.samples);
   json.key("residual_m").with_decimals(tag.residual_m, kDecimals);
   json.key("residual_px").with_decimals(tag.residual_px, kDecimals);
-  json.key("dropped_share").with_decimals(tag.dropped_share, kDecimals);
+  json.key("dropped_share").with_decimals(tag.dropped_share, kDecimals).key("moved_m");
+  tag.moved_m ? json.with_decimals(*tag.moved_m, kDecimals) : json.null();
+}
+
+void add(JsonWriter& json, const Doubt& doubt) {
+  json.key("cause").text(cause_name(doubt.cause));
+  json.key("camera").text_or_null(doubt.camera);
+  json.key("message").text(doubt.message);
 }
 
 void add_objects(JsonWriter& json, const auto& parts) {
@@ -87,7 +94,9 @@ std::string to_json(const ServiceStatus& status) {
   status.machine.free_disk_bytes ? json.integer(*status.machine.free_disk_bytes) : json.null();
   add_objects(json.key("cameras"), status.cameras);
   add_objects(json.key("outputs"), status.outputs);
-  add_objects(json.key("tags"), status.tags);
+  add_objects(json.key("tags"), status.setup.tags);
+  add_objects(json.key("doubts"), status.setup.doubts);
+  json.key("warnings").list(status.setup.warnings);
   return json.key("excluded_tags").list(status.excluded_tags).close('}').take();
 }
 

@@ -97,11 +97,12 @@ void Daemon::apply(Settings settings, const Rows& asked) {
   const PipelineLinks links = {fusion_, robot_inputs_, [this](const Publication& publication) {
                                  outputs_.publish(publication);
                                  dashboard_.publish(publication);
+                                 no_tag_watch_.publish(publication);
                                }};
   const std::vector<std::vector<CameraSettings>> groups = grouped_for_pipelines(settings.cameras);
   Pipelines retired = running_.lock()->pipelines;
   Pipelines added;
-  Running running = {{}, {}, settings.poses[kPoses.exclude_tags], gpu_problem};
+  Running running = {{}, {}, settings.poses[kPoses.exclude_tags], gpu_problem, settings.left_out};
   for (const CameraSettings& camera : settings.cameras) running.camera_names.push_back(camera.name);
   for (const std::vector<CameraSettings>& cameras : groups) {
     const auto kept =
@@ -119,6 +120,7 @@ void Daemon::apply(Settings settings, const Rows& asked) {
   set_log_level(settings.values[kService.log_level]);
   log_new_warnings(settings);
   fusion_.apply(settings.poses);
+  no_tag_watch_.apply(settings);
   dashboard_.apply(settings);
   for (std::size_t i = 0; i < groups.size(); ++i) running.pipelines[i]->apply(groups[i]);
   running_.replace(std::move(running));
@@ -146,6 +148,11 @@ void Daemon::log_new_warnings(const Settings& settings) {
     if (std::ranges::count(warnings_, warning) == 0) log_warning(warning);
   }
   warnings_ = std::move(warnings);
+}
+
+void Daemon::log_setup_news(bool is_last) {
+  for (const std::string& news : fusion_.take_news()) log_warning(news);
+  no_tag_watch_.poll(is_last);
 }
 
 /// A port that is taken, or an address that comes late at boot, must not stop detection.
@@ -176,18 +183,20 @@ void Daemon::poll() {
   machine_watch_.poll(applied_[kRecord.folder]);
   tell_outputs_of_cameras();
   outputs_.report_news(true);
+  log_setup_news(false);
   listen();
 }
 
 void Daemon::tell_outputs_of_cameras() {
-  const std::vector<CameraStatus> cameras = status().cameras;
+  const ServiceStatus now = status();
+  const std::vector<CameraStatus>& cameras = now.cameras;
   decltype(told_states_) states;
   for (const CameraStatus& camera : cameras) {
     states[camera.name] = {camera.state, camera.outages};
     if (states[camera.name] != told_states_[camera.name]) outputs_.notify(CameraChanged{camera});
   }
   told_states_ = std::move(states);
-  outputs_.notify(StatusTick{cameras});
+  outputs_.notify(StatusTick{cameras, now.setup});
 }
 
 bool Daemon::is_finished() const {
@@ -202,6 +211,7 @@ void Daemon::stop() {
   tell_outputs_of_cameras();
   outputs_.close();
   outputs_.report_news(false);
+  log_setup_news(true);
 }
 
 ServiceStatus Daemon::status() const {
@@ -210,7 +220,7 @@ ServiceStatus Daemon::status() const {
   status.uptime_s = to_ms(monotonic_now() - start_time_) / 1e3;
   status.settings_problem = settings_problem_.copy();
   status.outputs = outputs_.status();
-  status.tags = fusion_.tag_statuses();
+  status.setup = fusion_.status();
 
   status.machine = machine_watch_.status();
 
@@ -220,6 +230,11 @@ ServiceStatus Daemon::status() const {
   for (const auto& pipeline : running->pipelines) {
     std::ranges::move(pipeline->status(), std::back_inserter(status.cameras));
     status.is_stalled = status.is_stalled || pipeline->is_stalled();
+  }
+  std::ranges::copy(running->warnings, std::back_inserter(status.setup.warnings));
+  for (const CameraStatus& camera : status.cameras) {
+    if (const std::string hint = no_tag_watch_.hint_for(camera.name); !hint.empty())
+      status.setup.warnings.push_back(camera.name + ": " + hint);
   }
   std::ranges::sort(status.cameras, {}, [&](const CameraStatus& camera) {
     return std::ranges::find(running->camera_names, camera.name);

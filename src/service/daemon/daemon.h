@@ -6,6 +6,7 @@
 #include "base/http/http_server.h"
 #include "service/daemon/gpu_watch.h"
 #include "service/daemon/machine_watch.h"
+#include "service/daemon/no_tag_watch.h"
 #include "service/daemon/output_set.h"
 #include "service/daemon/pipeline.h"
 #include "service/dashboard/dashboard.h"
@@ -57,6 +58,7 @@ class Daemon {
     std::vector<std::string> camera_names;
     std::vector<int> excluded_by_settings;
     std::string gpu_problem = {};  ///< If that has put cameras on the CPU.
+    std::vector<std::string> warnings = {};
   };
 
   void load_and_apply();
@@ -65,6 +67,7 @@ class Daemon {
   std::string spare_an_unready_gpu(Settings& settings);
   void follow_the_gpu();
   void log_new_warnings(const Settings& settings);
+  void log_setup_news(bool is_last);
   void listen();
   void tell_outputs_of_cameras();
 
@@ -80,6 +83,7 @@ class Daemon {
   std::string listen_problem_;
 
   Fusion fusion_;
+  NoTagWatch no_tag_watch_;
   RobotInputLog robot_inputs_;
   OutputSet outputs_{robot_inputs_};
   OverrideStore overrides_;

@@ -15,8 +15,15 @@ namespace tagd {
 /// that were drawn, in their places.
 std::string self_test(Backend backend);
 
+struct CameraTrial {
+  std::vector<CameraStatus> cameras;
+  SetupStatus setup;
+};
+
 /// Streams live cameras side by side, until each has failed or has worked for that long.
-std::vector<CameraStatus> try_cameras(const std::vector<CameraSettings>& cameras,
-                                      std::chrono::seconds duration);
+CameraTrial try_cameras(const std::vector<CameraSettings>& cameras, std::chrono::seconds duration);
+
+/// Plays the start of some other cameras' frames, as fast as it can, and passes over bad ones.
+SetupStatus try_replay(const std::vector<CameraSettings>& cameras, std::chrono::seconds duration);
 
 }  // namespace tagd

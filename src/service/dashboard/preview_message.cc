@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/result/json_report.h"
+#include "formats/result/mirror.h"
 #include "service/dashboard/picture.h"
 #include "service/dashboard/picture_quality.h"
 #include "tagd/projector.h"
@@ -36,8 +37,9 @@ std::vector<Point> axes_of(const Detection& tag, const Pose& pose, const Lens& l
 void add_axes(JsonWriter& json, const FrameReport& report, std::size_t detection) {
   json.open('[');
   if (const TagPose* pose = report.pose_of(detection); pose && report.lens) {
-    for (const auto [x, y] :
-         axes_of(report.result.detections[detection], pose->pose, *report.lens)) {
+    const Lens lens = report.is_mirrored ? mirror_of(*report.lens) : *report.lens;
+    for (const Point pixel : axes_of(report.result.detections[detection], pose->pose, lens)) {
+      const auto [x, y] = report.is_mirrored ? mirror_of(pixel, report.width) : pixel;
       json.open('[').with_digits(x, kDigits).with_digits(y, kDigits).close(']');
     }
   }

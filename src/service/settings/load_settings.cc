@@ -188,9 +188,28 @@ void complete_poses(Settings& settings) {
   }
 }
 
+void warn_of_cameras_left_out(Settings& settings) {
+  const auto has_mount = [](const CameraSettings& camera) {
+    return camera.values.has(kCamera.mount);
+  };
+  for (const CameraSettings& camera : settings.cameras) {
+    const bool brings_all = camera.kind->nature == SourceNature::kGenerated;
+    if (!camera.calibration && settings.poses.has(kPoses.layout) && !brings_all) {
+      settings.left_out.push_back(
+          camera.name +
+          ": there is a layout, but this camera has no calibration, so it gives no pose");
+    } else if (!has_mount(camera) && std::ranges::any_of(settings.cameras, has_mount)) {
+      settings.left_out.push_back(
+          camera.name + ": this camera has no mount, so it has no part in the robot's pose");
+    }
+  }
+  std::ranges::copy(settings.left_out, std::back_inserter(settings.warnings));
+}
+
 void complete_cameras(Settings& settings) {
   for (const SourceKind& kind : source_kinds()) kind.complete(settings);
   complete_poses(settings);
+  warn_of_cameras_left_out(settings);
 }
 
 std::vector<Attachment> documents_of(const Settings& settings, const std::string& yaml) {

@@ -6,15 +6,7 @@ namespace {
 /// Eight errors of pure noise exceed 40 once in 300,000. Real ones have longer tails.
 constexpr double kMaxCost = 100;
 
-/// How rotation_by(turn) turns about the parent's axes as `turn` changes.
-Mat3 turn_by_change(const Vec3& turn) {
-  const double angle_rad = std::max(turn.norm(), 1e-4);
-  const Mat3 cross = cross_matrix(turn / angle_rad);
-  return Mat3::Identity() + (1 - std::cos(angle_rad)) / angle_rad * cross +
-         (1 - std::sin(angle_rad) / angle_rad) * cross * cross;
-}
-
-/// The same for a robot's roll, pitch and yaw.
+/// As turn_by_change, for a robot's roll, pitch and yaw.
 Mat3 turn_by_angles(const Vec6& place, const Mat3& rotation) {
   Mat3 axes;
   axes << rotation.col(0), Vec3(-std::sin(place[5]), std::cos(place[5]), 0), Vec3::UnitZ();

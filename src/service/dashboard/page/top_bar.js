@@ -17,11 +17,12 @@ function duration(seconds) {
  * @param {import("./types.js").Status} status
  * @returns {[string, string]} A tone and a text.
  */
-function verdict({ stalled, cameras, outputs }) {
+function verdict({ stalled, cameras, outputs, doubts }) {
   const count = (/** @type {string} */ wanted) =>
     cameras.filter(({ state }) => state === wanted).length;
   if (stalled) return ["bad", "Stalled"];
   if (count("down") > 0) return ["bad", count("down") > 1 ? "Cameras down" : "Camera down"];
+  if (doubts.length > 0) return ["bad", "Set-up in doubt"];
   if (count("starting") > 0) return ["warn", "Starting"];
   return outputs.some(({ problem }) => problem) ? ["warn", "Output down"] : ["good", "Healthy"];
 }
@@ -80,6 +81,8 @@ export class TopBar {
     this.showAlerts([
       status.settings_problem && `The settings were not reloaded: ${status.settings_problem}`,
       capitalized(overrides_problem),
+      ...status.doubts.map(({ message }) => message),
+      ...status.warnings,
       performance.now() < this.complaint.untilMs ? this.complaint.text : null,
     ]);
     document.body.classList.remove("offline");

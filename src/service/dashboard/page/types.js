@@ -63,6 +63,8 @@
  * @property {CameraStatus[]} cameras
  * @property {OutputStatus[]} outputs
  * @property {number[]} excluded_tags
+ * @property {{cause: string, camera: string | null, message: string}[]} doubts
+ * @property {string[]} warnings
  *
  * @typedef {"exposure_ms" | "gain"} ControlKey
  * @typedef {{value: number, least: number, most: number}} Dial

@@ -1,0 +1,150 @@
+#include "calibrate/doubts/suspects.h"
+
+#include <Eigen/Cholesky>
+
+namespace tagd {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+// In twice the logarithm of how much likelier a suspect makes the frames.
+constexpr double kLeastGain = 13;
+constexpr double kLeastLead = 5;
+
+constexpr int kMaxGuilty = 3;
+
+std::vector<Suspect> suspects_of(const SetupFit& fit) {
+  using enum DoubtCause;
+  std::vector<Suspect> suspects = {{kTagSize, {}, Mistakes::kSize, 1, 0.035},
+                                   {kHeading, {}, Mistakes::kHeading, 1, radians(4)}};
+  // With one camera, a tipped robot is a wrong mount for all that anyone can tell.
+  if (fit.on_floor.size() > 1) suspects.push_back({{}, {}, Mistakes::kTip, 3, 0});
+  for (std::size_t camera = 0; Mistakes::count(camera) < fit.best.size(); ++camera) {
+    suspects.push_back({kMount, camera, Mistakes::turn(camera), 3, radians(6.5)});
+    suspects.push_back({kMount, camera, Mistakes::mount(camera), 3, 0.22});
+    suspects.push_back({kLens, camera, Mistakes::focal(camera), 1, 0.05});
+    suspects.push_back({kClock, camera, Mistakes::delay(camera), 1, 0.055});
+  }
+  return suspects;
+}
+
+/// What the frames and some priors say together.
+struct Belief {
+  VectorXd mean;
+  MatrixXd covariance;
+};
+
+Belief belief_of(const SetupFit& fit, const VectorXd& sigmas) {
+  const MatrixXd prior = sigmas.cwiseAbs2().cwiseInverse().asDiagonal();
+  const MatrixXd covariance =
+      (fit.information + prior).llt().solve(MatrixXd::Identity(sigmas.size(), sigmas.size()));
+  return {covariance * fit.pull, covariance};
+}
+
+/// How a belief changes if one suspect's priors are loosened.
+struct Trial {
+  double gain;
+  VectorXd mean;
+  double size;
+  double sigma;
+};
+
+Trial try_suspect(const Belief& belief, const Suspect& suspect, const VectorXd& sigmas,
+                  const VectorXd& loose) {
+  const auto part = [&](const VectorXd& all) { return all.segment(suspect.first, suspect.count); };
+  // Loosening takes this much information away. A little stays, so that it has an inverse.
+  const VectorXd taken =
+      (part(sigmas).cwiseAbs2().cwiseInverse() - part(loose).cwiseAbs2().cwiseInverse())
+          .cwiseMax(1e-9);
+  const MatrixXd own =
+      belief.covariance.block(suspect.first, suspect.first, suspect.count, suspect.count);
+  const Eigen::LLT<MatrixXd> left(MatrixXd(taken.cwiseInverse().asDiagonal()) - own);
+  const VectorXd push = left.solve(part(belief.mean));
+  const VectorXd mean =
+      belief.mean + belief.covariance.middleCols(suspect.first, suspect.count) * push;
+  const VectorXd widening =
+      left.matrixLLT().diagonal().cwiseAbs2().cwiseProduct(taken).cwiseProduct(
+          part(loose).cwiseMax(part(sigmas)).cwiseQuotient(part(sigmas)).cwiseAbs2());
+  return {.gain = part(belief.mean).dot(push) - std::log(widening.prod()),
+          .mean = mean,
+          .size = part(mean).norm(),
+          .sigma = std::sqrt((own + own * left.solve(own)).diagonal().maxCoeff())};
+}
+
+}  // namespace
+
+VectorXd usual_sigmas(std::size_t cameras, const RobotOptions& robot,
+                      const Uncertainty& uncertainty) {
+  VectorXd sigmas(Mistakes::count(cameras));
+  sigmas.head<5>() << 0.006, radians(std::max(robot.heading_sigma_deg, 0.5)), 0.01, radians(0.5),
+      radians(0.5);
+  const Vec6 of_mount =
+      step_sigmas({std::max(robot.mount_sigma_m, 0.02), std::max(robot.mount_sigma_deg, 1.5)});
+  for (std::size_t camera = 0; camera < cameras; ++camera)
+    sigmas.segment<8>(Mistakes::mount(camera)) << of_mount,
+        std::max(uncertainty.lens_sigma_percent, 1.0) / 100, 0.014;
+  return sigmas;
+}
+
+std::vector<Suspicion> weigh_suspects(const SetupFit& fit, const VectorXd& usual) {
+  const VectorXd loose = sigmas_of_mistakes((usual.size() - Mistakes::count(0)) / 8);
+  std::vector<Suspicion> all;
+  for (const Suspect& suspect : suspects_of(fit)) all.push_back({suspect, Suspicion::kOpen, {}});
+
+  VectorXd sigmas = usual;
+  std::vector<bool> is_judged(all.size());
+  for (int round = 0; round <= kMaxGuilty; ++round) {
+    const Belief belief = belief_of(fit, sigmas);
+    std::vector<Trial> trials;
+    for (const Suspicion& one : all)
+      trials.push_back(try_suspect(belief, one.suspect, sigmas, loose));
+    const auto best = static_cast<std::size_t>(std::ranges::max_element(trials, {}, &Trial::gain) -
+                                               trials.begin());
+    const bool is_last = !(trials[best].gain > kLeastGain) || round == kMaxGuilty;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const auto& [gain, mean, size, sigma] = trials[i];
+      const bool is_rival =
+          all[i].suspect.cause == all[best].suspect.cause && gain > trials[best].gain - kLeastLead;
+      if (is_judged[i] || !(is_last || is_rival)) continue;
+      is_judged[i] = true;
+      all[i].mistakes = mean;
+      // Beside the guilty, a suspect that adds nothing has lost its case.
+      const bool is_cleared =
+          size + sigma < all[i].suspect.least || (is_last && round > 0 && gain < 0);
+      if (is_cleared) all[i].finding = Suspicion::kInnocent;
+      if (!is_last && size > all[i].suspect.least) all[i].finding = Suspicion::kGuilty;
+    }
+    if (is_last) break;
+    const Suspect& guilty = all[best].suspect;
+    sigmas.segment(guilty.first, guilty.count) =
+        loose.cwiseMax(usual).segment(guilty.first, guilty.count);
+  }
+  return all;
+}
+
+double misfit_if_swapped(const SetupFit& fit, std::span<const CheckedCamera> cameras,
+                         std::size_t one, std::size_t other) {
+  const auto typed = [&](std::size_t camera) {
+    return to_rigid(*cameras[camera == one     ? other
+                             : camera == other ? one
+                                               : camera]
+                         .mount)
+        .rotation;
+  };
+  const auto found = [&](std::size_t camera) -> Mat3 {
+    return rotation_by(fit.best.segment<3>(Mistakes::turn(camera))) *
+           to_rigid(*cameras[camera].mount).rotation;
+  };
+  double worst_rad = 0;
+  for (const auto& [first, second] : fit.tied_cameras) {
+    const Vec6 step = step_between({typed(first).transpose() * typed(second)},
+                                   {found(first).transpose() * found(second)});
+    worst_rad = std::max(worst_rad, step.norm());
+  }
+  for (const std::size_t camera : fit.on_floor)
+    worst_rad = std::max(worst_rad, (typed(camera) - found(camera)).row(2).norm());
+  return worst_rad;
+}
+
+}  // namespace tagd
