@@ -28,9 +28,11 @@ std::optional<Verdict> SetupWatch::add(const FrameReport& report, const std::str
                                        const std::optional<Pose>& mount,
                                        const std::optional<Heading>& heading) {
   const double time_s = 1e-9 * static_cast<double>(report.capture_ns);
-  double& last_s = last_taken_s_.try_emplace(camera, time_s - 1).first->second;
-  if (report.poses.view && std::abs(time_s - last_s) >= kLeastGapS && news_.size() < kMaxNews) {
-    last_s = time_s;
+  const auto [last, is_new] = last_taken_s_.try_emplace(camera, time_s);
+  const bool is_wanted =
+      is_new || (report.poses.view && std::abs(time_s - last->second) >= kLeastGapS);
+  if (is_wanted && news_.size() < kMaxNews) {
+    last->second = time_s;
     news_.push_back({camera, time_s, report.is_mirrored ? mirror_of(*report.lens) : *report.lens,
                      mount, report.poses.view, report.poses.camera, heading});
   }

@@ -121,12 +121,29 @@ JointPoint without_strangers(const JointProblem& problem, JointPoint point) {
   return point;
 }
 
+/// Takes the effort of finding the outliers, if enough is then left to minimize again.
+bool can_afford_a_round(const JointProblem& problem) {
+  constexpr int kEffortOfSurprises = 3;
+  if (problem.effort == nullptr) return true;
+  if (*problem.effort < kEffortOfSurprises + 2) return false;
+  *problem.effort -= kEffortOfSurprises;
+  return true;
+}
+
 std::optional<JointPoint> settle(const JointProblem& problem, const Rigid& start) {
   JointPoint first = starting_point(problem, start);
   if (problem.is_robot) first = without_strangers(problem, std::move(first));
   std::optional<JointPoint> point = minimize(problem, std::move(first));
-  while (point && drop_outliers(*point)) {
+  while (point) {
+    const bool is_last = !can_afford_a_round(problem);
+    if (is_last) {
+      // The loss has already taken most of their weight.
+      for (Tag& tag : point->tags) tag.dropped |= tag.cost > kMaxTagCost;
+    } else if (!drop_outliers(*point)) {
+      break;
+    }
     if (dropped_count(*point) == std::ssize(point->tags)) return std::nullopt;
+    if (is_last) break;
     point = minimize(problem, std::move(*point));
   }
   return point;

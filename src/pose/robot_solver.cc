@@ -36,7 +36,7 @@ std::optional<RobotPose> solve_as_stated(const JointProblem& problem) {
 /// How often one solve may be linearised, so that it takes about a millisecond at most. The time
 /// of each grows with the tags, and with the cameras' unknowns.
 int effort_for(const JointProblem& problem) {
-  constexpr double kBudgetUs = 750;
+  constexpr double kBudgetUs = 550;
   constexpr double kLeastEffort = 12;
   double each_us = 3 + 0.9 * squared(static_cast<double>(problem.views.size()));
   for (const PlacedView& view : problem.views)

@@ -32,6 +32,26 @@ TEST_P(Finding, RandomScenesInBothModes) {
   }
 }
 
+TEST_P(Finding, EachFamilyMirroredOrInverted) {
+  for (const Family family : all_families()) {
+    SCOPED_TRACE(family_name(family));
+    RenderedFrame frame = random_frame(
+        {.width = 800, .height = 600, .families = {family}, .tag_count = 4, .max_side_px = 70}, 3);
+    Detector both = make_detector({.families = {family}, .inverted = true});
+    expect_whole(both, frame);
+    for (std::uint8_t& level : frame.image.pixels) level = 255 - level;
+    expect_whole(both, frame);
+
+    for (int y = 0; y < frame.image.height; ++y) std::ranges::reverse(frame.image.row(y));
+    for (Detection& tag : frame.truth) {
+      tag.center.x = frame.image.width - 1 - tag.center.x;
+      for (Point& corner : tag.corners) corner.x = frame.image.width - 1 - corner.x;
+    }
+    Detector mirrored = make_detector({.families = {family}, .inverted = true, .mirrored = true});
+    expect_whole(mirrored, frame);
+  }
+}
+
 TEST_P(Finding, EachFamilyAlone) {
   for (const Family family : all_families()) {
     SCOPED_TRACE(family_name(family));

@@ -311,6 +311,27 @@ class RobotTest(unittest.TestCase):
             publisher.set(not value)
             eventually(lambda: any(one.hasTargets() for one in camera.getAllUnreadResults()))
 
+    def test_a_wrong_heading_raises_an_alert_and_the_tags_yaw_is_published(self) -> None:
+        errors = SERVER.getStringArrayTopic("/SmartDashboard/doubt/errors").subscribe([])
+        by_tags, tags = (
+            SERVER.getDoubleArrayTopic("/doubt/robot/measurement_" + name).subscribe([])
+            for name in ("without_heading", "tags")
+        )
+        heading = SERVER.getDoubleTopic("/doubt/inputs/heading").publish()
+        daemon = Daemon(self, SIMULATOR + "networktables: {server: 127.0.0.1, table: /doubt}")
+
+        def is_alerted() -> bool:
+            if by_tags.get():
+                heading.set(by_tags.get()[2] + math.radians(30))
+            return any("reset the gyro" in one for one in errors.get())
+
+        eventually(is_alerted)
+        self.assertEqual(SERVER.getEntry("/SmartDashboard/doubt/.type").getString(""), "Alerts")
+        self.assertEqual([one["cause"] for one in daemon.get("/api/status")["doubts"]], ["heading"])
+        self.assertLess(by_tags.get()[5], 0.1)
+        count, distance_m = tags.get()
+        self.assertTrue(count >= 1 and 1 < distance_m < 6, tags.get())
+
     def test_a_camera_that_is_down_says_why_and_has_no_heartbeat(self) -> None:
         camera = PhotonCamera("rear")
         Daemon(

@@ -1,4 +1,4 @@
-tagd_test(pipeline SOURCES frame_test.cc replay_test.cc status_test.cc
+tagd_test(pipeline SOURCES doubts_test.cc frame_test.cc replay_test.cc status_test.cc
           LIBRARIES tagd::kinds tagd::service tagd::test_files)
 if(TAGD_CUDA)
   target_sources(pipeline_test PRIVATE device_frame.cu device_frame_test.cc)

@@ -62,7 +62,7 @@ class SurveyWorld : public testing::Test {
   }
 
   /// The camera has x forward and z up.
-  void shoot(std::size_t camera, const Lens& lens, const Pose& place, std::int64_t capture_ns) {
+  FrameReport see(const Lens& lens, const Pose& place, std::int64_t capture_ns) {
     const Projector projector(lens);
     FrameReport report = {.source = {}, .capture_ns = capture_ns, .result = {}};
     for (const LayoutTag& tag : tags_) {
@@ -81,6 +81,11 @@ class SurveyWorld : public testing::Test {
       detection.center = detection.corners[0];
       if (is_seen) report.result.detections.push_back(detection);
     }
+    return report;
+  }
+
+  void shoot(std::size_t camera, const Lens& lens, const Pose& place, std::int64_t capture_ns) {
+    FrameReport report = see(lens, place, capture_ns);
     report.poses = solver_.solve(report.result.detections, kLens.width, kLens.height);
     collector_.add(camera, 0, report, solver_);
   }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t kMaxTagsOfAFrame = 12;
 constexpr double kMemory = 15;
-constexpr double kLeastFrames = 3;
+constexpr double kLeastFrames = 2;
 constexpr double kLeastShiftM = 0.07;
 
 }  // namespace
@@ -44,7 +44,7 @@ std::vector<MovedTag> MovedTags::moved(const Uncertainty& uncertainty) const {
       if (pair.count >= kLeastFrames) pairs.push_back(&pair);
     }
     // The camera's own error of angle makes distant neighbours poor witnesses.
-    const auto doubt_m = [](const Pair* pair) { return 0.04 + radians(1.5) * pair->distance_m; };
+    const auto doubt_m = [](const Pair* pair) { return 0.05 + radians(0.5) * pair->distance_m; };
     std::ranges::stable_sort(pairs, {}, doubt_m);
     pairs.resize(std::min<std::size_t>(pairs.size(), 5));
     if (pairs.size() < 2) continue;

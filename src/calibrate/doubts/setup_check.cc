@@ -43,7 +43,7 @@ struct SetupCheck::State {
   bool was_on_floor = false;
 
   std::optional<Doubt> of_layout = {};
-  std::optional<std::pair<std::size_t, std::size_t>> swapped = {};
+  std::map<std::size_t, std::size_t> swapped = {};  ///< Each camera that may be, and with which.
   std::vector<Standing> standing = {};
 
   std::size_t index_of(const Evidence& evidence) {
@@ -58,6 +58,7 @@ struct SetupCheck::State {
 
   void add(const Evidence& evidence) {
     const std::size_t camera = index_of(evidence);
+    if (!evidence.view) return;
     if (std::optional<FrameFit> fit = fit_frame(evidence, uncertainty)) {
       fit->camera = camera;
       frames.insert(std::ranges::upper_bound(frames, fit->time_s, {}, &FrameFit::time_s), *fit);
@@ -112,21 +113,24 @@ struct SetupCheck::State {
       });
     };
     const double as_typed_rad = misfit_if_swapped(fit, cameras, 0, 0);
-    if (swapped && as_typed_rad < kUnswappedRad && is_tied(swapped->first) &&
-        is_tied(swapped->second))
-      swapped.reset();
+    if (as_typed_rad < kUnswappedRad &&
+        std::ranges::all_of(swapped, [&](const auto& pair) { return is_tied(pair.first); }))
+      swapped.clear();
     if (as_typed_rad < kSwappedRad) return;
-    double least_rad = kUnswappedRad;
+    decltype(swapped) possible;
     for (std::size_t one = 0; one < cameras.size(); ++one) {
       for (std::size_t other = 0; other < one; ++other) {
         if (!cameras[one].mount || !cameras[other].mount) continue;
-        if (const double misfit_rad = misfit_if_swapped(fit, cameras, one, other);
-            misfit_rad < least_rad) {
-          least_rad = misfit_rad;
-          swapped = {other, one};
-        }
+        if (misfit_if_swapped(fit, cameras, one, other) < kUnswappedRad)
+          possible.insert({{one, other}, {other, one}});
       }
     }
+    // While a camera sees no tags, more swaps fit again, but those have been ruled out.
+    const bool is_wider = !swapped.empty() && possible.size() > swapped.size() &&
+                          std::ranges::all_of(swapped, [&](const auto& pair) {
+                            return possible.contains(pair.first);
+                          });
+    if (!possible.empty() && !is_wider) swapped = possible;
   }
 
   /// A robot may climb or tip. But if it never was on the floor, the layout's origin is elsewhere.
@@ -154,12 +158,11 @@ struct SetupCheck::State {
   [[nodiscard]] std::vector<Doubt> doubts() const {
     if (of_layout) return {*of_layout};
     std::vector<Doubt> all;
-    if (swapped) {
-      const auto [one, other] =
-          std::minmax(cameras[swapped->first].name, cameras[swapped->second].name);
-      for (const auto& [own, mate] : {std::pair(one, other), std::pair(other, one)})
-        all.push_back({DoubtCause::kSwapped, own,
-                       own + " sees what " + mate + " should; swap their sources, or their plugs"});
+    for (const auto& [camera, mate] : swapped) {
+      const std::string& name = cameras[camera].name;
+      all.push_back({DoubtCause::kSwapped, name,
+                     name + " seems to see what " + cameras[mate].name +
+                         " should; swap their sources, or their plugs"});
     }
     for (const auto& [suspect, doubt] : standing) {
       if (std::ranges::none_of(all, std::bind_front(&Doubt::is_like, doubt))) all.push_back(doubt);
@@ -184,8 +187,8 @@ Verdict SetupCheck::judge(std::span<const Evidence> news) {
     state.judge_layout(fit);
     state.judge_swaps(fit);
     // Either would make every other value look wrong too.
-    if (state.of_layout) state.swapped.reset();
-    if (state.of_layout || state.swapped) {
+    if (state.of_layout) state.swapped.clear();
+    if (state.of_layout || !state.swapped.empty()) {
       state.standing.clear();
     } else {
       state.judge_suspects(fit);

@@ -14,7 +14,7 @@ struct Evidence {
   double time_s;
   Lens lens;
   std::optional<Pose> mount;
-  std::shared_ptr<const CameraView> view;
+  std::shared_ptr<const CameraView> view;  ///< Null if it only introduces its camera.
   std::optional<LayoutPose> camera_pose;
   std::optional<Heading> heading;
 };
