@@ -13,8 +13,8 @@ endif()
 
 tagd_library(base
   host_lookup.cc host_port.cc input_file.cc input_pipe.cc json_message.cc log.cc replace_file.cc
-  secrets.cc text.cc udp_socket.cc
-  system/child_process.cc system/machine.cc system/signals.cc
+  secrets.cc signals.cc text.cc udp_socket.cc
+  system/child_process.cc system/machine.cc
   http/channel.cc http/http_server.cc
   settings/raw_value.cc settings/setting_values.cc settings/settings_editor.cc
   settings/value_types.cc)

@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/system/signals.h"
+#include "base/signals.h"
 #include "tagd/error.h"
 
 namespace tagd {

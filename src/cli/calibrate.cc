@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/log.h"
-#include "base/system/signals.h"
+#include "base/signals.h"
 #include "calibrate/lens/calibrator.h"
 #include "calibrate/lens/fit_picture.h"
 #include "calibrate/lens/verdict.h"

@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/signals.h"
 #include "base/system/machine.h"
-#include "base/system/signals.h"
 #include "cli/command.h"
 #include "cli/config_flag.h"
 #include "outputs/jsonl/jsonl_output.h"

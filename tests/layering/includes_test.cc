@@ -42,7 +42,7 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"libswscale/", {"formats/video/ffmpeg_"}},
     {"opencv2/", {"formats/image/opencv_", "calibrate/board/opencv_", "calibrate/lens/opencv_"}},
     {"apriltag", {}},
-    {"Eigen/", {"pose/", "calibrate/survey/"}},
+    {"Eigen/", {"pose/", "calibrate/doubts/", "calibrate/survey/"}},
     {"ceres/", {"calibrate/survey/model/least_squares.cc"}},
 };
 

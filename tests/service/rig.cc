@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "base/system/signals.h"
+#include "base/signals.h"
 #include "service/daemon/daemon.h"
 #include "tests/support/fake_camera.h"
 

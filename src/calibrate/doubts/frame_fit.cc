@@ -130,4 +130,15 @@ std::optional<FrameFit> fit_frame(const Evidence& evidence, const Uncertainty& u
   return fit;
 }
 
+Mat3 rotation_without(int id, const Evidence& evidence) {
+  const SurveyCamera typed = {{}, evidence.lens};
+  const Rigid start = to_rigid(evidence.camera_pose->pose);
+  std::vector<Tag> tags = tags_of(*evidence.view);
+  std::erase_if(tags, [&](const Tag& tag) { return tag.id == id; });
+  const FrameFit fit =
+      fit_tags(tags, {&typed, evidence.view->lens, {}}, start, step_sigmas(kLeastLayoutSigma));
+  const Mat3 rotation = fit.pose_at(Scales::Zero()).rotation;
+  return rotation.allFinite() ? rotation : start.rotation;
+}
+
 }  // namespace tagd

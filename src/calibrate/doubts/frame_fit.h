@@ -32,4 +32,7 @@ struct FrameFit {
 /// Nothing if the pose is ambiguous, or if the tags fit at no scales.
 std::optional<FrameFit> fit_frame(const Evidence& evidence, const Uncertainty& uncertainty);
 
+/// How the camera is turned in the layout by the frame's other tags, of which there must be one.
+Mat3 rotation_without(int id, const Evidence& evidence);
+
 }  // namespace tagd

@@ -1,5 +1,6 @@
 #include "calibrate/doubts/moved_tags.h"
 
+#include "calibrate/doubts/frame_fit.h"
 #include "calibrate/survey/model/model.h"
 #include "pose/camera_view.h"
 
@@ -13,9 +14,13 @@ constexpr double kLeastShiftM = 0.07;
 
 }  // namespace
 
-void MovedTags::add(const Evidence& evidence) {
-  if (!evidence.camera_pose) return;
-  const Mat3 rotation = (to_rigid(evidence.camera_pose->pose) * forward_from_optical()).rotation;
+void MovedTags::add(const Evidence& evidence, std::span<const MovedTag> known) {
+  if (!evidence.camera_pose || evidence.view->sightings.size() < 2) return;
+  const auto moved =
+      std::ranges::find_first_of(known, evidence.view->sightings, {}, &MovedTag::id, &Sighting::id);
+  const Mat3 camera = moved != known.end() ? rotation_without(moved->id, evidence)
+                                           : to_rigid(evidence.camera_pose->pose).rotation;
+  const Mat3 rotation = camera * forward_from_optical().rotation;
   const auto error_m = [&](const Sighting& seen) -> Vec3 {
     return rotation * seen.minima[0].pose.translation - seen.layout_from_tag.translation;
   };

@@ -13,7 +13,8 @@ class MovedTags {
  public:
   static constexpr std::size_t kMaxPairs = 4096;
 
-  void add(const Evidence& evidence);
+  /// A tag that is `known` to have moved gets no say in how the camera is turned.
+  void add(const Evidence& evidence, std::span<const MovedTag> known);
   [[nodiscard]] std::vector<MovedTag> moved(const Uncertainty& uncertainty) const;
 
  private:

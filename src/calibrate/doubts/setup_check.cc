@@ -39,6 +39,7 @@ struct SetupCheck::State {
   std::deque<FrameFit> frames = {};
   std::map<std::pair<int, int>, std::pair<double, Spacing>> spacings = {};  ///< With their times.
   MovedTags moved_tags = {};
+  std::vector<MovedTag> moved = {};
   Eigen::VectorXd mistakes = Eigen::VectorXd::Zero(Mistakes::count(0));
   bool was_on_floor = false;
 
@@ -63,7 +64,7 @@ struct SetupCheck::State {
       fit->camera = camera;
       frames.insert(std::ranges::upper_bound(frames, fit->time_s, {}, &FrameFit::time_s), *fit);
     }
-    moved_tags.add(evidence);
+    moved_tags.add(evidence, moved);
     const std::span all(evidence.view->sightings);
     const std::span sightings = all.first(std::min(all.size(), kMaxTagsOfAFrame));
     for (const Sighting& one : sightings) {
@@ -200,7 +201,7 @@ Verdict SetupCheck::judge(std::span<const Evidence> news) {
            doubt.cause == DoubtCause::kLens;
   };
   if (std::ranges::any_of(verdict.doubts, spoils_places)) state.moved_tags = {};
-  verdict.moved_tags = state.moved_tags.moved(state.uncertainty);
+  verdict.moved_tags = state.moved = state.moved_tags.moved(state.uncertainty);
   return verdict;
 }
 

@@ -3,7 +3,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "base/document/json_writer.h"
-#include "base/system/signals.h"
+#include "base/signals.h"
 
 namespace tagd {
 namespace {

@@ -1,4 +1,4 @@
-#include "base/system/signals.h"
+#include "base/signals.h"
 
 #include <poll.h>
 
