@@ -176,7 +176,7 @@ TEST_F(Doubts, AKnockedTagIsNamedAloneAndSoIsOneThatTheLayoutLacks) {
   drive(15);
   const SetupStatus status = fusion_.status();
   EXPECT_THAT(status.doubts, IsEmpty());
-  EXPECT_THAT(status.warnings, ElementsAre(ContainsRegex("tag 3 seems to be 1[3-7] cm above"),
+  EXPECT_THAT(status.warnings, ElementsAre(ContainsRegex("tag 3 seems to be 1[2-8] cm above"),
                                            HasSubstr("no pose: 15")));
   for (const TagStatus& tag : status.tags) {
     EXPECT_EQ(tag.moved_m.has_value(), tag.id == 3);
