@@ -189,7 +189,8 @@ TEST_F(DaemonTest, RecordsTheCamerasOwnBytesAndEachVersionOfTheSettings) {
 TEST_F(DaemonTest, TheTrialOfCheckTellsWorkingFromBrokenCameras) {
   rear_.fault = Fault::kNoBandwidth;
   folder_.write("tagd.yaml", kTwoCameras);
-  const std::vector<CameraStatus> statuses = try_cameras(load().cameras, std::chrono::seconds(1)).cameras;
+  const std::vector<CameraStatus> statuses =
+      try_cameras(load().cameras, std::chrono::seconds(1)).cameras;
   EXPECT_EQ(statuses.at(0).state, CameraState::kStreaming);
   EXPECT_THAT(statuses.at(1).problem, HasSubstr("out of bandwidth; try format mjpeg"));
 }
