@@ -10,8 +10,8 @@
 #include "formats/result/json_report.h"
 #include "outputs/jsonl/line_writer.h"
 #include "pipeline/frame_processor.h"
+#include "pipeline/no_tag_hint.h"
 #include "pipeline/replay.h"
-#include "pipeline/second_look.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
 #include "pipeline/settings/pose_table.h"
@@ -131,7 +131,7 @@ class Player {
 
   void explain_no_tags(std::size_t camera) {
     for (const Frame& frame : searches_[camera].samples) {
-      const std::string hint = second_look(frame.on_host(processors_[camera].pool()).view,
+      const std::string hint = no_tag_hint(frame.on_host(processors_[camera].pool()).view,
                                            detector_options(settings_.cameras[camera].values));
       if (!hint.empty()) return log_warning(frame.origin + ": " + hint);
     }

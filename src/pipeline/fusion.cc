@@ -45,10 +45,21 @@ std::int64_t Fusion::fuse(FrameReport& report, const std::string& camera,
 }
 
 void Fusion::adopt(Verdict verdict) {
+  const auto tell = [&](const std::string& words) {
+    if (news_.size() < kMaxNews) news_.push_back(words);
+  };
+  for (const Doubt& old : doubts_) {
+    if (std::ranges::any_of(verdict.doubts, std::bind_front(&Doubt::is_like, old))) continue;
+    tell("the " + std::string(cause_name(old.cause)) + " doubt" +
+         (old.camera.empty() ? "" : " about " + old.camera) + " no longer stands");
+  }
   for (const Doubt& doubt : verdict.doubts) {
-    if (std::ranges::any_of(doubts_, std::bind_front(&Doubt::is_like, doubt))) continue;
-    if (news_.size() < kMaxNews) news_.push_back(doubt.message);
-    if (!doubt.camera.empty())
+    const auto old = std::ranges::find_if(doubts_, std::bind_front(&Doubt::is_like, doubt));
+    const bool is_new = old == doubts_.end();
+    // The other sentences change too, but only in their numbers.
+    if (is_new || (doubt.cause == DoubtCause::kSwapped && old->message != doubt.message))
+      tell(doubt.message);
+    if (is_new && !doubt.camera.empty())
       std::ignore = solver_.solve({doubt.camera, {}}, {});  // Forgets its frame.
   }
   doubts_ = std::move(verdict.doubts);

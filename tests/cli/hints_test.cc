@@ -50,6 +50,8 @@ TEST_F(Hints, SayWhyNoTagIsFoundAndWhichSettingCuresThat) {
     EXPECT_THAT(run_tagd({"detect", cure, file}).reports().at(0).result.detections,
                 testing::Not(IsEmpty()));
   }
+  EXPECT_THAT(run_tagd({"detect", "--mirrored", save(inverted(picture()))}).complaints(),
+              ElementsAre(HasSubstr("set inverted to true, and mirrored to false")));
   EXPECT_THAT(run_tagd({"detect", save(GrayImage::filled(64, 64, 90))}).complaints(), IsEmpty());
 }
 

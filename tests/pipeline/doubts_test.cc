@@ -103,6 +103,14 @@ TEST_F(Doubts, SwappedCamerasLeaveTheThirdToGiveGoodPoses) {
   EXPECT_THAT(sure_, ElementsAre(testing::Pair("rear", testing::Gt(25))));
 }
 
+TEST_F(Doubts, ThreeCamerasInEachOthersPlaces) {
+  std::swap(cameras_[0].mount, cameras_[1].mount);
+  std::swap(cameras_[1].mount, cameras_[2].mount);
+  EXPECT_THAT(doubts(), UnorderedElementsAre(IsDoubt(kSwapped, "left", "its source to right"),
+                                             IsDoubt(kSwapped, "right", "its source to rear"),
+                                             IsDoubt(kSwapped, "rear", "its source to left")));
+}
+
 TEST_F(Doubts, APitchWithTheWrongSignClearsOnceTheCameraIsTurned) {
   const Pose right = std::exchange(cameras_[2].mount, pose_of({-0.3, 0, 0.7, 0, 8, 180}));
   EXPECT_THAT(doubts(),
@@ -112,6 +120,7 @@ TEST_F(Doubts, APitchWithTheWrongSignClearsOnceTheCameraIsTurned) {
   cameras_[2].mount = right;
   drive(10);
   EXPECT_THAT(fusion_.status().doubts, IsEmpty());
+  EXPECT_EQ(fusion_.take_news().back(), "the mount doubt about rear no longer stands");
 }
 
 TEST_F(Doubts, ACameraThatIsKnockedWhileItRuns) {

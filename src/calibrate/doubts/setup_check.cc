@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "calibrate/doubts/moved_tags.h"
 #include "calibrate/doubts/sentences.h"
+#include "calibrate/doubts/swaps.h"
 #include "calibrate/survey/model/spacings.h"
 #include "pose/camera_view.h"
 
@@ -14,9 +15,6 @@ constexpr double kWindowS = 8;
 constexpr std::size_t kMaxFrames = 512;
 constexpr std::size_t kMaxSpacings = 1024;
 constexpr std::size_t kMaxTagsOfAFrame = 12;
-
-constexpr double kSwappedRad = radians(18);
-constexpr double kUnswappedRad = radians(9);
 
 /// Of the checks: so many must there be, and so large a share must no mistake explain.
 constexpr double kLeastChecks = 5;
@@ -44,7 +42,7 @@ struct SetupCheck::State {
   bool was_on_floor = false;
 
   std::optional<Doubt> of_layout = {};
-  std::map<std::size_t, std::size_t> swapped = {};  ///< Each camera that may be, and with which.
+  Swaps swaps = {};
   std::vector<Standing> standing = {};
 
   std::size_t index_of(const Evidence& evidence) {
@@ -107,33 +105,6 @@ struct SetupCheck::State {
     }
   }
 
-  void judge_swaps(const SetupFit& fit) {
-    const auto is_tied = [&](std::size_t camera) {
-      return std::ranges::any_of(fit.tied_cameras, [&](const auto& pair) {
-        return pair.first == camera || pair.second == camera;
-      });
-    };
-    const double as_typed_rad = misfit_if_swapped(fit, cameras, 0, 0);
-    if (as_typed_rad < kUnswappedRad &&
-        std::ranges::all_of(swapped, [&](const auto& pair) { return is_tied(pair.first); }))
-      swapped.clear();
-    if (as_typed_rad < kSwappedRad) return;
-    decltype(swapped) possible;
-    for (std::size_t one = 0; one < cameras.size(); ++one) {
-      for (std::size_t other = 0; other < one; ++other) {
-        if (!cameras[one].mount || !cameras[other].mount) continue;
-        if (misfit_if_swapped(fit, cameras, one, other) < kUnswappedRad)
-          possible.insert({{one, other}, {other, one}});
-      }
-    }
-    // While a camera sees no tags, more swaps fit again, but those have been ruled out.
-    const bool is_wider = !swapped.empty() && possible.size() > swapped.size() &&
-                          std::ranges::all_of(swapped, [&](const auto& pair) {
-                            return possible.contains(pair.first);
-                          });
-    if (!possible.empty() && !is_wider) swapped = possible;
-  }
-
   /// A robot may climb or tip. But if it never was on the floor, the layout's origin is elsewhere.
   std::optional<Doubt> floor_doubt(const Suspicion& tip) {
     const double height_m = tip.mistakes[Mistakes::kTip];
@@ -158,13 +129,7 @@ struct SetupCheck::State {
 
   [[nodiscard]] std::vector<Doubt> doubts() const {
     if (of_layout) return {*of_layout};
-    std::vector<Doubt> all;
-    for (const auto& [camera, mate] : swapped) {
-      const std::string& name = cameras[camera].name;
-      all.push_back({DoubtCause::kSwapped, name,
-                     name + " seems to see what " + cameras[mate].name +
-                         " should; swap their sources, or their plugs"});
-    }
+    std::vector<Doubt> all = swaps.doubts(cameras);
     for (const auto& [suspect, doubt] : standing) {
       if (std::ranges::none_of(all, std::bind_front(&Doubt::is_like, doubt))) all.push_back(doubt);
     }
@@ -186,10 +151,10 @@ Verdict SetupCheck::judge(std::span<const Evidence> news) {
         fit_setup(state.frames, state.cameras, state.robot.on_floor, state.mistakes);
     state.mistakes = fit.best;
     state.judge_layout(fit);
-    state.judge_swaps(fit);
+    state.swaps.judge(fit, state.cameras);
     // Either would make every other value look wrong too.
-    if (state.of_layout) state.swapped.clear();
-    if (state.of_layout || !state.swapped.empty()) {
+    if (state.of_layout) state.swaps = {};
+    if (state.of_layout || state.swaps.are_suspected()) {
       state.standing.clear();
     } else {
       state.judge_suspects(fit);

@@ -123,28 +123,4 @@ std::vector<Suspicion> weigh_suspects(const SetupFit& fit, const VectorXd& usual
   return all;
 }
 
-double misfit_if_swapped(const SetupFit& fit, std::span<const CheckedCamera> cameras,
-                         std::size_t one, std::size_t other) {
-  const auto typed = [&](std::size_t camera) {
-    return to_rigid(*cameras[camera == one     ? other
-                             : camera == other ? one
-                                               : camera]
-                         .mount)
-        .rotation;
-  };
-  const auto found = [&](std::size_t camera) -> Mat3 {
-    return rotation_by(fit.best.segment<3>(Mistakes::turn(camera))) *
-           to_rigid(*cameras[camera].mount).rotation;
-  };
-  double worst_rad = 0;
-  for (const auto& [first, second] : fit.tied_cameras) {
-    const Vec6 step = step_between({typed(first).transpose() * typed(second)},
-                                   {found(first).transpose() * found(second)});
-    worst_rad = std::max(worst_rad, step.norm());
-  }
-  for (const std::size_t camera : fit.on_floor)
-    worst_rad = std::max(worst_rad, (typed(camera) - found(camera)).row(2).norm());
-  return worst_rad;
-}
-
 }  // namespace tagd

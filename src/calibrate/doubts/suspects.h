@@ -32,9 +32,4 @@ Eigen::VectorXd usual_sigmas(std::size_t cameras, const RobotOptions& robot,
 /// One for each suspect. If the frames cannot tell two cameras apart, both are guilty.
 std::vector<Suspicion> weigh_suspects(const SetupFit& fit, const Eigen::VectorXd& usual);
 
-/// In radians: the most by which the mounts' angles, as fitted, contradict the typed ones once the
-/// two cameras have traded those. A camera may trade with itself.
-double misfit_if_swapped(const SetupFit& fit, std::span<const CheckedCamera> cameras,
-                         std::size_t one, std::size_t other);
-
 }  // namespace tagd

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "pipeline/second_look.h"
+#include "pipeline/no_tag_hint.h"
 #include "pipeline/settings/detector_table.h"
 
 namespace tagd {
@@ -19,7 +19,7 @@ constexpr int kNiceness = 19;
 std::string look_at(const Frame& frame, const DetectorOptions& options) try {
   setpriority(PRIO_PROCESS, gettid(), kNiceness);
   PixelPool heap;
-  return second_look(frame.on_host(heap).view, options);
+  return no_tag_hint(frame.on_host(heap).view, options);
 } catch (const std::exception&) {
   return {};  // It is only a hint.
 }

@@ -7,7 +7,7 @@
 
 namespace tagd {
 
-/// Takes a second look at the frames of each camera that has given no tag so far: one at a time,
+/// Looks in other ways at the frames of each camera that has given no tag so far: one at a time,
 /// off the frames' path, and ever less often.
 class NoTagWatch {
  public:

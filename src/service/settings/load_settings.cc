@@ -199,8 +199,9 @@ void warn_of_cameras_left_out(Settings& settings) {
           camera.name +
           ": there is a layout, but this camera has no calibration, so it gives no pose");
     } else if (!has_mount(camera) && std::ranges::any_of(settings.cameras, has_mount)) {
-      settings.left_out.push_back(
-          camera.name + ": this camera has no mount, so it has no part in the robot's pose");
+      settings.left_out.push_back(camera.name +
+                                  ": this camera has no mount, so it has no part in the robot's "
+                                  "pose; give it one, unless it is only for the driver");
     }
   }
   std::ranges::copy(settings.left_out, std::back_inserter(settings.warnings));

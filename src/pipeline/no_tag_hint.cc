@@ -1,4 +1,4 @@
-#include "pipeline/second_look.h"
+#include "pipeline/no_tag_hint.h"
 
 #include <algorithm>
 
@@ -16,16 +16,12 @@ std::optional<Detection> clearest_tag(const FrameView& frame, DetectorOptions op
 
 }  // namespace
 
-std::string second_look(const FrameView& frame, const DetectorOptions& options) {
+std::string no_tag_hint(const FrameView& frame, const DetectorOptions& options) {
   DetectorOptions wider = {
       .backend = Backend::kCpu, .inverted = options.inverted, .mirrored = options.mirrored};
   wider.families.assign(all_families().begin(), all_families().end());
   const auto is_searched = [&](const Detection& tag) {
     return std::ranges::count(options.families, tag.family) > 0;
-  };
-  const auto with_family = [&](const Detection& tag, const std::string& words) {
-    const std::string name(family_name(tag.family));
-    return "no tag is found, but " + words + (is_searched(tag) ? "" : ", and family to " + name);
   };
 
   if (const auto tag = clearest_tag(frame, wider)) {
@@ -39,14 +35,22 @@ std::string second_look(const FrameView& frame, const DetectorOptions& options) 
                ? ""
                : "no tag is found, but a closer search finds one; set mode to best";
   }
-  wider.inverted = true;
-  if (const auto tag = clearest_tag(frame, wider))
-    return with_family(*tag, "the picture shows one that is white on black; set inverted to true");
-  wider.inverted = options.inverted;
-  wider.mirrored = !options.mirrored;
-  if (const auto tag = clearest_tag(frame, wider)) {
-    return with_family(*tag, options.mirrored ? "the picture is not mirrored; set mirrored to false"
-                                              : "the picture is mirrored; set mirrored to true");
+  // Each of the two ways in which a picture can differ, and then both.
+  for (const auto& [invert, mirror] : {std::pair(true, false), {false, true}, {true, true}}) {
+    if (invert && options.inverted) continue;
+    wider.inverted = options.inverted || invert;
+    wider.mirrored = options.mirrored != mirror;
+    const auto tag = clearest_tag(frame, wider);
+    if (!tag) continue;
+    std::string hint = "no tag is found, but ";
+    if (invert) hint += "the picture shows one that is white on black; set inverted to true";
+    if (invert && mirror) hint += ", and ";
+    if (!invert)
+      hint +=
+          wider.mirrored ? "the picture is mirrored; set " : "the picture is not mirrored; set ";
+    if (mirror) hint += wider.mirrored ? "mirrored to true" : "mirrored to false";
+    if (!is_searched(*tag)) hint += ", and family to " + std::string(family_name(tag->family));
+    return hint;
   }
   return {};
 }

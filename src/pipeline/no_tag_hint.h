@@ -8,6 +8,6 @@ namespace tagd {
 
 /// For a frame on the host in which these options found no tag: a sentence that says why, with the
 /// setting that cures it. Empty if no other setting finds one either. It takes ten searches' time.
-std::string second_look(const FrameView& frame, const DetectorOptions& options);
+std::string no_tag_hint(const FrameView& frame, const DetectorOptions& options);
 
 }  // namespace tagd
