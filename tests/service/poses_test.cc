@@ -121,12 +121,17 @@ TEST_F(DaemonPoses, AReplayGivesTheSamePoses) {
   for (auto ahead = 0ms; ahead < 40s; ahead += 50ms) {
     daemon_->robot_inputs().add(HeadingSample{monotonic_now() + ahead, -0.01});
   }
-  ASSERT_TRUE(yields(3));
+  // On a slow machine, it takes some frames until both cameras' are near enough in time.
+  const std::string fused = R"("cameras":["front","left"],"heading_used":true)";
+  for (int tries = 0; tries < 20; ++tries) {
+    ASSERT_TRUE(yields(2));
+    if (read_file(folder_.path("live.jsonl")).find(fused) != std::string::npos) break;
+  }
   daemon_->robot_inputs().add(ExcludedTags{monotonic_now(), {0}});
   ASSERT_TRUE(yields(3));
   daemon_->stop();
   const std::vector<std::string> live = results_in("live.jsonl");
-  EXPECT_THAT(live, Contains(HasSubstr(R"("cameras":["front","left"],"heading_used":true)")));
+  EXPECT_THAT(live, Contains(HasSubstr(fused)));
 
   const std::string tape = std::filesystem::directory_iterator(folder_.path("tape"))->path();
   start(settings, {{"jsonl", folder_.path("replay.jsonl")}, {"source", tape}, {"pace", "fast"}});
