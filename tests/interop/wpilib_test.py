@@ -29,6 +29,9 @@ hal.initialize(500, 0)
 SERVER = ntcore.NetworkTableInstance.getDefault()
 SERVER.startServer(persist_filename="/dev/null")
 SCHEMAS = ntcore.MultiSubscriber(SERVER, ["/.schema/"])
+# If a topic ends after its last subscriber has closed, ntcore 2026 still counts it as announced,
+# and may then never announce a new one. This subscriber outlasts every topic, and takes no values.
+TOPIC_NAMES = ntcore.MultiSubscriber(SERVER, [""], ntcore.PubSubOptions(topicsOnly=True))
 LEAD_US = clock_lead_us(ntcore._now)
 
 
