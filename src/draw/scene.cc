@@ -1,6 +1,7 @@
 #include "draw/scene.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -17,7 +18,12 @@ int outer_cells(const FamilyTable& table) { return (table.total_cells - table.bo
 
 std::vector<Quadrangle> black_cells(const SceneTag& tag) {
   const FamilyTable& table = family_table(tag.family);
-  const std::vector<std::uint8_t> bitmap = tag_bitmap(tag.family, tag.id);
+  std::vector<std::uint8_t> bitmap = tag_bitmap(tag.family, tag.id);
+  std::size_t bit = table.bit_cells.size();
+  for (const auto [x, y] : table.bit_cells) {
+    if ((tag.wrong_bits >> --bit & 1) != 0)
+      bitmap[(outer_cells(table) + y) * table.total_cells + outer_cells(table) + x] ^= UINT8_MAX;
+  }
   const SquareMap map(tag.corners);
   const auto edge = [&](int cell) {
     return static_cast<double>(cell - outer_cells(table)) / table.border_cells;
@@ -30,6 +36,23 @@ std::vector<Quadrangle> black_cells(const SceneTag& tag) {
     }
   }
   return cells;
+}
+
+void shine(LightImage& canvas, const Glare& glare) {
+  const auto within_reach = [&](double middle, int size) {
+    const auto edge = [&](double sigmas) {
+      return static_cast<int>(std::clamp(middle + sigmas * glare.sigma_px, 0.0, 1.0 * size));
+    };
+    return std::pair(edge(-4), edge(4));
+  };
+  const auto [left, right] = within_reach(glare.center.x, canvas.width);
+  const auto [top, bottom] = within_reach(glare.center.y, canvas.height);
+  for (int y = top; y < bottom; ++y) {
+    for (int x = left; x < right; ++x) {
+      const double sigmas = std::hypot(x - glare.center.x, y - glare.center.y) / glare.sigma_px;
+      canvas.row(y)[x] += glare.peak_light * static_cast<float>(std::exp(-0.5 * sigmas * sigmas));
+    }
+  }
 }
 
 std::vector<Detection> true_detections(const Scene& scene, const Bender& bender) {
@@ -82,6 +105,8 @@ RenderedFrame render(const Scene& scene) {
     paint(canvas, bender.bend({paper_outline(tag)}), tag.paper_light);
     paint(canvas, bender.bend(black_cells(tag)), tag.ink_light);
   }
+  for (const Patch& patch : scene.covers) paint(canvas, bender.bend({patch.corners}), patch.light);
+  for (const Glare& glare : scene.glares) shine(canvas, glare);
   return {expose(canvas, scene.sensor, scene.noise_seed), true_detections(scene, bender)};
 }
 

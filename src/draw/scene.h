@@ -18,9 +18,10 @@ struct SceneTag {
   Family family = Family::kTag36h11;
   int id = 0;
   Quadrangle corners;       ///< As in Detection.
-  double margin_cells = 1;  ///< Of paper around the whole tag.
+  double margin_cells = 1;  ///< Of paper around the whole tag; -1 cuts off its white ring.
   float paper_light = 0.85F;
   float ink_light = 0.06F;
+  std::uint64_t wrong_bits = 0;  ///< These bits of its code are printed in the other colour.
 };
 
 /// A shape of one shade.
@@ -29,7 +30,15 @@ struct Patch {
   float light = 0;
 };
 
-/// What a camera sees. Tags hide clutter, and in each list later things hide earlier ones.
+/// A reflection, which adds a Gaussian to the light.
+struct Glare {
+  Point center;
+  double sigma_px = 1;
+  float peak_light = 1;
+};
+
+/// What a camera sees. Tags hide clutter, covers hide tags, and in each list later things hide
+/// earlier ones.
 struct Scene {
   int width = 1280;
   int height = 800;
@@ -41,6 +50,8 @@ struct Scene {
   /// Bends the picture. The corners above are then where a pinhole with the same focal lengths and
   /// principal point would see them.
   std::optional<Lens> lens = std::nullopt;
+  std::vector<Patch> covers = {};
+  std::vector<Glare> glares = {};  ///< In the frame's pixels, whatever the lens.
 };
 
 struct RenderedFrame {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "draw/random.h"
@@ -57,6 +58,33 @@ class RowBlur {
   std::vector<float> blurred_;
 };
 
+/// The mean of shifted copies, half a pixel apart. Each is a blend of four whole shifts.
+LightImage streaked(const LightImage& still, Point streak_px) {
+  const int copies = 1 + static_cast<int>(2 * std::hypot(streak_px.x, streak_px.y));
+  std::map<std::pair<int, int>, float> weights;
+  for (int copy = 0; copy < copies; ++copy) {
+    const double share = (copy + 0.5) / copies - 0.5;
+    const Point shift{share * streak_px.x, share * streak_px.y};
+    for (int corner = 0; corner < 4; ++corner) {
+      const int x = static_cast<int>(std::floor(shift.x)) + corner % 2;
+      const int y = static_cast<int>(std::floor(shift.y)) + corner / 2;
+      weights[{x, y}] +=
+          static_cast<float>((1 - std::abs(x - shift.x)) * (1 - std::abs(y - shift.y)) / copies);
+    }
+  }
+  LightImage moving = LightImage::filled(still.width, still.height, 0);
+  for (int y = 0; y < still.height; ++y) {
+    const std::span<float> sums = moving.row(y);
+    for (const auto& [shift, weight] : weights) {
+      const std::span<const float> row =
+          still.row(std::clamp(y + shift.second, 0, still.height - 1));
+      for (int x = 0; x < still.width; ++x)
+        sums[x] += weight * row[std::clamp(x + shift.first, 0, still.width - 1)];
+    }
+  }
+  return moving;
+}
+
 std::vector<std::uint8_t> tone_curve(double gamma) {
   std::vector<std::uint8_t> levels(kLightSteps);
   for (int step = 1; step < kLightSteps; ++step) {
@@ -75,7 +103,9 @@ GrayImage expose(const LightImage& light, const Sensor& sensor, std::uint64_t no
   const auto gain = static_cast<float>(sensor.exposure * kLightSteps);
   const auto noise_steps = static_cast<float>(sensor.noise_sigma_levels / 255 * kLightSteps);
   const std::vector<std::uint8_t> levels = tone_curve(sensor.gamma);
-  RowBlur blur(light, sensor.blur_sigma_px);
+  const bool moves = sensor.streak_px != Point{};
+  const LightImage moving = moves ? streaked(light, sensor.streak_px) : LightImage{};
+  RowBlur blur(moves ? moving : light, sensor.blur_sigma_px);
   Random random(noise_seed);
 
   GrayImage image = GrayImage::filled(light.width, light.height, 0);

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "draw/image.h"
+#include "tagd/detection.h"
 
 namespace tagd {
 
@@ -12,6 +13,8 @@ struct Sensor {
   double exposure = 1;
   double noise_sigma_levels = 0;  ///< Of 255, before the gamma.
   double gamma = 1;               ///< A pixel is 255 * light^(1 / gamma).
+  /// How far the picture moves while it is exposed, about where it is drawn. This comes first.
+  Point streak_px = {};
 };
 
 /// Throws InputError for a negative blur or a gamma that is not positive.
