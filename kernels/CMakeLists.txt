@@ -1,6 +1,6 @@
 if(TAGD_CUDA)
   tagd_library(kernels boundary.cu cluster.cu cuda_search.cu device.cu examine.cu gray.cu
-               label.cu pattern.cu report.cu trace.cu views.cu workspace.cu
+               label.cu pattern.cu propose.cu read.cu report.cu trace.cu views.cu workspace.cu
                jpeg/decoder.cu jpeg/transform.cu jpeg/walk.cu)
   target_link_libraries(tagd_kernels PUBLIC tagd::cuda_runtime)
 else()

@@ -44,17 +44,28 @@ __global__ void __launch_bounds__(kThreads) file_parts(const __grid_constant__ W
   });
 }
 
+/// Adds to a list whose length is counted beyond its capacity.
+template <typename Entry>
+__device__ void append(Entry* list, int& count, int capacity, const Entry& entry) {
+  const int index = atomicAdd(&count, 1);
+  if (index < capacity) list[index] = entry;
+}
+
 /// The cluster filter. It empties each slot that it has read.
+template <bool kListsSuspects>
 __global__ void __launch_bounds__(kThreads) select_clusters(const __grid_constant__ Work work) {
   for_each_part(work, [&](int part) {
     const int claimed = work.claimed_slots[part];
     if (claimed == kNoSlot) return;
     const int view = work.parts[part].view;
     const ClusterSlot slot = take(work.slots[claimed]);
-    if (!may_be_tag(slot.sums, work.polarities)) return;
-    const int index = atomicAdd(&work.tallies->counts.candidates, 1);
-    if (index < work.capacities.candidates)
-      work.candidates[index] = {Outline(view, slot.sums), slot.lists};
+    Counts& counts = work.tallies->counts;
+    if (may_be_tag(slot.sums, work.polarities))
+      append(work.candidates, counts.candidates, work.capacities.candidates,
+             {Outline(view, slot.sums), slot.lists});
+    second_look::Suspect suspect{};
+    if (kListsSuspects && is_suspect(work.image, slot.sums, work.views[view].view, suspect))
+      append(work.suspects, counts.suspects, work.capacities.suspects, suspect);
   });
 }
 
@@ -67,7 +78,8 @@ __global__ void __launch_bounds__(kThreads) clear_slots(const __grid_constant__ 
 void enqueue_cluster(const Launch& launch) {
   const int blocks = divide_up(launch.work.capacities.parts, 4 * kThreads);
   launch(file_parts, blocks, kThreads);
-  launch(select_clusters, blocks, kThreads);
+  launch(launch.work.suspects != nullptr ? select_clusters<true> : select_clusters<false>, blocks,
+         kThreads);
 }
 
 void enqueue_clear_slots(const Launch& launch) {

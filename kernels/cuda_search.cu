@@ -25,7 +25,7 @@ constexpr std::array kGraphStages = {Stage{"views", enqueue_views},
                                      Stage{"seams+boundary", enqueue_boundary},
                                      Stage{"cluster", enqueue_cluster},
                                      Stage{"order+fit+decode", enqueue_examine},
-                                     Stage{"pattern", enqueue_pattern},
+                                     Stage{"pattern+second look", enqueue_thorough},
                                      Stage{"report", enqueue_report}};
 
 class CudaSearch final : public Search {
@@ -73,6 +73,7 @@ class CudaSearch final : public Search {
                 frame_.height,
                 {work.host_finds, finds},
                 {work.fits, work.fits == nullptr ? 0 : finds},
+                {work.rescues, static_cast<std::size_t>(work.report->counts.rescues)},
                 grew,
                 decode_ms};
       }
@@ -87,7 +88,8 @@ class CudaSearch final : public Search {
     Workspace traced(plan_, frame.width, frame.height, workspace_->work().capacities, stream());
     traced.prepare_trace();
     upload(traced.gray());
-    for (const Stage& stage : kGraphStages) stage.enqueue(traced.launch());
+    const Branches branches;
+    for (const Stage& stage : kGraphStages) stage.enqueue(traced.launch(branches));
     check(cudaStreamSynchronize(stream()), "tracing a frame");
     return copy_trace(traced);
   }
@@ -97,11 +99,12 @@ class CudaSearch final : public Search {
     finish();
     std::array<Event, kGraphStages.size() + 2> marks;
     for (Event& mark : marks) mark = make_event(cudaEventDefault);
+    const Branches branches;
     const GraphExec graph = record_graph(stream(), [&] {
       for (std::size_t i = 0; i <= kGraphStages.size(); ++i) {
         check(cudaEventRecordWithFlags(marks[i + 1].get(), stream(), cudaEventRecordExternal),
               "marking a stage");
-        if (i < kGraphStages.size()) kGraphStages[i].enqueue(workspace_->launch());
+        if (i < kGraphStages.size()) kGraphStages[i].enqueue(workspace_->launch(branches));
       }
     });
     for (int run = 0; run < 2; ++run) {  // A graph's first launch also uploads it.
@@ -158,9 +161,10 @@ class CudaSearch final : public Search {
   void enqueue_frame() {
     GraphExec& graph = is_jpeg() ? jpeg_graph_ : graph_;
     if (!graph) {
+      const Branches branches;
       graph = record_graph(stream(), [&] {
         if (is_jpeg()) decoder_->enqueue_decoding(workspace_->gray());
-        for (const Stage& stage : kGraphStages) stage.enqueue(workspace_->launch());
+        for (const Stage& stage : kGraphStages) stage.enqueue(workspace_->launch(branches));
       });
     }
     workspace_->work().report->is_done = 0;

@@ -35,10 +35,13 @@ __device__ void decode(const WarpTeam& team, const Work& work, const Quad& quad,
   for (int book = 0; book < work.codebook_count; ++book) {
     TagFind find;
     const bool found = decode_quad(team, reader, work.image, quad, work.views[quad.view].view,
-                                   work.codebooks[book], find);
+                                   work.codebooks[book], work.fits == nullptr, find);
     if (!found || team.lane != 0) continue;
     const int slot = atomicAdd(&work.tallies->counts.finds, 1);
-    if (slot < work.capacities.finds) work.finds[slot] = find;
+    if (slot >= work.capacities.finds) continue;
+    work.finds[slot] = find;
+    if (work.index.heads != nullptr)
+      work.index.nexts[slot] = atomicExch(&work.index.head_for(find), slot + 1);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "detect/core/pattern_fit.h"
+#include "detect/pattern/tag_fit.h"
 #include "kernels/stages.cuh"
 #include "kernels/support/block_team.cuh"
 
@@ -9,47 +9,63 @@ constexpr int kThreads = LeastSquares<kPatternTerms>::kBatchRows;
 using Team = BlockTeam<kThreads, PatternSamples::kMaxCandidates>;
 
 struct PatternStorage {
-  PatternFitter fitter;
+  TagFitter fitter;
   Team::Storage team;
+  int slot;
 };
-static_assert(sizeof(PatternStorage) <= 99 << 10,
-              "the most that a block gets on every GPU since sm_80");
+static_assert(sizeof(PatternStorage) <= kMaxSharedBytes);
 
-/// A block fits one find after another, unless another view found the same tag better. Each
-/// looks at all finds, which stays cheap beside a fit up to some ten thousand of them.
-__global__ void __launch_bounds__(kThreads) fit_patterns(const __grid_constant__ Work work) {
+/// A block fits one find after another, unless another view found the same tag better.
+__global__ void __launch_bounds__(kThreads) fit_finds(const __grid_constant__ Work work) {
   extern __shared__ PatternStorage storage[];
   const Team team(storage->team);
   const int finds = lesser(work.tallies->counts.finds, work.capacities.finds);
   for (int index = static_cast<int>(blockIdx.x); index < finds;
        index += static_cast<int>(gridDim.x)) {
     const TagFind find = work.finds[index];
-    bool superseded = false;
-    TAGD_NO_UNROLL
-    for (int other = static_cast<int>(threadIdx.x); other < finds; other += kThreads) {
-      superseded = superseded || supersedes(work.finds[other], find);
-    }
-    if (threadIdx.x == 0) {
-      work.host_finds[index] = find;
-      work.fits[index].outcome = PatternFit::kSuperseded;
-    }
-    if (__syncthreads_or(superseded) != 0) continue;
-    storage->fitter.fit(team, work.image, work.lens, work.codebooks[find.codebook], find,
+    if (threadIdx.x == 0) work.host_finds[index] = find;
+    if (work.index.has_better_than(find)) continue;
+    storage->fitter.fit(team, work.image, work.lens, work.codebooks[find.codebook], find, {},
                         work.fits[index]);
   }
 }
 
-}  // namespace
+/// A block for each place of each shortlist.
+__global__ void __launch_bounds__(kThreads) fit_readings(const __grid_constant__ Work work) {
+  extern __shared__ PatternStorage storage[];
+  const Team team(storage->team);
+  const PlaceReadings& place = work.places[blockIdx.x];
+  int turn = 0;
+  while (turn < second_look::Shortlist::kTries && !place.are_tags[turn]) ++turn;
+  if (turn == second_look::Shortlist::kTries) return;
+  const second_look::Reading& reading = place.readings[turn];
+  team.for_each(1, [&](int) {
+    storage->slot = atomicAdd(&work.tallies->counts.rescues, 1);
+    work.rescues[storage->slot].find = reading.find;
+    work.rescues[storage->slot].circumstances = reading.circumstances;
+  });
+  storage->fitter.fit(team, reading.image(work.image), reading.lens(work.lens),
+                      work.codebooks[reading.find.codebook], reading.find,
+                      reading.circumstances.hidden_rows, work.rescues[storage->slot].fit);
+}
 
-void enqueue_pattern(const Launch& launch) {
-  if (launch.work.fits == nullptr) return;
-  check(cudaFuncSetAttribute(fit_patterns, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             sizeof(PatternStorage)),
-        "asking for shared memory");
+void enqueue_fit_finds(const Launch& launch) {
   // Most finds are superseded at once. With a block for each, the GPU shares the rest out evenly.
   constexpr int kUsualFinds = 64;
-  launch(fit_patterns, greater(launch.multiprocessors, kUsualFinds), kThreads,
+  launch(fit_finds, greater(launch.multiprocessors, kUsualFinds), kThreads, sizeof(PatternStorage));
+}
+
+}  // namespace
+
+void enqueue_thorough(const Launch& launch) {
+  if (launch.work.fits == nullptr) return;
+  if (launch.work.suspects == nullptr) return enqueue_fit_finds(launch);
+  enqueue_fit_finds(launch.forked(0));
+  enqueue_proposals(launch);
+  enqueue_readings(launch);
+  launch(fit_readings, launch.work.codebook_count * second_look::Shortlist::kMaxPlaces, kThreads,
          sizeof(PatternStorage));
+  launch.join(0);
 }
 
 }  // namespace tagd::gpu

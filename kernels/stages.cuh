@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cuda_runtime.h>
+#include <array>
+#include <span>
 
 #include "kernels/support/cuda_resources.cuh"
 #include "kernels/work.cuh"
@@ -10,12 +12,25 @@
 // every grid depends on the frame's size alone, and all but the first stage form one graph.
 namespace tagd::gpu {
 
+/// For enqueue_thorough. A stream costs GPU memory, so they are kept only while a graph is
+/// recorded.
+using Branches = std::array<Branch, 2>;
+
 struct Launch {
   const Work& work;
   cudaStream_t stream;
+  std::span<const Branch> branches;
   dim3 tile_grid;  ///< A block for each tile, and some that find they have none.
   int warp_grid;   ///< Blocks of one warp, for the stages that loop over a list.
   int multiprocessors;
+
+  /// For kernels that run beside those launched next, until that branch is joined.
+  [[nodiscard]] Launch forked(int branch) const {
+    Launch aside = *this;
+    aside.stream = branches[branch].fork(stream);
+    return aside;
+  }
+  void join(int branch) const { branches[branch].join(stream); }
 
   void operator()(void (*kernel)(Work), dim3 grid, int threads,
                   std::size_t shared_bytes = 0) const {
@@ -31,8 +46,13 @@ void enqueue_label(const Launch& launch);
 void enqueue_boundary(const Launch& launch);
 void enqueue_cluster(const Launch& launch);
 void enqueue_examine(const Launch& launch);
-void enqueue_pattern(const Launch& launch);
+/// Fits the patterns of the finds, and meanwhile takes the second look.
+void enqueue_thorough(const Launch& launch);
 void enqueue_report(const Launch& launch);
+
+// The second look, up to its readings.
+void enqueue_proposals(const Launch& launch);
+void enqueue_readings(const Launch& launch);
 
 /// For a new workspace; from then on the cluster stage leaves the table empty.
 void enqueue_clear_slots(const Launch& launch);

@@ -7,14 +7,18 @@
 #include "detect/core/cluster.h"
 #include "detect/core/codebook.h"
 #include "detect/core/decode.h"
+#include "detect/core/find_index.h"
 #include "detect/core/gray.h"
 #include "detect/core/index_point.h"
-#include "detect/core/pattern_fit.h"
 #include "detect/core/quad_boundary_point.h"
 #include "detect/core/quad_fit.h"
 #include "detect/core/row_bits.h"
 #include "detect/core/threshold.h"
 #include "detect/core/view.h"
+#include "detect/pattern/fit_result.h"
+#include "detect/pattern/tag_plane.h"
+#include "detect/second_look/rescue.h"
+#include "detect/second_look/shortlist.h"
 
 namespace tagd::gpu {
 
@@ -127,6 +131,7 @@ struct Capacities {
   int slot_bits;
   int candidates;
   int finds;
+  int suspects;
 };
 
 /// How long each list wanted to be. An entry beyond the capacity is counted, but not written.
@@ -135,6 +140,8 @@ struct Counts {
   int parts_without_slot;
   int candidates;
   int finds;
+  int suspects;
+  int rescues;
 };
 
 /// What the host reads once a frame is done.
@@ -147,6 +154,12 @@ struct Report {
 struct Tallies {
   Counts counts;
   std::array<std::array<int, kRangeBins>, kMaxViews> patches_by_range;
+};
+
+/// A place's tries are read side by side, and the first that is a tag counts.
+struct PlaceReadings {
+  std::array<bool, second_look::Shortlist::kTries> are_tags;
+  std::array<second_look::Reading, second_look::Shortlist::kTries> readings;
 };
 
 /// All that the kernels know: a view of a Workspace, passed by value.
@@ -175,11 +188,20 @@ struct Work {
   CandidateTrace* traces;  ///< Null unless a trace is wanted.
   Tallies* tallies;
 
-  TagFind* finds;  ///< The same as host_finds, unless patterns are fitted.
+  TagFind* finds;   ///< The same as host_finds, unless the plan is thorough.
+  FindIndex index;  ///< Only if it is. It is empty between frames.
+
+  // Null unless there is a second look. The last four have a part for each codebook.
+  second_look::Suspect* suspects;
+  second_look::Lineup* lineup;
+  second_look::Proposals* proposals;
+  second_look::Shortlist* shortlists;
+  PlaceReadings* places;
+  second_look::Rescue* rescues;  ///< In pinned memory.
 
   // In pinned memory.
   TagFind* host_finds;
-  PatternFit* fits;  ///< Null unless patterns are fitted.
+  PatternFit* fits;  ///< Null unless the plan is thorough.
   Report* report;
 
   /// The forest's node for a labelled pixel.

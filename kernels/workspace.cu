@@ -13,7 +13,8 @@ Capacities usual_capacities(int tiles) {
   return {.parts = 128 * room,
           .slot_bits = static_cast<int>(std::bit_width(48U * room)),
           .candidates = 16 * room,
-          .finds = 2 * room};
+          .finds = 2 * room,
+          .suspects = 24 * room};
 }
 
 int multiprocessors() {
@@ -64,8 +65,9 @@ Workspace::Workspace(const SearchPlan& plan, int width, int height,
   work_.candidates = arena_.on_device<Candidate>(room.candidates);
   work_.tallies = arena_.on_device<Tallies>(1);
   work_.host_finds = arena_.pinned<TagFind>(room.finds);
-  work_.finds = plan.fits_patterns ? arena_.on_device<TagFind>(room.finds) : work_.host_finds;
-  if (plan.fits_patterns) work_.fits = arena_.pinned<PatternFit>(room.finds);
+  work_.finds = work_.host_finds;
+  if (plan.is_thorough) prepare_pattern_fit();
+  if (plan.looks_again()) prepare_second_look();
   work_.report = arena_.pinned<Report>(1);
 
   zero(work_.tallies, 1, stream_);
@@ -103,6 +105,26 @@ void Workspace::upload_codebooks(std::span<const Codebook> codebooks) {
   check(cudaStreamSynchronize(stream_), "uploading the code tables");
 }
 
+void Workspace::prepare_pattern_fit() {
+  const unsigned finds = work_.capacities.finds;
+  const int bucket_bits = static_cast<int>(std::bit_width(finds));
+  work_.finds = arena_.on_device<TagFind>(finds);
+  work_.fits = arena_.pinned<PatternFit>(finds);
+  work_.index = {work_.finds, arena_.on_device<int>(1U << bucket_bits),
+                 arena_.on_device<int>(finds), bucket_bits};
+  zero(work_.index.heads, 1U << bucket_bits, stream_);
+}
+
+void Workspace::prepare_second_look() {
+  const std::size_t books = work_.codebook_count;
+  work_.suspects = arena_.on_device<second_look::Suspect>(work_.capacities.suspects);
+  work_.lineup = arena_.on_device<second_look::Lineup>(1);
+  work_.proposals = arena_.on_device<second_look::Proposals>(books);
+  work_.shortlists = arena_.on_device<second_look::Shortlist>(books);
+  work_.places = arena_.on_device<PlaceReadings>(books * second_look::Shortlist::kMaxPlaces);
+  work_.rescues = arena_.pinned<second_look::Rescue>(books * second_look::Shortlist::kMaxPlaces);
+}
+
 void Workspace::prepare_trace() {
   const std::size_t tiles = tiles_;
   work_.traces = arena_.on_device<CandidateTrace>(work_.capacities.candidates);
@@ -125,6 +147,7 @@ std::optional<Capacities> grown_to_fit(Capacities capacities, const Counts& coun
   fit(capacities.parts, counts.parts);
   fit(capacities.candidates, counts.candidates);
   fit(capacities.finds, counts.finds);
+  fit(capacities.suspects, counts.suspects);
   return grew ? std::optional(capacities) : std::nullopt;
 }
 

@@ -22,8 +22,8 @@ class Workspace {
   [[nodiscard]] const Work& work() const { return work_; }
   [[nodiscard]] int tiles() const { return tiles_; }
   [[nodiscard]] std::uint8_t* gray() const { return gray_; }
-  [[nodiscard]] Launch launch() const {
-    return {work_, stream_, tile_grid_, warp_grid_, multiprocessors_};
+  [[nodiscard]] Launch launch(std::span<const Branch> branches = {}) const {
+    return {work_, stream_, branches, tile_grid_, warp_grid_, multiprocessors_};
   }
 
   /// Makes the order stage keep its points, and defines every byte that a trace copies.
@@ -33,7 +33,11 @@ class Workspace {
   void cut_into_tiles(std::span<const View> views);
   void upload_codebooks(std::span<const Codebook> codebooks);
 
+  void prepare_pattern_fit();
+  void prepare_second_look();
+
   cudaStream_t stream_;
+
   Arena arena_;
   Work work_{};
   std::uint8_t* gray_ = nullptr;

@@ -50,6 +50,27 @@ inline Event make_event(unsigned flags) {
   return Event(event);
 }
 
+/// A second stream, for work that runs beside a stream's own. It may be recorded into a graph.
+class Branch {
+ public:
+  /// Returns the branch's stream, which goes on when all that is on `trunk` now is done.
+  [[nodiscard]] cudaStream_t fork(cudaStream_t trunk) const {
+    follow(trunk, stream_.get());
+    return stream_.get();
+  }
+
+  void join(cudaStream_t trunk) const { follow(stream_.get(), trunk); }
+
+ private:
+  void follow(cudaStream_t leader, cudaStream_t follower) const {
+    check(cudaEventRecord(event_.get(), leader), "marking a branch");
+    check(cudaStreamWaitEvent(follower, event_.get()), "waiting for a branch");
+  }
+
+  Stream stream_ = make_stream();
+  Event event_ = make_event(cudaEventDisableTiming);
+};
+
 inline DeviceMemory make_device_memory(std::size_t size_bytes) {
   void* memory = nullptr;
   check(cudaMalloc(&memory, size_bytes), "taking GPU memory");
@@ -89,6 +110,9 @@ class Arena {
   std::vector<PinnedMemory> pinned_;
 };
 
+/// The most that a block gets on every GPU since sm_80.
+inline constexpr std::size_t kMaxSharedBytes = 99 << 10;
+
 struct KernelShape {
   dim3 grid;
   int threads;
@@ -98,6 +122,12 @@ struct KernelShape {
 template <typename Argument>
 void launch(void (*kernel)(Argument), const KernelShape& shape, cudaStream_t stream,
             const Argument& argument) {
+  constexpr std::size_t kSharedBytesUnasked = 48 << 10;
+  if (shape.shared_bytes > kSharedBytesUnasked) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(shape.shared_bytes)),
+          "asking for shared memory");
+  }
   kernel<<<shape.grid, shape.threads, shape.shared_bytes, stream>>>(argument);
   check(cudaGetLastError(), "launching a kernel");
 }

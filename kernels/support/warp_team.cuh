@@ -10,6 +10,14 @@ namespace tagd::gpu {
 inline constexpr int kWarpThreads = 32;
 inline constexpr unsigned kWholeWarp = ~0U;
 
+/// Calls body(row, column). The division is in float, which is quicker, and exact for small grids.
+template <typename Body>
+__device__ void visit_grid(int index, int columns, Body body) {
+  const int row =
+      static_cast<int>(__fdividef(static_cast<float>(index) + 0.5F, static_cast<float>(columns)));
+  body(row, index - row * columns);
+}
+
 /// kLanes neighbouring lanes of a warp, with SoloTeam's contract. The reductions need sm_80.
 template <int kLanes>
 struct LaneTeam {
@@ -42,6 +50,11 @@ struct LaneTeam {
   }
 
   template <typename Body>
+  __device__ void for_grid(int rows, int columns, Body body) const {
+    for_each(rows * columns, [&](int i) { visit_grid(i, columns, body); });
+  }
+
+  template <typename Body>
   __device__ auto for_four(Body body) const {
     constexpr int kQuarter = kLanes / 4;
     const auto own = body(LaneTeam<kQuarter>(), lane / kQuarter);
@@ -64,6 +77,12 @@ struct LaneTeam {
       for (int step = 1; step < kLanes; step *= 2) value += __shfl_xor_sync(members, value, step);
       return value;
     }
+  }
+
+  template <std::size_t kCount>
+  __device__ std::array<int, kCount> sums(std::array<int, kCount> values) const {
+    for (int& value : values) value = sum(value);
+    return values;
   }
 
   template <typename T>

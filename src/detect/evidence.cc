@@ -7,19 +7,27 @@
 
 namespace tagd {
 
-bool explains_pixels(const PatternFit& fit) {
-  constexpr float kMaxOutlierShare = 0.2F;
-  constexpr float kMaxSigmaPx = 1;
-  return fit.outcome == PatternFit::kSettled && is_proper_quad(fit.corners) &&
-         fit.outlier_share <= kMaxOutlierShare && corner_sigma_px(fit) <= kMaxSigmaPx;
+namespace {
+
+float cell_px(const TagFind& find, int border_cells) {
+  return std::sqrt(area(find.corners)) / static_cast<float>(border_cells);
 }
 
-bool is_covered(const PatternFit& fit) {
-  // A hidden corner shows as outliers, a hidden side as a shift, and a sliver as some of each.
-  constexpr float kMaxOutlierShare = 0.015F;
-  constexpr float kMaxGridShiftPx = 0.35F;
-  return !explains_pixels(fit) ||
-         fit.outlier_share / kMaxOutlierShare + fit.grid_shift_px / kMaxGridShiftPx > 1;
+}  // namespace
+
+bool is_covered(const PatternFit& fit) { return disorder(fit) > 1 || fit.hides_cells; }
+
+bool is_covered(const TagFind& find, int border_cells) {
+  // In smaller cells, blur alone makes strays, and noise alone so much doubt.
+  const float size_px = cell_px(find, border_cells);
+  return (find.strays >= 3 && size_px > 4) || (find.corner_sigma_px > 0.25F && size_px > 8);
+}
+
+bool has_false_side(const TagFind& find, int border_cells) {
+  // Motion does as much to a smaller tag, and a lens to a larger one.
+  const float size_px = cell_px(find, border_cells);
+  const float most_sigma_px = find.strays >= 6 ? 0.09F : 0.24F;
+  return find.corner_sigma_px > most_sigma_px && size_px > 6.5F && size_px < 30;
 }
 
 bool is_cut_off(const Detection& tag, int frame_width, int frame_height) {

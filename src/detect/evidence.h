@@ -1,16 +1,20 @@
 #pragma once
 
-#include "detect/core/pattern_fit.h"
+#include "detect/core/decode.h"
+#include "detect/pattern/fit_result.h"
 #include "tagd/detection.h"
 
 // What the pixels say for and against a find.
 namespace tagd {
 
-/// Whether the fitted corners are to be trusted over those from the edges.
-bool explains_pixels(const PatternFit& fit);
-
 /// Whether part of the pattern is not where it should be.
 bool is_covered(const PatternFit& fit);
+
+/// The same, from the edges alone.
+bool is_covered(const TagFind& find, int border_cells);
+
+/// Whether a side is ragged, and so far off that it must be the edge of something else.
+bool has_false_side(const TagFind& find, int border_cells);
 
 bool is_cut_off(const Detection& tag, int frame_width, int frame_height);
 

@@ -1,12 +1,15 @@
 #include "detect/merge.h"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 #include "detect/evidence.h"
 
 namespace tagd {
 namespace {
+
+using second_look::Rescue;
 
 /// A detection's corner i is a find's corner 3 - i.
 void set_corners(const Corners& corners, Detection& tag) {
@@ -39,35 +42,102 @@ void swap_sides(Detection& tag) {
     tag.corner_covariance[i] = read.corner_covariance[8 * (i / 8 ^ 2) + (i % 8 ^ 2)];
 }
 
+Detection named(const SearchPlan& plan, const TagFind& find) {
+  return {.family = plan.codebooks[find.codebook].view().family,
+          .id = find.id,
+          .hamming = find.hamming,
+          .margin = find.margin};
+}
+
+std::optional<Detection> from_edges(const SearchPlan& plan, const TagFind& find) {
+  const int border_cells = plan.codebooks[find.codebook].view().border_cells;
+  if (has_false_side(find, border_cells)) return std::nullopt;
+  Detection tag = named(plan, find);
+  take_edges(find, tag);
+  tag.covered = is_covered(find, border_cells);
+  return tag;
+}
+
+std::optional<Detection> from_first_look(const SearchPlan& plan, const TagFind& find,
+                                         const PatternFit& fit) {
+  if (refutes(fit)) return std::nullopt;
+  Detection tag = named(plan, find);
+  tag.covered = is_covered(fit);
+  if (explains_pixels(fit) && (tag.covered || !fit.is_stark)) {
+    take_fit(fit, tag);
+  } else {
+    take_edges(find, tag);
+  }
+  return tag;
+}
+
+/// The fit in the frame's pixels, and with the doubt that a streak adds.
+PatternFit fit_in_frame(const Rescue& rescue) {
+  const Grid& map = rescue.circumstances.to_frame;
+  PatternFit fit = rescue.fit;
+  fit.corners = second_look::mapped(map, fit.corners);
+  for (int side = 0; side < 2; ++side) {
+    const std::array<float, 64> before = fit.covariance;
+    for (int entry = 0; entry < 64; entry += 2) {
+      const Vec2 turned = map.along_x * before[entry] + map.along_y * before[entry + 1];
+      fit.covariance[entry % 8 * 8 + entry / 8] = turned.x;
+      fit.covariance[(entry + 1) % 8 * 8 + entry / 8] = turned.y;
+    }
+  }
+  constexpr float kSigmaPerStreakPx = 0.012F;
+  for (int entry = 0; entry < 64; entry += 9)
+    fit.covariance[entry] += squared(kSigmaPerStreakPx * rescue.circumstances.streak_px);
+  return fit;
+}
+
+Detection from_second_look(const SearchPlan& plan, const Rescue& rescue) {
+  Detection tag = named(plan, rescue.find);
+  take_fit(fit_in_frame(rescue), tag);
+  // What is left of a streak's echoes would pass for a cover.
+  tag.covered = rescue.circumstances.streak_px == 0 && is_covered(rescue.fit);
+  return tag;
+}
+
+Corners corners_in_frame(const Rescue& rescue) {
+  return second_look::mapped(rescue.circumstances.to_frame, rescue.find.corners);
+}
+
+/// Two places of the shortlist may have led to one tag, and so may two families.
+bool is_first_in_its_place(const Rescue& rescue, std::span<const Rescue> rescues) {
+  const auto order = [](const Rescue& one) {
+    return std::tuple(one.find.hamming, one.find.view, one.find.codebook);
+  };
+
+  return std::ranges::none_of(rescues, [&](const Rescue& other) {
+    return order(other) < order(rescue) && explains_pixels(other.fit) &&
+           contains(corners_in_frame(other), center(corners_in_frame(rescue)));
+  });
+}
+
 }  // namespace
 
-void merge_finds(const SearchPlan& plan, const SearchResult& found,
+void merge_finds(const SearchPlan& plan, const SearchResult& found, HostFindIndex& room,
                  std::vector<Detection>& detections) {
   detections.clear();
-  const bool fitted = !found.fits.empty();
-  if (!fitted) sort_rivals(found.finds);
-  for (std::size_t i = 0; i < found.finds.size(); ++i) {
-    const TagFind& find = found.finds[i];
-    const PatternFit* fit = fitted ? &found.fits[i] : nullptr;
-    const Codebook& book = plan.codebooks[find.codebook];
-    if (fitted ? fit->outcome == PatternFit::kSuperseded : is_superseded(found.finds, find))
-      continue;
-    if (!plan.ids.empty() && !std::ranges::binary_search(plan.ids, find.id)) continue;
-
-    Detection tag{.family = book.view().family,
-                  .id = find.id,
-                  .hamming = find.hamming,
-                  .margin = find.margin};
-    if (fitted && explains_pixels(*fit)) {
-      take_fit(*fit, tag);
-    } else {
-      take_edges(find, tag);
-    }
-    tag.covered = fitted && is_covered(*fit);
+  const auto add = [&](std::optional<Detection> maybe) {
+    if (!maybe) return;
+    Detection& tag = *maybe;
     tag.cut_off = is_cut_off(tag, found.width, found.height);
-    if (is_doubtful(tag)) continue;
+    if (is_doubtful(tag) || (!plan.ids.empty() && !std::ranges::binary_search(plan.ids, tag.id)))
+      return;
     if (plan.is_mirrored) swap_sides(tag);
     detections.push_back(tag);
+  };
+  const FindIndex index = room.file(found.finds);
+  for (std::size_t i = 0; i < found.finds.size(); ++i) {
+    const TagFind& find = found.finds[i];
+    if (index.has_better_than(find)) continue;
+    add(plan.is_thorough ? from_first_look(plan, find, found.fits[i]) : from_edges(plan, find));
+  }
+  for (const Rescue& rescue : found.rescues) {
+    const bool is_new = !index.covers(center(corners_in_frame(rescue))) &&
+                        is_first_in_its_place(rescue, found.rescues);
+    if (is_new && explains_pixels(rescue.fit)) add(from_second_look(plan, rescue));
   }
   std::ranges::sort(detections, {}, [](const Detection& tag) {
     return std::tuple(tag.family, tag.id, tag.corners[0].y, tag.corners[0].x, tag.corners[2].y,

@@ -16,9 +16,11 @@ void check_range(const char* option, int value, int least, int most) {
 std::vector<View> views_for(Mode mode, int finest) {
   if (mode == Mode::kFast) return {{finest}};
   if (mode == Mode::kFar) return {{finest, ViewFilter::kNone, ViewContrast::kStark}};
-  const View usual{2 * finest};
+  const View usual{.scale = 2 * finest, .takes_bowed_sides = true};
   const View for_small_tags{finest, ViewFilter::kSharpen, ViewContrast::kBold};
-  const View for_soft_or_crossed_tags{std::min(4 * finest, kMaxViewScale), ViewFilter::kMedian};
+  const View for_soft_or_crossed_tags{.scale = std::min(4 * finest, kMaxViewScale),
+                                      .filter = ViewFilter::kMedian,
+                                      .takes_bowed_sides = true};
   const View for_shadows{2 * finest, ViewFilter::kNone, ViewContrast::kRatio};
   return {usual, for_small_tags, for_soft_or_crossed_tags, for_shadows};
 }
@@ -33,7 +35,7 @@ SearchPlan make_plan(const DetectorOptions& options) {
 
   SearchPlan plan;
   plan.views = views_for(options.mode, finest);
-  plan.fits_patterns = options.mode == Mode::kBest;
+  plan.is_thorough = options.mode == Mode::kBest;
   if (options.lens) check_lens(*options.lens);
   plan.lens = options.lens;
   plan.is_mirrored = options.mirrored;

@@ -26,8 +26,8 @@ struct Detection {
   /// Of x0, y0, x1, ... y3, by rows, in square pixels: what noise and blur leave uncertain.
   std::array<double, 64> corner_covariance = {};
   double corner_sigma_px = 0;  ///< The root of the mean of that diagonal.
-  /// Part of the pattern is hidden, bent or out of place, so a corner may be wrong. Mode::kFast
-  /// does not look, and leaves it false.
+  /// Part of the pattern is hidden, bent or out of place, so a corner may be wrong. Mode::kBest
+  /// notices more of that than the other modes do.
   bool covered = false;
   bool cut_off = false;  ///< A corner is at or past the frame's edge, and may be wrong.
 

@@ -23,6 +23,10 @@ if(TAGD_CUDA)
   endif()
 endif()
 
+add_executable(hard_scenes hard_scenes.cc)
+tagd_configure(hard_scenes)
+target_link_libraries(hard_scenes PRIVATE tagd::draw tagd::detector tagd::libapriltag)
+
 foreach(name daemon_latency soak viewer_cost)
   add_executable(${name} ${name}.cc)
   tagd_configure(${name})

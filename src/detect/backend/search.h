@@ -9,9 +9,11 @@
 #include "detect/backend/trace.h"
 #include "detect/core/cluster.h"
 #include "detect/core/decode.h"
-#include "detect/core/pattern_fit.h"
 #include "detect/core/view.h"
 #include "detect/families/codebook.h"
+#include "detect/pattern/fit_result.h"
+#include "detect/pattern/tag_plane.h"
+#include "detect/second_look/rescue.h"
 #include "tagd/frame.h"
 
 struct CUstream_st;
@@ -23,13 +25,19 @@ struct SearchPlan {
   std::vector<View> views;  ///< At most kMaxViews.
   std::vector<Codebook> codebooks;
   bool is_mirrored = false;
-  std::vector<int> ids;  ///< Sorted; none means all.
-  bool fits_patterns = false;
+  std::vector<int> ids;      ///< Sorted; none means all.
+  bool is_thorough = false;  ///< Patterns are fitted, and suspects get a second look.
   std::optional<Lens> lens;
 
   /// Throws InputError if the lens was calibrated for frames of another shape.
   [[nodiscard]] FrameLens frame_lens(int width, int height) const {
     return lens ? FrameLens(lens_for_frame(*lens, width, height)) : FrameLens();
+  }
+
+  [[nodiscard]] bool looks_again() const {
+    return is_thorough && std::ranges::any_of(codebooks, [](const Codebook& book) {
+             return book.view().allows_second_look();
+           });
   }
 
   [[nodiscard]] Polarities polarities() const {
@@ -44,30 +52,13 @@ struct SearchPlan {
 struct SearchResult {
   int width;  ///< Of the frame.
   int height;
-  std::span<TagFind> finds;          ///< In no order, and once per view that saw the tag.
-  std::span<const PatternFit> fits;  ///< For each find, if the plan fits patterns.
+  std::span<const TagFind> finds;  ///< In no order, and once per view that saw the tag.
+  std::span<const PatternFit>
+      fits;  ///< By find, if the plan is thorough; not set for a superseded one.
+  std::span<const second_look::Rescue> rescues;  ///< In no order.
   bool buffers_grew;
   double decode_ms;
 };
-
-/// By id, then from the top, so that the rivals of a find lie together.
-inline std::pair<int, float> rival_order(const TagFind& find) {
-  return {find.id, center(find.corners).y};
-}
-
-inline void sort_rivals(std::span<TagFind> finds) { std::ranges::sort(finds, {}, rival_order); }
-
-/// `finds` are as sort_rivals left them. A rival's centre lies within the find.
-inline bool is_superseded(std::span<const TagFind> finds, const TagFind& find) {
-  const auto [top, bottom] = std::ranges::minmax(find.corners, {}, &Vec2::y);
-  const auto before = [&](float y) {
-    return std::partition_point(finds.begin(), finds.end(), [&](const TagFind& other) {
-      return rival_order(other) < std::pair<int, float>(find.id, y);
-    });
-  };
-  return std::any_of(before(top.y - 1), before(bottom.y + 1),
-                     [&](const TagFind& other) { return supersedes(other, find); });
-}
 
 struct StageTime {
   std::string_view stage;

@@ -9,6 +9,7 @@
 #include "detect/core/geometry.h"
 #include "detect/core/gray.h"
 #include "detect/core/host_device.h"
+#include "detect/core/sampler.h"
 #include "detect/core/threshold.h"
 
 namespace tagd {
@@ -35,8 +36,8 @@ class CellReader {
     if (border.contrast <= 0) return {};
 
     const int side = book.total_cells;
-    team.for_each(side * side, [&](int cell) {
-      const Place at = place(cell, side);
+    team.for_each(side * side, [&, book](int cell) {
+      const Cell at = book.cell(cell);
       levels_[cell] -= border.mean + (border.slope_x * (2 * at.x + 1 - side) +
                                       border.slope_y * (2 * at.y + 1 - side)) /
                                          kSlopeUnits;
@@ -52,15 +53,39 @@ class CellReader {
     return reading;
   }
 
+  /// After `read` of about the same corners, not by ratio. Counts the corners of bits that plainly
+  /// have the other colour, as when a side of the quad is not the tag's own. Glare, a cable or a
+  /// tone curve harms one colour, so this gives the count for the colour that has fewer.
+  template <typename Team>
+  [[nodiscard]] TAGD_HOST_DEVICE int count_strays(const Team& team, const GrayView& image,
+                                                  const Corners& corners, const CodebookView& book,
+                                                  const CellReading& reading) const {
+    constexpr float kReachCells = 0.35F;
+    constexpr float kPlainMargins = 0.6F;
+    const std::uint64_t code = book.as_read(reading.match);
+    const Homography to_frame(corners);
+    const float reach = kReachCells / static_cast<float>(book.border_cells);
+    const int plainly = static_cast<int>(kPlainMargins * reading.margin * kUnitsPerLevel);
+    int in_whites = 0;
+    int in_blacks = 0;
+    team.for_each(4 * book.bits, [&](int i) {
+      const int cell = book.cell_of_bit[i / 4];
+      const Vec2 at =
+          book.middle_of(book.cell(cell)) + to_vec2(2 * (i & 1) - 1, (i & 2) - 1) * reach;
+      const int threshold = sampler_.level(cell) - levels_[cell];
+      const int level = image.sample_x16(image.tap(to_frame(at))) - threshold;
+      const bool is_white = (code >> i / 4 & 1) != 0;
+      in_whites += static_cast<int>(all_of(is_white, level < -plainly));
+      in_blacks += static_cast<int>(all_of(!is_white, level > plainly));
+    });
+    in_whites = team.sum(in_whites);
+    return lesser(in_whites, team.sum(in_blacks));
+  }
+
  private:
   static constexpr int kUnitsPerLevel = 16;
   static constexpr int kUnitsPerOctave = 512;
   static constexpr int kSlopeUnits = 16;
-
-  struct Place {
-    int x;
-    int y;
-  };
 
   /// The threshold, a plane, and the mean of white less black.
   struct Border {
@@ -70,17 +95,11 @@ class CellReader {
     int contrast;
   };
 
-  TAGD_HOST_DEVICE static Place place(int cell, int side) {
-    const int y =
-        static_cast<int>((static_cast<float>(cell) + 0.5F) * (1 / static_cast<float>(side)));
-    return {cell - y * side, y};
-  }
-
   /// A cell just inside the square that the corners span, and its neighbour just outside.
   struct BorderPair {
     int white;
     int black;
-    Place doubled;  ///< The edge between them from the tag's centre, in half cells.
+    Cell doubled;  ///< The edge between them from the tag's centre, in half cells.
 
     /// `index` is below 4 * border_cells.
     TAGD_HOST_DEVICE BorderPair(int index, const CodebookView& book) {
@@ -95,7 +114,7 @@ class CellReader {
       black = book.reversed ? outside : inside;
       const int edge = far ? book.border_cells : -book.border_cells;
       const int offset = 2 * along + 1 - side;
-      doubled = in_column ? Place{edge, offset} : Place{offset, edge};
+      doubled = in_column ? Cell{edge, offset} : Cell{offset, edge};
     }
   };
 
@@ -103,20 +122,9 @@ class CellReader {
   TAGD_HOST_DEVICE void sample_cells(const Team& team, const GrayView& image,
                                      const Corners& corners, const CodebookView& book,
                                      bool by_ratio) {
-    const Homography to_frame(corners);
-    const float cell_size = 1 / static_cast<float>(book.border_cells);
-    const float first = 0.5F - static_cast<float>(book.origin_cell());
-    const int side = book.total_cells;
-    // In steps, so that all but the reading of pixels vectorises.
-    team.for_each_alike(side * side, [&](int cell) {
-      const Place at = place(cell, side);
-      const Vec2 middle{first + static_cast<float>(at.x), first + static_cast<float>(at.y)};
-      taps_[cell] = image.tap(to_frame(middle * cell_size));
-    });
-    team.for_each_alike(side * side,
-                        [&](int cell) { levels_[cell] = image.sample_x16(taps_[cell]); });
+    sampler_.take_cells(team, image, book, corners, levels_);
     if (!by_ratio) return;
-    team.for_each_alike(side * side, [&](int cell) {
+    team.for_each_alike(book.cell_count(), [&](int cell) {
       levels_[cell] = static_cast<int>(
           kUnitsPerOctave *
           near_log2(static_cast<float>(levels_[cell]) / kUnitsPerLevel + kDarkOffset));
@@ -157,8 +165,8 @@ class CellReader {
   }
 
   /// Blur mixes a cell with its neighbours; this takes some of them out again.
-  [[nodiscard]] TAGD_HOST_DEVICE int sharpened(int cell, int side, int sixteenths) const {
-    const Place at = place(cell, side);
+  [[nodiscard]] TAGD_HOST_DEVICE int sharpened(Cell at, int side, int sixteenths) const {
+    const int cell = at.y * side + at.x;
     const int around = (at.x > 0 ? levels_[cell - 1] : 0) + (at.y > 0 ? levels_[cell - side] : 0) +
                        (at.x + 1 < side ? levels_[cell + 1] : 0) +
                        (at.y + 1 < side ? levels_[cell + side] : 0);
@@ -175,7 +183,7 @@ class CellReader {
     int below = 0;
     team.for_each(book.bits, [&](int bit) {
       const int cell = book.cell_of_bit[bit];
-      const bool white = sharpened(cell, side, sharpening) > 0;
+      const bool white = sharpened(book.cell(cell), side, sharpening) > 0;
       word |= static_cast<std::uint64_t>(white) << bit;
       (white ? above : below) += levels_[cell];
     });
@@ -191,15 +199,14 @@ class CellReader {
     // Some codes are, in a mirror, within a few bits of another.
     std::uint64_t mirrored = 0;
     team.for_each(book.bits, [&](int bit) {
-      const Place at = place(book.cell_of_bit[bit], side);
-      mirrored |= static_cast<std::uint64_t>(sharpened(at.x * side + at.y, side, sharpening) > 0)
-                  << bit;
+      const Cell at = book.cell(book.cell_of_bit[bit]);
+      mirrored |= static_cast<std::uint64_t>(sharpened({at.y, at.x}, side, sharpening) > 0) << bit;
     });
     if (book.look_up(team, team.sum(mirrored)).hamming() < match.hamming()) return {};
     return {true, match, margin};
   }
 
-  std::array<GrayView::Tap, kMaxTagCells * kMaxTagCells> taps_;
+  CellSampler sampler_;
   std::array<int, kMaxTagCells * kMaxTagCells> levels_;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "detect/core/geometry.h"
 #include "detect/core/host_device.h"
 #include "tagd/family.h"
 
@@ -13,13 +14,20 @@ inline constexpr int kMaxCodeBits = 52;
 inline constexpr int kMaxTagCells = 12;  ///< Along a side.
 inline constexpr int kMaxHamming = 3;
 
-TAGD_HOST_DEVICE int count_bits(std::uint64_t word) {
-#ifdef __CUDA_ARCH__
-  return __popcll(word);
-#else
-  return std::popcount(word);
-#endif
-}
+/// Some of a tag's cells: by row, with bit x for column x.
+using CellRows = std::array<std::uint16_t, kMaxTagCells>;
+
+/// One of a tag's cells, counted from its top left.
+struct Cell {
+  int x;
+  int y;
+};
+
+/// How much a reading may leave out, if it knows beforehand which bits are damaged.
+struct Erasures {
+  int many;  ///< With no wrong bit among the rest. Negative if chance alone spells too many codes.
+  int few;   ///< With one wrong bit among the rest. Negative if none may be wrong.
+};
 
 /// A code that a word matched. Packed so that the better match is the smaller number.
 struct CodeMatch {
@@ -45,14 +53,16 @@ struct CodebookView {
   int index;  ///< In the plan.
   bool reversed;
   int border_cells;
+  int border_thickness_cells;  ///< Inward from the corners.
   int total_cells;
   int bits;
   int max_hamming;
+  Erasures erasures;
   int bucket_bits;
   std::array<std::uint8_t, kMaxCodeBits> cell_of_bit;  ///< y * total_cells + x; lowest bit first.
-                                                       // By row, with bit x for column x.
-  std::array<std::uint16_t, kMaxTagCells> white_border_rows;
-  std::array<std::uint16_t, kMaxTagCells> known_rows;  ///< The border and the bits.
+  CellRows white_border_rows;
+  CellRows known_rows;  ///< The border and the bits.
+  int code_count;
   const std::uint64_t* codes;
   const std::uint32_t* bucket_starts;  ///< Into bucket_ids; one more than there are buckets.
   const std::uint16_t* bucket_ids;
@@ -61,6 +71,38 @@ struct CodebookView {
   [[nodiscard]] TAGD_HOST_DEVICE int origin_cell() const {
     return (total_cells - border_cells) / 2;
   }
+  /// Whether a plain ring is all that lies outside the corners. Other families have bits there.
+  [[nodiscard]] TAGD_HOST_DEVICE bool has_margin() const { return origin_cell() == 1; }
+
+  [[nodiscard]] TAGD_HOST_DEVICE int cell_count() const { return squared(total_cells); }
+
+  /// For y * total_cells + x. In float, so that it vectorises.
+  [[nodiscard]] TAGD_HOST_DEVICE Cell cell(int cell_index) const {
+    const int y = static_cast<int>((static_cast<float>(cell_index) + 0.5F) *
+                                   (1 / static_cast<float>(total_cells)));
+    return {cell_index - y * total_cells, y};
+  }
+
+  /// 0 just inside the square that the corners span, and -1 just outside it.
+  [[nodiscard]] TAGD_HOST_DEVICE int depth(Cell at) const {
+    return lesser(lesser(at.x, at.y), total_cells - 1 - greater(at.x, at.y)) - origin_cell();
+  }
+
+  /// Where a cell's middle is, if the corners span the unit square.
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 middle_of(Cell at) const {
+    const float first = 0.5F - static_cast<float>(origin_cell());
+    return (Vec2{first, first} + to_vec2(at.x, at.y)) * (1 / static_cast<float>(border_cells));
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE bool is_known(Cell at) const {
+    return (known_rows[at.y] >> at.x & 1) != 0;
+  }
+  [[nodiscard]] TAGD_HOST_DEVICE bool is_white_border(Cell at) const {
+    return (white_border_rows[at.y] >> at.x & 1) != 0;
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE bool allows_second_look() const { return erasures.many >= 0; }
+
   [[nodiscard]] TAGD_HOST_DEVICE int chunks() const { return max_hamming + 1; }
 
   [[nodiscard]] TAGD_HOST_DEVICE int bucket(std::uint64_t word, int chunk) const {
@@ -76,6 +118,11 @@ struct CodebookView {
     const std::uint64_t outer = word >> centre;
     const std::uint64_t rotated = (outer << shift | outer >> (ring - shift)) & ((1ULL << ring) - 1);
     return rotated << centre | (word & centre);
+  }
+
+  /// The code, in the turn in which its quad was read.
+  [[nodiscard]] TAGD_HOST_DEVICE std::uint64_t as_read(CodeMatch match) const {
+    return turned(codes[match.id()], (4 - match.quarter_turns()) % 4);
   }
 
   template <typename Team>

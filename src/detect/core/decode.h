@@ -21,7 +21,8 @@ struct TagFind {
   std::uint16_t id;
   std::uint8_t codebook;  ///< In the plan.
   std::uint8_t hamming;
-  int view;
+  std::int16_t view;    ///< From kMaxViews on, the place in the second look's shortlist.
+  std::int16_t strays;  ///< See CellReader::count_strays; 0 if it was not measured.
 };
 static_assert(sizeof(TagFind) == sizeof(Corners) + 16,
               "a kernel copies it whole, so it has no padding");
@@ -43,10 +44,11 @@ TAGD_HOST_DEVICE bool supersedes(const TagFind& other, const TagFind& find) {
 }
 
 /// Tries a quad as a tag of one family. Most quads fail the first reading, before any refining.
+/// Checking the sides is for a search that will not fit the pattern.
 template <typename Team>
 TAGD_HOST_DEVICE bool decode_quad(const Team& team, CellReader& reader, const GrayView& image,
                                   const Quad& quad, View view, const CodebookView& book,
-                                  TagFind& find) {
+                                  bool checks_sides, TagFind& find) {
   if (quad.reversed != book.reversed) return false;
   const bool by_ratio = view.contrast == ViewContrast::kRatio;
   CellReading reading;
@@ -54,8 +56,13 @@ TAGD_HOST_DEVICE bool decode_quad(const Team& team, CellReader& reader, const Gr
   // One loop, so that a kernel holds one copy of each step.
   TAGD_NO_UNROLL
   for (int pass = 0; pass < 2; ++pass) {
-    const CellReading next = reader.read(team, image, refined.corners, book, by_ratio);
-    if (next.match.hamming() <= reading.match.hamming()) reading = next;
+    // Better corners change nothing about large cells that were all read right.
+    constexpr int kLargeCellPx = 5;
+    if (reading.match.hamming() > 0 ||
+        area(quad.corners) < static_cast<float>(squared(kLargeCellPx * book.border_cells))) {
+      const CellReading next = reader.read(team, image, refined.corners, book, by_ratio);
+      if (next.match.hamming() <= reading.match.hamming()) reading = next;
+    }
     if (pass == 0 ? !reading.looks_like_tag : !reading.match.found()) return false;
     const RefineEffort effort =
         pass == 0 ? RefineEffort{16, static_cast<float>(view.scale) + 2} : RefineEffort{48, 4};
@@ -68,7 +75,9 @@ TAGD_HOST_DEVICE bool decode_quad(const Team& team, CellReader& reader, const Gr
           .id = static_cast<std::uint16_t>(reading.match.id()),
           .codebook = static_cast<std::uint8_t>(book.index),
           .hamming = static_cast<std::uint8_t>(reading.match.hamming()),
-          .view = quad.view};
+          .view = static_cast<std::int16_t>(quad.view),
+          .strays = static_cast<std::int16_t>(
+              checks_sides ? reader.count_strays(team, image, refined.corners, book, reading) : 0)};
   return true;
 }
 

@@ -14,6 +14,10 @@ struct Vec2 {
   bool operator==(const Vec2&) const = default;
 };
 
+TAGD_HOST_DEVICE Vec2 to_vec2(int x, int y) {
+  return {static_cast<float>(x), static_cast<float>(y)};
+}
+
 TAGD_HOST_DEVICE Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
 TAGD_HOST_DEVICE Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
 TAGD_HOST_DEVICE Vec2 operator*(Vec2 a, float factor) { return {a.x * factor, a.y * factor}; }
@@ -78,6 +82,66 @@ TAGD_HOST_DEVICE bool contains(Corners corners, Vec2 point) {
   }
   return inside;
 }
+
+struct Box {
+  Vec2 low;
+  Vec2 high;
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 middle() const { return (low + high) * 0.5F; }
+  [[nodiscard]] TAGD_HOST_DEVICE float longer_side() const {
+    return greater(high.x - low.x, high.y - low.y);
+  }
+};
+
+TAGD_HOST_DEVICE Box bounds(const Corners& corners) {
+  Box box{corners[0], corners[0]};
+  for (const Vec2 corner : corners) {
+    box = {{lesser(box.low.x, corner.x), lesser(box.low.y, corner.y)},
+           {greater(box.high.x, corner.x), greater(box.high.y, corner.y)}};
+  }
+  return box;
+}
+
+/// Larger on each side by a share of its size, and then by `extra`.
+TAGD_HOST_DEVICE Box grown(const Box& box, float share, float extra) {
+  const Vec2 more = (box.high - box.low) * share + Vec2{extra, extra};
+  return {box.low - more, box.high + more};
+}
+
+/// The angle of a vector from the x axis, from -0.5 to 0.5 turns; within 0.001.
+TAGD_HOST_DEVICE float near_turns(Vec2 v) {
+  const float slant = (std::abs(v.y) - std::abs(v.x)) / (std::abs(v.y) + std::abs(v.x) + 1e-30F);
+  const float acute = 0.125F + slant * (0.1547F - 0.0305F * slant * slant);
+  const float upper = v.x < 0 ? 0.5F - acute : acute;
+  return v.y < 0 ? -upper : upper;
+}
+
+/// From one unit vector to another.
+TAGD_HOST_DEVICE Vec2 halved_angle(Vec2 v) {
+  const Vec2 halved = v.x > 0 ? Vec2{1 + v.x, v.y} : Vec2{v.y, 1 - v.x};
+  return halved * (1 / length(halved));
+}
+
+/// Where the parabola through three values, a step apart, has its peak; from the middle one.
+TAGD_HOST_DEVICE float peak_offset(float before, float own, float after) {
+  return clamped(0.5F * (after - before) / (2 * own - before - after + 1e-6F), -0.7F, 0.7F);
+}
+
+/// Equal cells without end. The turn from `along_x` to `along_y` is clockwise.
+struct Grid {
+  Vec2 vertex;
+  Vec2 along_x;
+  Vec2 along_y;
+
+  TAGD_HOST_DEVICE Vec2 operator()(Vec2 at) const {
+    return vertex + along_x * at.x + along_y * at.y;
+  }
+
+  [[nodiscard]] TAGD_HOST_DEVICE Vec2 inverse(Vec2 point) const {
+    return Vec2{cross(point - vertex, along_y), cross(along_x, point - vertex)} *
+           (1 / cross(along_x, along_y));
+  }
+};
 
 /// The perspective map that takes (0, 0), (1, 0), (1, 1) and (0, 1) to a proper quad's corners.
 /// It is kept relative to the first corner, so that float is exact enough anywhere in a frame.

@@ -77,6 +77,14 @@ struct GrayView {
   struct Tap {
     int x;
     int y;
+
+    /// Bilinear, from those four by rows, in 16ths of a level.
+    [[nodiscard]] TAGD_HOST_DEVICE int blend_x16(int a, int b, int c, int d) const {
+      const auto blend = [](int from, int to, int at) {
+        return 256 * from + (at & 255) * (to - from);
+      };
+      return blend(blend(a, b, x), blend(c, d, x), y) >> 12;
+    }
   };
 
   /// Beyond the frame, and for NaN, it is at the frame's edge.
@@ -87,12 +95,15 @@ struct GrayView {
     return {fixed(at.x, width), fixed(at.y, height)};
   }
 
-  /// Bilinear, in 16ths of a level.
+  /// The first of the four.
+  [[nodiscard]] TAGD_HOST_DEVICE const std::uint8_t* pixel(Tap at) const {
+    return row(at.y >> 8) + (at.x >> 8);
+  }
+
   [[nodiscard]] TAGD_HOST_DEVICE int sample_x16(Tap at) const {
-    const auto blend = [](int a, int b, int share) { return 256 * a + (share & 255) * (b - a); };
-    const std::uint8_t* upper = row(at.y >> 8) + (at.x >> 8);
+    const std::uint8_t* upper = pixel(at);
     const std::uint8_t* lower = upper + stride_bytes;
-    return blend(blend(upper[0], upper[1], at.x), blend(lower[0], lower[1], at.x), at.y) >> 12;
+    return at.blend_x16(upper[0], upper[1], lower[0], lower[1]);
   }
 };
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 // Marks arithmetic that both back ends run. It is built without fused multiply-adds or fast math,
 // and what threads sum is integer or in a fixed order, so the two give the same bits.
 #ifdef __CUDACC__
@@ -57,6 +60,26 @@ TAGD_HOST_DEVICE constexpr int divide_up(int value, int divisor) {
 /// The nearest integer, for a value that fits.
 TAGD_HOST_DEVICE int rounded(float value) {
   return static_cast<int>(value + (value < 0 ? -0.5F : 0.5F));
+}
+
+TAGD_HOST_DEVICE int count_bits(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return __popcll(word);
+#else
+  return std::popcount(word);
+#endif
+}
+
+/// 64 for a word of zeros.
+TAGD_HOST_DEVICE int lowest_bit(std::uint64_t word) { return count_bits(~word & (word - 1)); }
+
+/// -1 for a word of zeros.
+TAGD_HOST_DEVICE int highest_bit(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return 63 - __clzll(static_cast<long long>(word));
+#else
+  return 63 - std::countl_zero(word);
+#endif
 }
 
 }  // namespace tagd

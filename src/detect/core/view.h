@@ -32,6 +32,7 @@ struct View {
   int scale;  ///< A view pixel is the mean of scale x scale frame pixels; leftovers are not used.
   ViewFilter filter = ViewFilter::kNone;
   ViewContrast contrast = ViewContrast::kDifference;
+  bool takes_bowed_sides = false;  ///< As on a bottle, or through a fisheye.
 
   [[nodiscard]] bool has_pixels_of(View other) const {
     return scale == other.scale && filter == other.filter;

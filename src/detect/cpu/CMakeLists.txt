@@ -1,7 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 tagd_library(cpu boundary.cc cluster.cc cpu_search.cc decode.cc fit.cc label.cc order.cc
-             pattern.cc threshold.cc trace.cc views.cc workspace.cc)
+             pattern.cc second_look.cc threshold.cc trace.cc views.cc workspace.cc)
 target_link_libraries(tagd_cpu PUBLIC tagd::families tagd::jpeg PRIVATE OpenMP::OpenMP_CXX)
 if(TAGD_SANITIZE)
   # Sanitized builds hardly optimise, which leaves these loops too slow for a camera.

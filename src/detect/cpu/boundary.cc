@@ -29,6 +29,8 @@ class CrackSink {
     part.head = size_++;
   }
 
+  [[nodiscard]] int size() const { return size_; }
+
  private:
   const std::uint32_t* parents_;
   Strip& strip_;
@@ -70,6 +72,7 @@ void file_cracks(const Workspace& work, Strip& strip) {
       });
     }
   }
+  strip.span_count = sink.size();
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <exception>
 #include <mutex>
 
+#include "detect/backend/host_find_index.h"
 #include "detect/core/gray_copy.h"
+#include "detect/cpu/second_look.h"
 #include "detect/cpu/stages.h"
 #include "detect/cpu/trace.h"
 #include "detect/jpeg/serial_decoder.h"
@@ -22,6 +24,9 @@ class CpuSearch final : public Search {
  public:
   CpuSearch(const SearchPlan& plan, int threads) : plan_(plan), threads_(threads) {
     for (const Codebook& book : plan.codebooks) books_.push_back(book.view());
+    if (!plan.looks_again()) return;
+    proposals_ = std::make_unique<second_look::Proposals>();
+    rescues_.reserve(second_look::Shortlist::kMaxPlaces * books_.size());
   }
 
   void follow(CUstream_st* /*stream*/) override {
@@ -42,7 +47,7 @@ class CpuSearch final : public Search {
   }
 
   SearchResult finish() override {
-    return {work_->width, work_->height, finds_, fits_, false, decode_ms_};
+    return {work_->width, work_->height, finds_, fits_, rescues_, false, decode_ms_};
   }
 
   Trace trace(const FrameView& frame) override {
@@ -86,17 +91,44 @@ class CpuSearch final : public Search {
     select_clusters(work, plan_.polarities());
     done("cluster");
     finds_.clear();
-    in_parallel(work.candidates, [&](const Candidate& candidate) { examine(image, candidate); });
+    in_parallel(work.strips, [&](const Strip& strip) {
+      if (&strip != &work.strips.back()) (&strip)[1].prefetch_spans();
+      for (std::size_t i = strip.first_candidate; i < strip.end_candidate; ++i)
+        examine(image, work.candidates[i]);
+    });
     done("order+fit+decode");
-    if (!plan_.fits_patterns) return;
-    sort_rivals(finds_);
+    if (!plan_.is_thorough) return;
+    const FindIndex found = index_.file(finds_);
     fits_.resize(finds_.size());
-    in_parallel(finds_, [&](const TagFind& find) {
-      PatternFit& fit = fits_[&find - finds_.data()];
-      fit.outcome = PatternFit::kSuperseded;
-      if (!is_superseded(finds_, find)) fit_pattern(image, lens_, books_[find.codebook], find, fit);
+    in_parallel(std::ssize(finds_), [&](int i) {
+      const TagFind& find = finds_[i];
+
+      if (!found.has_better_than(find))
+        fit_pattern(image, lens_, books_[find.codebook], find, {}, fits_[i]);
     });
     done("pattern");
+    rescues_.clear();
+    if (!plan_.looks_again()) return;
+    list_suspects(image, work);
+    choose_suspects(work.suspects, found, lineup_);
+    for (const CodebookView& book : books_) {
+      if (book.allows_second_look()) look_again(image, book, found);
+    }
+    done("second look");
+  }
+
+  void look_again(const GrayView& image, const CodebookView& book, const FindIndex& found) {
+    in_parallel(kErrands, [&](int errand) { propose(image, book, lineup_, errand, *proposals_); });
+    const second_look::Shortlist shortlist = make_shortlist(*proposals_, found);
+    in_parallel(second_look::Shortlist::kMaxPlaces, [&](int place) {
+      second_look::Reading reading;
+      if (!read_place(image, lens_, book, *proposals_, shortlist, place, reading)) return;
+      second_look::Rescue rescue{reading.find, reading.circumstances, {}};
+      fit_pattern(reading.image(image), reading.lens(lens_), book, rescue.find,
+                  rescue.circumstances.hidden_rows, rescue.fit);
+      const std::lock_guard lock(mutex_);
+      rescues_.push_back(rescue);
+    });
   }
 
   GrayView to_gray(const FrameView& frame) {
@@ -122,26 +154,31 @@ class CpuSearch final : public Search {
 
     for (const CodebookView& book : books_) {
       TagFind find;
-      if (!decode(image, quad, view, book, find)) continue;
+      if (!decode(image, quad, view, book, !plan_.is_thorough, find)) continue;
       const std::lock_guard lock(mutex_);
       finds_.push_back(find);
     }
   }
 
   /// An exception may not leave an OpenMP loop, so it is carried past the end.
-  template <typename Item, typename Body>
-  void in_parallel(std::vector<Item>& items, Body body) {
+  template <typename Body>
+  void in_parallel(std::ptrdiff_t count, Body body) {
     std::exception_ptr failure;
 #pragma omp parallel for num_threads(threads_) schedule(dynamic)
-    for (Item& item : items) {
+    for (int i = 0; i < count; ++i) {
       try {
-        body(item);
+        body(i);
       } catch (...) {
         const std::lock_guard lock(mutex_);
         failure = std::current_exception();
       }
     }
     if (failure) std::rethrow_exception(failure);
+  }
+
+  template <typename Item, typename Body>
+  void in_parallel(std::vector<Item>& items, Body body) {
+    in_parallel(std::ssize(items), [&](int i) { body(items[i]); });
   }
 
   const SearchPlan& plan_;
@@ -151,7 +188,11 @@ class CpuSearch final : public Search {
   std::mutex mutex_;
   FrameLens lens_;
   std::vector<TagFind> finds_;
+  HostFindIndex index_;
   std::vector<PatternFit> fits_;
+  second_look::Lineup lineup_{};
+  std::unique_ptr<second_look::Proposals> proposals_;  ///< Null unless there is a second look.
+  std::vector<second_look::Rescue> rescues_;
   jpeg::SerialDecoder decoder_;
   double decode_ms_ = 0;
 };

@@ -4,10 +4,11 @@
 namespace tagd::cpu {
 
 bool decode(const GrayView& image, const Quad& quad, View view, const CodebookView& book,
-            TagFind& find) {
+            bool checks_sides, TagFind& find) {
   CellReader reader;
-  return with_best_instructions(
-      [&](SoloTeam team) { return decode_quad(team, reader, image, quad, view, book, find); });
+  return with_best_instructions([&](SoloTeam team) {
+    return decode_quad(team, reader, image, quad, view, book, checks_sides, find);
+  });
 }
 
 }  // namespace tagd::cpu

@@ -9,36 +9,12 @@
 #include <emmintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#include <array>
 #endif
 
 // The CPU back end's loops are plain ones that the compiler vectorises. Here is what it cannot do
 // by itself: choose the instruction set at run time, and pack comparisons into bits.
 namespace tagd::cpu {
-
-struct NarrowTeam : SoloTeam {
-  using Floats = float __attribute__((vector_size(16)));
-};
-
-#if defined(__x86_64__)
-struct WideTeam : SoloTeam {
-  using Floats = float __attribute__((vector_size(32)));
-};
-
-/// Without fused multiply-adds, so that the results stay the same.
-template <typename Body>
-[[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] auto run_with_avx2(Body body) {
-  return body(WideTeam());
-}
-#endif
-
-/// Calls body(team), compiled with all that it calls for the best instructions that this CPU has.
-template <typename Body>
-auto with_best_instructions(Body body) {
-#if defined(__x86_64__) && defined(__OPTIMIZE__)
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return run_with_avx2(body);
-#endif
-  return body(NarrowTeam());
-}
 
 using Bytes16 = std::uint8_t __attribute__((vector_size(16)));
 
@@ -67,6 +43,40 @@ inline std::uint64_t greater_bits(const std::uint8_t* a, const std::uint8_t* b) 
     bits |= lane_bits(reinterpret_cast<Bytes16>(left <= right)) << at;
   }
   return ~bits;
+}
+
+struct SimdTeam : SoloTeam {
+  /// Bit i tells whether levels[i] < limit, for 64 bytes.
+  static std::uint64_t bits_below(const std::uint8_t* levels, int limit) {
+    std::array<std::uint8_t, 64> limits;
+    limits.fill(static_cast<std::uint8_t>(limit));
+    return greater_bits(limits.data(), levels);
+  }
+};
+
+struct NarrowTeam : SimdTeam {
+  using Floats = float __attribute__((vector_size(16)));
+};
+
+#if defined(__x86_64__)
+struct WideTeam : SimdTeam {
+  using Floats = float __attribute__((vector_size(32)));
+};
+
+/// Without fused multiply-adds, so that the results stay the same.
+template <typename Body>
+[[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] auto run_with_avx2(Body body) {
+  return body(WideTeam());
+}
+#endif
+
+/// Calls body(team), compiled with all that it calls for the best instructions that this CPU has.
+template <typename Body>
+auto with_best_instructions(Body body) {
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return run_with_avx2(body);
+#endif
+  return body(NarrowTeam());
 }
 
 }  // namespace tagd::cpu

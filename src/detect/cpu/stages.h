@@ -26,6 +26,7 @@ void label_seams(Workspace& work);
 void find_boundaries(const Workspace& work, Strip& strip);
 
 void select_clusters(Workspace& work, Polarities wanted);
+void list_suspects(const GrayView& image, Workspace& work);
 
 using OutlinePoints = std::array<IndexPoint, kMaxOutlinePoints>;
 
@@ -36,9 +37,9 @@ std::span<const IndexPoint> order_points(const Workspace& work, const Candidate&
 bool fit_quad(std::span<const IndexPoint> points, const Outline& outline, View view, Quad& quad);
 
 bool decode(const GrayView& image, const Quad& quad, View view, const CodebookView& book,
-            TagFind& find);
+            bool checks_sides, TagFind& find);
 
 void fit_pattern(const GrayView& image, const FrameLens& lens, const CodebookView& book,
-                 const TagFind& find, PatternFit& fit);
+                 const TagFind& find, const CellRows& hidden_rows, PatternFit& fit);
 
 }  // namespace tagd::cpu

@@ -13,6 +13,7 @@
 #include "detect/core/threshold.h"
 #include "detect/core/view.h"
 #include "detect/cpu/cluster_table.h"
+#include "detect/second_look/suspect.h"
 
 namespace tagd::cpu {
 
@@ -86,7 +87,18 @@ struct alignas(64) Strip {
   std::uint32_t runs = 0;
   std::vector<std::uint8_t> blob_sizes_px;  ///< By root run, up to kMinBlobPx.
   std::vector<CrackSpan> spans;
+  int span_count = 0;
   ClusterTable parts;  ///< The parts of clusters in this strip; each heads a list of spans.
+  // Clusters and candidates are listed by the strip that has their first part.
+  std::size_t end_cluster = 0;
+  std::size_t first_candidate = 0;
+  std::size_t end_candidate = 0;
+
+  /// A list leaps about in the spans, and would wait for memory at each link.
+  void prefetch_spans() const {
+    constexpr int kSpansPerLine = 64 / sizeof(CrackSpan);
+    for (int i = 0; i < span_count; i += kSpansPerLine) __builtin_prefetch(&spans[i], 0, 2);
+  }
 };
 
 /// A link in a cluster's list of parts.
@@ -116,6 +128,7 @@ struct Workspace {
   ClusterTable clusters;                  ///< Each heads a list in part_links.
   std::vector<PartLink> part_links;
   std::vector<Candidate> candidates;
+  std::vector<second_look::Suspect> suspects;
 
   /// The strip that holds row y, which is in `strip` or is the row below it.
   [[nodiscard]] static const Strip& holder(const Strip& strip, int y) {

@@ -29,13 +29,32 @@ int default_max_hamming(Family family) {
   return hamming;
 }
 
+Erasures affordable_erasures(Family family, int max_hamming) {
+  constexpr double kMaxChance = 2.5e-5;
+  const FamilyTable& table = family_table(family);
+  const int bits = static_cast<int>(table.bit_cells.size());
+  const double words =
+      std::min(kMaxChance, chance_of_match(family, max_hamming)) / chance_of_match(family, 0);
+  if (words < 1) return {-1, -1};
+  // Each of the two readings gets half of the words around a code. No two codes fit either.
+  Erasures most{0, -1};
+  while (std::ldexp(1, most.many + 1) <= words / 2 && most.many + 1 < table.min_distance_bits)
+    ++most.many;
+  while (std::ldexp(bits - most.few, most.few + 1) <= words / 2 &&
+         most.few + 3 < table.min_distance_bits)
+    ++most.few;
+  return most;
+}
+
 Codebook::Codebook(Family family, std::optional<int> max_hamming, int index_in_plan, TagLook look) {
   const FamilyTable& table = family_table(family);
   codes_.assign(table.codes.begin(), table.codes.end());
+  shape_.code_count = static_cast<int>(codes_.size());
   shape_.family = family;
   shape_.index = index_in_plan;
   shape_.reversed = table.reversed_border != look.is_inverted;
   shape_.border_cells = table.border_cells;
+  shape_.border_thickness_cells = table.border_thickness_cells;
   shape_.total_cells = table.total_cells;
   shape_.bits = static_cast<int>(table.bit_cells.size());
   shape_.max_hamming = max_hamming.value_or(default_max_hamming(family));
@@ -46,6 +65,7 @@ Codebook::Codebook(Family family, std::optional<int> max_hamming, int index_in_p
                      std::string(table.name) + " allows 0 to " + std::to_string(most));
   }
 
+  shape_.erasures = affordable_erasures(family, shape_.max_hamming);
   map_cells(table);
   disguise(table, look);
   fill_buckets();

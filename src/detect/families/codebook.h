@@ -18,6 +18,10 @@ double chance_of_match(Family family, int hamming);
 /// passes for a tag.
 int default_max_hamming(Family family);
 
+/// The most that the second look may leave out, while a random word passes for a tag no more often
+/// than with `max_hamming` corrected bits, and at most once in 40,000 times.
+Erasures affordable_erasures(Family family, int max_hamming);
+
 /// How the tags of a family appear in a frame.
 struct TagLook {
   bool is_inverted = false;

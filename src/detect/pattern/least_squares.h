@@ -108,9 +108,11 @@ class LeastSquares {
   [[nodiscard]] TAGD_HOST_DEVICE float total(int high, int low) const {
     const auto& strands = strands_[high % kBlockSide * kBlockSide + low % kBlockSide]
                                   [triangle(high / kBlockSide) + low / kBlockSide];
-    float sum = 0;
-    for (const float strand : strands) sum += strand;
-    return sum;
+    std::array<float, 4> sums{};
+    for (int i = 0; i < 4; ++i)
+      sums[i] = (strands[i] + strands[i + 8]) + (strands[i + 4] + strands[i + 12]);
+    static_assert(kStrands == 16);
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
   }
 
   [[nodiscard]] TAGD_HOST_DEVICE const Matrix& swept() const { return matrices_[kUnknowns % 2]; }

@@ -33,22 +33,24 @@ struct Neighbourhood {
 /// The colours of one tag's cells. What lies around the tag, or in a family's gaps, is unknown.
 class TagPattern {
  public:
+  /// Hidden cells are unknown too.
   template <typename Team>
-  TAGD_HOST_DEVICE void set(const Team& team, const CodebookView& book, int id) {
+  TAGD_HOST_DEVICE void set(const Team& team, const CodebookView& book, int id,
+                            const CellRows& hidden_rows) {
     team.for_each(kPaddedSide, [&](int padded_y) {
       const int y = padded_y - kPadding;
       const bool on_tag = y >= 0 && y < book.total_cells;
-      const std::uint32_t white = on_tag ? book.white_border_rows[y] : 0;
-      const std::uint32_t known = on_tag ? book.known_rows[y] : 0;
+      const std::uint32_t known = on_tag ? book.known_rows[y] & ~hidden_rows[y] : 0;
+      const std::uint32_t white = on_tag ? book.white_border_rows[y] & known : 0;
       rows_[padded_y] = white << kPadding | ~(known << kPadding) << 16;
       if (y != 0) return;
       side_ = book.total_cells;
       edge_length_ = 0;
     });
     team.for_each(book.bits, [&](int bit) {
-      const int cell = book.cell_of_bit[bit];
+      const Cell at = book.cell(book.cell_of_bit[bit]);
       const auto is_white = static_cast<std::uint32_t>(book.codes[id] >> bit & 1);
-      team.add_to(rows_[kPadding + cell / side_], is_white << (kPadding + cell % side_));
+      team.add_to(rows_[kPadding + at.y], (is_white << at.x & ~hidden_rows[at.y]) << kPadding);
     });
     team.for_each(kVerticesAcross * kVerticesAcross, [&](int vertex) {
       const int x = vertex % kVerticesAcross;
@@ -70,7 +72,7 @@ class TagPattern {
 
   /// Vertices run from 0 to side_cells().
   [[nodiscard]] TAGD_HOST_DEVICE Neighbourhood around(int x, int y) const {
-    return neighbourhoods_[y * kVerticesAcross + x];
+    return {neighbourhoods_[y * kVerticesAcross + x].bits};
   }
 
   /// The length of all edges between a black and a white cell, in cells.

@@ -7,8 +7,8 @@
 #include "detect/core/geometry.h"
 #include "detect/core/gray.h"
 #include "detect/core/host_device.h"
-#include "detect/core/tag_pattern.h"
-#include "detect/core/tag_plane.h"
+#include "detect/pattern/tag_pattern.h"
+#include "detect/pattern/tag_plane.h"
 
 namespace tagd {
 
@@ -46,18 +46,23 @@ struct PatternSamples {
         (take_all ? squared(2 * half_side - 1) : band_cells) * cross(axes.x, axes.y);
     const Lattice lattice(image, marks, expected_px, most);
 
-    const int count = team.select(lattice.count, most, chosen_.data(), [&](int candidate) {
-      // Without a branch, since none here could be predicted.
-      const Vec2 at = plane.locate_roughly(lattice.pixel(candidate));
-      const bool is_on_tag = greater(std::abs(at.x), std::abs(at.y)) < half_side - 0.5F;
-      const int column = vertex(clamped(at.x, -half_side, half_side), half_side);
-      const int row = vertex(clamped(at.y, -half_side, half_side), half_side);
-      const Neighbourhood around = pattern.around(column, row);
-      const Vec2 offset =
-          at + Vec2{half_side - static_cast<float>(column), half_side - static_cast<float>(row)};
-      return all_of(is_on_tag, around.knows_inner_four(),
-                    take_all || is_near_edge(around, offset, band));
-    });
+    const auto select = [&](auto locate) {
+      return team.select(lattice.count, most, chosen_.data(), [=, &pattern](int candidate) {
+        // Without a branch, so that it vectorises.
+        const Vec2 at = locate(lattice.pixel(candidate));
+        const bool is_on_tag = greater(std::abs(at.x), std::abs(at.y)) < half_side - 0.5F;
+        const int column = vertex(clamped(at.x, -half_side, half_side), half_side);
+        const int row = vertex(clamped(at.y, -half_side, half_side), half_side);
+        const Neighbourhood around = pattern.around(column, row);
+        const Vec2 offset =
+            at + Vec2{half_side - static_cast<float>(column), half_side - static_cast<float>(row)};
+        return all_of(is_on_tag, around.knows_inner_four(),
+                      !all_of(!take_all, !is_near_edge(around, offset, band)));
+      });
+    };
+    const int count = plane.is_bent()
+                          ? select([&](Vec2 pixel) { return plane.locate_roughly(pixel); })
+                          : select([&](Vec2 pixel) { return plane.locate_unbent(pixel); });
     team.for_each(count, [&](int i) {
       const Vec2 pixel = lattice.pixel(chosen_[i]);
       Vec2 at{};
@@ -82,6 +87,7 @@ struct PatternSamples {
     int left;
     int top;
     int width;
+    float per_width;
     int step_q8;
     int count;
 
@@ -100,6 +106,7 @@ struct PatternSamples {
       left = inside(low.x + 1, image.width);
       top = inside(low.y + 1, image.height);
       width = greater(inside(high.x, image.width) + 1 - left, 1);
+      per_width = 1 / static_cast<float>(width);
       const int pixels = width * greater(inside(high.y, image.height) + 1 - top, 1);
       // Few of a huge tag's pixels are near an edge, so it makes do with fewer samples.
       const float finest = static_cast<float>(pixels) / kMaxCandidates;
@@ -110,12 +117,14 @@ struct PatternSamples {
     }
 
     [[nodiscard]] TAGD_HOST_DEVICE Vec2 pixel(int candidate) const {
-      const auto first = static_cast<std::uint32_t>(std::int64_t{candidate} * step_q8 >> 8);
-      const auto end = static_cast<std::uint32_t>(std::int64_t{candidate + 1} * step_q8 >> 8);
+      // In 32 bits and without an integer division, which do not vectorise.
+      const auto start = [this](int i) { return i * (step_q8 >> 8) + (i * (step_q8 & 255) >> 8); };
+      const int first = start(candidate);
       const std::uint32_t scrambled = squared<std::uint32_t>(candidate) * 0x9e3779b1U >> 22;
-      const std::uint32_t index = first + (scrambled * (end - first) >> 10);
-      return {static_cast<float>(left + static_cast<int>(index % width)),
-              static_cast<float>(top + static_cast<int>(index / width))};
+      const int index = first + static_cast<int>(scrambled * (start(candidate + 1) - first) >> 10);
+      const int guess = static_cast<int>(static_cast<float>(index) * per_width - 0.5F);
+      const int row = guess + static_cast<int>(index - guess * width >= width);
+      return to_vec2(left + index - row * width, top + row);
     }
   };
 

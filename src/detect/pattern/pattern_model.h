@@ -5,7 +5,7 @@
 #include "detect/core/fast_math.h"
 #include "detect/core/geometry.h"
 #include "detect/core/host_device.h"
-#include "detect/core/tag_pattern.h"
+#include "detect/pattern/tag_pattern.h"
 
 namespace tagd {
 
@@ -45,6 +45,27 @@ TAGD_HOST_DEVICE Vec2 warp(const PatternTerms& terms, Vec2 unit) {
   return {terms[0] + (terms[1] + tilt) * unit.x + terms[2] * unit.y,
           terms[3] + terms[4] * unit.x + (terms[5] + tilt) * unit.y};
 }
+
+/// A step from 0 to 1 under a Gaussian blur, some deviations past it: its value within 0.002, and
+/// roughly its first two derivatives.
+struct BlurredStep {
+  static constexpr float kReach = 3.5F;
+
+  float passed;
+  float slope;
+  float bend;
+
+  TAGD_HOST_DEVICE explicit BlurredStep(float deviations) {
+    const float t = clamped(deviations * (1 / kReach), -1.0F, 1.0F);
+    const float t2 = t * t;
+    passed =
+        0.5F + t * (1.39372F +
+                    t2 * (-2.77254F +
+                          t2 * (4.54030F + t2 * (-4.81751F + t2 * (2.88567F + t2 * -0.72964F)))));
+    slope = 0.3989F * squared(squared(1 - t2) * (1 - t2));
+    bend = -kReach * t * slope;
+  }
+};
 
 /// A cell's size in pixels, which perspective changes over the tag.
 struct CellSize {
@@ -120,11 +141,8 @@ class PatternModel {
   }
 
  private:
-  /// Along one axis: how much of a Gaussian has passed each of a neighbourhood's three grid lines,
-  /// within 0.002, and roughly its first two derivatives in deviations.
+  /// Along one axis: the BlurredStep at each of a neighbourhood's three grid lines.
   struct Shares {
-    static constexpr float kReach = 3.5F;  ///< In deviations.
-
     std::array<float, 3> passed;
     std::array<float, 3> slope;
     std::array<float, 3> bend;
@@ -132,17 +150,10 @@ class PatternModel {
     TAGD_HOST_DEVICE Shares(float offset_cells, float deviations_per_cell) {
       TAGD_UNROLL
       for (int line = 0; line < 3; ++line) {
-        const float t = clamped(
-            (offset_cells + static_cast<float>(1 - line)) * deviations_per_cell * (1 / kReach),
-            -1.0F, 1.0F);
-        const float t2 = t * t;
-        passed[line] =
-            0.5F +
-            t * (1.39372F +
-                 t2 * (-2.77254F +
-                       t2 * (4.54030F + t2 * (-4.81751F + t2 * (2.88567F + t2 * -0.72964F)))));
-        slope[line] = 0.3989F * squared(squared(1 - t2) * (1 - t2));
-        bend[line] = -kReach * t * slope[line];
+        const BlurredStep step((offset_cells + static_cast<float>(1 - line)) * deviations_per_cell);
+        passed[line] = step.passed;
+        slope[line] = step.slope;
+        bend[line] = step.bend;
       }
     }
   };

@@ -6,71 +6,80 @@
 #include <cstdint>
 
 #include "detect/core/codebook.h"
-#include "detect/core/decode.h"
-#include "detect/core/grid_check.h"
-#include "detect/core/least_squares.h"
-#include "detect/core/pattern_model.h"
-#include "detect/core/pattern_samples.h"
-#include "detect/core/shade_map.h"
-#include "detect/core/tag_pattern.h"
-#include "detect/core/tag_plane.h"
+#include "detect/pattern/fit_result.h"
+#include "detect/pattern/grid_check.h"
+#include "detect/pattern/least_squares.h"
+#include "detect/pattern/misprint_check.h"
+#include "detect/pattern/pattern_model.h"
+#include "detect/pattern/pattern_samples.h"
+#include "detect/pattern/shade_map.h"
+#include "detect/pattern/tag_pattern.h"
+#include "detect/pattern/tag_plane.h"
 
 namespace tagd {
-
-/// How well a tag's pattern explains its pixels, and the corners at which it does so best.
-struct PatternFit {
-  enum Outcome : std::uint8_t {
-    kSettled,  ///< Only then is the rest set.
-    kFailed,
-    kSuperseded,  ///< Not tried, since another view found the tag better.
-  };
-
-  Outcome outcome;
-  float outlier_share;  ///< Of the samples: those far from the model.
-  float grid_shift_px;  ///< See GridCheck.
-  Corners corners;
-  /// As Detection::corner_covariance, in the order of `corners`.
-  std::array<float, 64> covariance;
-};
-
-TAGD_HOST_DEVICE float corner_sigma_px(const PatternFit& fit) {
-  float trace = 0;
-  for (int i = 0; i < 64; i += 9) trace += fit.covariance[i];
-  return std::sqrt(trace / 8);
-}
 
 /// Fits PatternModel to a decoded tag by damped Gauss-Newton steps under a robust loss: first on a
 /// few pixels in a wide band around the edges, then on all within reach of the blur that it found.
 /// One team shares one of these; in a kernel it lies in shared memory.
 class PatternFitter {
  public:
-  /// Any member of the team may write any part of `fit`.
+  /// Starts from `corners`. Any member of the team may write any part of `fit`.
   template <typename Team>
   TAGD_HOST_DEVICE void fit(const Team& team, const GrayView& image, const FrameLens& lens,
-                            const CodebookView& book, const TagFind& find, PatternFit& fit) {
+                            const CodebookView& book, int id, const Corners& corners,
+                            const CellRows& hidden_rows, PatternFit& fit) {
+    const bool has_rays = corners_.find(team, lens, corners);
     team.for_each(1, [&](int) { fit.outcome = PatternFit::kFailed; });
-    team.for_each(4, [&](int i) {
-      FrameLens::Vector ray{};
-      has_ray_[i] = lens.unproject({find.corners[i].x, find.corners[i].y}, ray);
-      rays_[i] = {ray.x, ray.y};
-    });
-    if (!all_of(has_ray_[0], has_ray_[1], has_ray_[2], has_ray_[3])) return;
+    if (!has_rays) return;
     team.for_each(kPatternTerms, [&](int term) { bounds_[term] = bounds(term); });
-    pattern_.set(team, book, find.id);
+    pattern_.set(team, book, id, hidden_rows);
     const float half_border = 0.5F * static_cast<float>(book.border_cells);
     Progress progress{};
+    int rough_rounds = 1;  // As many fine ones follow.
     TAGD_NO_UNROLL
     for (int round = 0;; ++round) {
-      const TagPlane plane(lens, rays_, book.border_cells);
+      const TagPlane plane(lens, corners_.rays, book.border_cells);
       marks_.set(team, plane, half_border, 0.5F * static_cast<float>(book.total_cells) - 0.5F);
-      if (round == 2) return report(team, progress, fit);
-      if (!fit_round(team, image, plane, book, round == 0, progress)) return;
-      team.for_each(4, [&](int i) { rays_[i] = plane.ray_of(moved_corner(i, half_border)); });
+      if (round == 2 * rough_rounds) return report(team, progress, fit);
+      // Corners from straight sides are off by about as much as a lens bows those sides.
+      const float doubt_px =
+          round == 0 && lens.distorts() && marks_.bow_px() > kMaxPlainBowPx ? marks_.bow_px() : 0;
+      if (doubt_px > 0) rough_rounds = 2;
+      if (!fit_round(team, image, plane, book, round < rough_rounds, doubt_px, progress)) return;
+      team.for_each(4,
+                    [&](int i) { corners_.rays[i] = plane.ray_of(moved_corner(i, half_border)); });
     }
+  }
+
+  /// White less black, as far as the sensor shows it.
+  [[nodiscard]] TAGD_HOST_DEVICE float contrast() const {
+    const float white = near_exp2(terms_[kWhiteLog2]);
+    return greater(lesser(white, 255.0F) - white * terms_[kBlackShare], 1.0F);
+  }
+
+  /// After a fit that settled: the blur's deviation, along the axis where it is larger.
+  [[nodiscard]] TAGD_HOST_DEVICE float blur_cells() const {
+    const Vec2 cell_px = marks_.axes(Landmarks::kMiddle).cell_px();
+    return greater(blur_px().x / cell_px.x, blur_px().y / cell_px.y);
+  }
+
+  /// After a fit that settled; see MisprintCheck::measure.
+  template <typename Team>
+  TAGD_HOST_DEVICE float misprint(const Team& team, const GrayView& image, const FrameLens& lens,
+                                  const CodebookView& book, int id, const CellRows& hidden_rows,
+                                  int bits) {
+    pattern_.set(team, book, id, hidden_rows);
+    const CellSize cell_px = measure_cells(team);
+    team.for_each(kWarpTerms, [&](int term) { terms_[term] = 0; });
+    return misprint_check_.measure(team, image, book,
+                                   TagPlane(lens, corners_.rays, book.border_cells), pattern_,
+                                   PatternModel(terms_, cell_px, book.border_cells), bits);
   }
 
  private:
   using Solver = LeastSquares<kPatternTerms>;
+
+  static constexpr float kMaxPlainBowPx = 2;
 
   /// The same in each member of the team.
   struct Progress {
@@ -110,12 +119,6 @@ class PatternFitter {
     return {near_exp2(terms_[kBlurXLog2]), near_exp2(terms_[kBlurYLog2])};
   }
 
-  /// White less black, as far as the sensor shows it.
-  [[nodiscard]] TAGD_HOST_DEVICE float contrast() const {
-    const float white = near_exp2(terms_[kWhiteLog2]);
-    return greater(lesser(white, 255.0F) - white * terms_[kBlackShare], 1.0F);
-  }
-
   /// The point of the plane that the warp takes to corner i.
   [[nodiscard]] TAGD_HOST_DEVICE Vec2 moved_corner(int i, float half_border) const {
     const Vec2 unit = unit_corner(i);
@@ -124,9 +127,12 @@ class PatternFitter {
 
   template <typename Team>
   TAGD_HOST_DEVICE bool fit_round(const Team& team, const GrayView& image, const TagPlane& plane,
-                                  const CodebookView& book, bool rough, Progress& progress) {
+                                  const CodebookView& book, bool rough, float doubt_px,
+                                  Progress& progress) {
     const CellSize cell_px = measure_cells(team);
-    const auto wide = [](float size_px) { return 2.5F + lesser(0.1F * size_px, 3.0F); };
+    const auto wide = [=](float size_px) {
+      return 2.5F + lesser(0.1F * size_px, 3.0F) + 2 * doubt_px;
+    };
     const Vec2 band_px = rough ? Vec2{wide(cell_px.middle.x), wide(cell_px.middle.y)}
                                : Vec2{0.5F, 0.5F} + blur_px() * 1.5F;
     // More pixels help only where noise, and not the model, limits the corners.
@@ -138,7 +144,7 @@ class PatternFitter {
         samples_.choose(team, image, pattern_, plane, marks_, cell_px.middle, band_px, most);
     if (progress.samples < 2 * kPatternTerms) return false;
     if (rough) {
-      guess(team, progress.samples);
+      guess(team, progress.samples, doubt_px > 0 ? lesser(near_log2(0.5F * doubt_px), 5.0F) : 0);
       progress.deviation = 0.2F * contrast();
       shade_.clear(team);
     }
@@ -174,9 +180,9 @@ class PatternFitter {
     return size;
   }
 
-  /// Round blur of a pixel, and levels from the samples' mean and spread.
+  /// Round blur, and levels from the samples' mean and spread.
   template <typename Team>
-  TAGD_HOST_DEVICE void guess(const Team& team, int count) {
+  TAGD_HOST_DEVICE void guess(const Team& team, int count, float blur_log2) {
     int sum = 0;
     int squares = 0;
     team.for_each(count, [&](int i) {
@@ -191,6 +197,7 @@ class PatternFitter {
     team.for_each(1, [&](int) {
       const TagPlane::Axes axes = marks_.axes(Landmarks::kMiddle);
       terms_ = {};
+      terms_[kBlurXLog2] = terms_[kBlurYLog2] = blur_log2;
       terms_[kBlurCorrelation] =
           clamped(-dot(axes.x, axes.y) / (length(axes.x) * length(axes.y)), -0.9F, 0.9F);
       terms_[kWhiteLog2] = near_log2(mean + spread);
@@ -286,6 +293,17 @@ class PatternFitter {
   }
 
   template <typename Team>
+  [[nodiscard]] TAGD_HOST_DEVICE bool has_no_grey(const Team& team, int count) const {
+    const float white = lesser(near_exp2(terms_[kWhiteLog2]), 255.0F);
+    int greys = 0;
+    team.for_each(count, [&](int i) {
+      const float darkness = (white - static_cast<float>(samples_.level[i])) / contrast();
+      greys += static_cast<int>(darkness > 0.15F && darkness < 0.85F);
+    });
+    return 50 * team.sum(greys) < count;
+  }
+
+  template <typename Team>
   TAGD_HOST_DEVICE void report(const Team& team, const Progress& progress, PatternFit& fit) {
     // The robust weights shrink the residuals of plain noise by this much; rounding is noise too.
     const float variance = greater(1.1F * squared(progress.deviation), 1.0F / 12);
@@ -295,6 +313,8 @@ class PatternFitter {
     const float shape_variance = squared(0.009F * greater(blur.x, blur.y));
     const Vec2 cell_px = marks_.axes(Landmarks::kMiddle).cell_px();
     const Vec2 swell{0.05F * squared(blur.x / cell_px.x), 0.05F * squared(blur.y / cell_px.y)};
+    const bool is_stark =
+        greater(terms_[kBlurXLog2], terms_[kBlurYLog2]) < -1 && has_no_grey(team, progress.samples);
     const float grid_shift_px = grid_check_.largest_shift_px(team, progress.deviation);
     team.for_each(64, [&](int entry) {
       const int coordinate = entry / kWarpTerms;
@@ -318,6 +338,7 @@ class PatternFitter {
       if (entry < 4) fit.corners[entry] = marks_.pixel(entry);
       if (entry > 0) return;
       fit.outcome = PatternFit::kSettled;
+      fit.is_stark = is_stark;
       fit.outlier_share =
           static_cast<float>(progress.outliers) / static_cast<float>(progress.samples);
       fit.grid_shift_px = grid_shift_px;
@@ -328,11 +349,11 @@ class PatternFitter {
   PatternSamples samples_;
   ShadeMap shade_;
   GridCheck grid_check_;
+  MisprintCheck misprint_check_;
   Solver solver_;
   PatternTerms terms_;
   std::array<Bounds, kPatternTerms> bounds_;  ///< A table, so that threads do not part ways.
-  Corners rays_;
-  std::array<bool, 4> has_ray_;
+  CornerRays corners_;
   Landmarks marks_;
   std::array<TagPlane::Axes, 4> corner_axes_;  ///< As the last round began.
   std::array<Vec2, 4> corner_cells_px_;

@@ -5,7 +5,7 @@
 
 #include "detect/core/codebook.h"
 #include "detect/core/host_device.h"
-#include "detect/core/pattern_samples.h"
+#include "detect/pattern/pattern_samples.h"
 
 namespace tagd {
 
