@@ -23,11 +23,17 @@ struct FindIndex {
   int* heads;  ///< By bucket.
   int* nexts;  ///< By find.
   int bucket_bits;
+  unsigned unused_sizes = 0;  ///< A bit for each. Only the host spares itself those probes.
+
+  TAGD_HOST_DEVICE static int size_for(const Box& box) {
+    int size = 0;
+    while (size < kSizes - 1 && side_px(size) < box.longer_side()) ++size;
+    return size;
+  }
 
   [[nodiscard]] TAGD_HOST_DEVICE int& head_for(const TagFind& find) const {
     const Box box = bounds(find.corners);
-    int size = 0;
-    while (size < kSizes - 1 && side_px(size) < box.longer_side()) ++size;
+    const int size = size_for(box);
     return heads[bucket(size, box.middle(), {0, 0})];
   }
 
@@ -40,8 +46,12 @@ struct FindIndex {
     // First all the heads, so that a kernel waits for memory once.
     std::uint32_t filled = 0;
     TAGD_UNROLL
-    for (int probe = 0; probe < 4 * kSizes; ++probe)
+    for (int probe = 0; probe < 4 * kSizes; ++probe) {
+#ifndef __CUDA_ARCH__
+      if ((unused_sizes >> probe / 4 & 1) != 0) continue;
+#endif
       filled |= static_cast<std::uint32_t>(head(probe) != kNoLink) << probe;
+    }
     for (; filled != 0; filled &= filled - 1) {
       for (int link = head(lowest_bit(filled)); link != kNoLink; link = nexts[link - 1]) {
         if (contains(finds[link - 1].corners, point) && accept(finds[link - 1])) return true;
