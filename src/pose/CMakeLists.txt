@@ -9,7 +9,8 @@ tagd_public_library(pose
   trail.cc
   ../formats/calibration/calibration_reader.cc ../formats/calibration/calibration_writer.cc
   ../formats/layout/layout_reader.cc ../formats/layout/layout_writer.cc
-  ../formats/layout/frc_fields.cc ../formats/layout/tag_sizes.cc $<TARGET_OBJECTS:tagd_document>)
+  ../formats/layout/frc_fields.cc ../formats/layout/ros_bundles.cc
+  ../formats/layout/tag_sizes.cc $<TARGET_OBJECTS:tagd_document>)
 # Once installed, the families are part of the detector, and the header-only libraries are done with.
 target_link_libraries(tagd_pose
   PUBLIC $<BUILD_INTERFACE:tagd::families> $<INSTALL_INTERFACE:tagd::detector>

@@ -154,30 +154,87 @@ Minimum minimum_at(const JointPoint& point) {
           point.cost + kMaxTagCost * static_cast<double>(dropped_count(point))};
 }
 
-}  // namespace
-
-std::optional<LayoutPose> find_consensus(const JointProblem& problem) {
+/// None, one or two, with the likelier first.
+std::vector<JointPoint> find_minima(const JointProblem& problem) {
   std::vector<JointPoint> points;
   for (const Rigid& start : best_seed(problem)) {
     if (auto point = settle(problem, start)) points.push_back(std::move(*point));
   }
-  if (points.empty()) return std::nullopt;
-  const bool is_first_best = minimum_at(points.front()).cost <= minimum_at(points.back()).cost;
-  const JointPoint& best = is_first_best ? points.front() : points.back();
-  const JointPoint& rival = is_first_best ? points.back() : points.front();
+  if (!points.empty() && minimum_at(points.back()).cost < minimum_at(points.front()).cost)
+    std::swap(points.front(), points.back());
+  return points;
+}
 
-  LayoutPose result = {weigh_rivals(minimum_at(best), body_covariance(best), minimum_at(rival)),
-                       {}};
+double error_px_at(const JointPoint& point) {
   double sum_of_squares = 0;
-  for (const Tag& tag : best.tags) {
+  for (const Tag& tag : point.tags) sum_of_squares += tag.dropped ? 0 : squared(tag.residual_px);
+  return std::sqrt(sum_of_squares /
+                   static_cast<double>(std::ssize(point.tags) - dropped_count(point)));
+}
+
+/// Adds to an estimate how well the tags agree with it.
+LayoutPose with_residuals(const PoseEstimate& estimate, const JointPoint& point) {
+  LayoutPose result = {estimate, {}};
+  for (const Tag& tag : point.tags) {
     result.tags.push_back({tag.sighting->family, tag.sighting->id, tag.dropped, tag.residual_m,
                            tag.residual_px, tag.sighting->minima[0].pose.translation.norm()});
-    if (!tag.dropped) sum_of_squares += squared(tag.residual_px);
   }
-  const std::ptrdiff_t used = std::ssize(best.tags) - dropped_count(best);
-  result.error_px = std::sqrt(sum_of_squares / static_cast<double>(used));
-  result.ambiguous |= dropped_count(best) >= used;
+  result.error_px = error_px_at(point);
+  result.ambiguous |= 2 * dropped_count(point) >= std::ssize(point.tags);
   return result;
+}
+
+CameraView with_exact_lens(CameraView view) {
+  for (Sighting& seen : view.sightings) seen.by_lens_error.setZero();
+  return view;
+}
+
+/// The nearest minimum for the same tags in another view, or else the point itself.
+JointPoint refitted(const JointPoint& point, const CameraView& view) {
+  const JointProblem problem = {.views = {{&view, {}}}};
+  JointPoint start = starting_point(problem, point.layout_from_body);
+  for (std::size_t i = 0; i < start.tags.size(); ++i) start.tags[i].dropped = point.tags[i].dropped;
+  return minimize(problem, std::move(start)).value_or(point);
+}
+
+/// How the inverse of a pose steps as the pose does.
+Mat6 inverse_by_step(const Rigid& pose) {
+  const Mat3 back = -pose.rotation.transpose();
+  Mat6 slope;
+  slope << back, back * cross_matrix(pose.translation), Mat3::Zero(), back;
+  return slope;
+}
+
+}  // namespace
+
+std::optional<LayoutPose> find_consensus(const JointProblem& problem) {
+  const std::vector<JointPoint> points = find_minima(problem);
+  if (points.empty()) return std::nullopt;
+  const JointPoint& best = points.front();
+  return with_residuals(
+      weigh_rivals(minimum_at(best), body_covariance(best), minimum_at(points.back())), best);
+}
+
+std::optional<BundlePose> find_bundle(const CameraView& view) {
+  const std::vector<JointPoint> points = find_minima({.views = {{&view, {}}}});
+  if (points.empty()) return std::nullopt;
+  // A small target says too little of the lens for its place to follow what it says. So the lens's
+  // errors only judge the tags and widen the covariance, as for a single tag.
+  const CameraView calibrated = with_exact_lens(view);
+  const JointPoint first = refitted(points.front(), calibrated);
+  const JointPoint second = points.size() > 1 ? refitted(points.back(), calibrated) : first;
+
+  // The rivals are weighed after the turn: far apart as cameras, they are at one place as bundles.
+  const Minimum best = {first.layout_from_body.inverse(), minimum_at(points.front()).cost};
+  const Minimum rival = {second.layout_from_body.inverse(), minimum_at(points.back()).cost};
+  const Mat6 slope = inverse_by_step(points.front().layout_from_body);
+  const Vec6 by_lens = step_between(best.pose, points.front().layout_from_body.inverse());
+  const Mat6 covariance =
+      slope * body_covariance(points.front()) * slope.transpose() + by_lens * by_lens.transpose();
+  LayoutPose found = with_residuals(weigh_rivals(best, covariance, rival), first);
+  const TagPose pose = {static_cast<const PoseEstimate&>(found), to_pose(rival.pose),
+                        error_px_at(second), points.size() > 1 ? likelihood_ratio(best, rival) : 0};
+  return BundlePose{{}, pose, std::move(found.tags)};
 }
 
 }  // namespace tagd

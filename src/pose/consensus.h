@@ -10,4 +10,7 @@ namespace tagd {
 /// contradict the constraints.
 std::optional<LayoutPose> find_consensus(const JointProblem& problem);
 
+/// The same for one camera, but turned round: the layout in the camera. It has no name yet.
+std::optional<BundlePose> find_bundle(const CameraView& view);
+
 }  // namespace tagd

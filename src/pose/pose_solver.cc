@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "detect/families/family_table.h"
 #include "pose/checks.h"
 #include "pose/consensus.h"
 #include "pose/tag_fit.h"
@@ -14,6 +15,16 @@ void check_options(const PoseOptions& options) {
   check_lens(options.lens);
   check_tag_sizes(options.tag_sizes);
   check_layout(options.layout);
+  for (const Bundle& bundle : options.bundles) {
+    check_layout(bundle.layout);
+    for (const LayoutTag& tag : bundle.layout.tags) {
+      if (!tag.family || has_id(*tag.family, tag.id)) continue;
+      throw InputError("the bundle " + bundle.name + " has the id " + std::to_string(tag.id) +
+                       ", which " + std::string(family_name(*tag.family)) + " lacks");
+    }
+  }
+  check_range("bundle_sigma_m", options.uncertainty.bundle_sigma_m, 0, 1);
+  check_range("bundle_sigma_deg", options.uncertainty.bundle_sigma_deg, 0, 20);
   check_range("lens_sigma_percent", options.uncertainty.lens_sigma_percent, 0, 20);
   check_range("lens_sigma_px", options.uncertainty.lens_sigma_px, 0, 20);
   check_range("layout_sigma_m", options.uncertainty.layout_sigma_m, 0, 1);
@@ -29,22 +40,55 @@ const LayoutTag* find_tag(const std::vector<LayoutTag>& tags, Family family, int
   return nullptr;
 }
 
-std::optional<Sighting> sighting_of(const Detection& tag, const TagFit& fit,
-                                    const LayoutTag& mapped, const Uncertainty& uncertainty) {
-  const Vec6 sigmas = step_sigmas(
-      mapped.sigma.value_or(PoseSigma{uncertainty.layout_sigma_m, uncertainty.layout_sigma_deg}));
+/// The sizes that the layout and the bundles give to a tag.
+std::vector<double> mapped_sizes_m(const PoseOptions& options, Family family, int id) {
+  std::vector<double> sizes_m;
+  const auto add_from = [&](const Layout& layout) {
+    const LayoutTag* mapped = find_tag(layout.tags, family, id);
+    if (mapped != nullptr && mapped->size_m) sizes_m.push_back(*mapped->size_m);
+  };
+  add_from(options.layout);
+  for (const Bundle& bundle : options.bundles) add_from(bundle.layout);
+  return sizes_m;
+}
+
+/// `subject` is such as "the layout".
+void check_sizes(const PoseSolver& solver, const PoseOptions& options, const Layout& layout,
+                 const std::string& subject) {
+  for (const LayoutTag& tag : layout.tags) {
+    bool has_size = false;
+    for (const Family family : all_families()) {
+      if (tag.family.value_or(family) != family) continue;
+      has_size = has_size || solver.tag_size_m(family, tag.id);
+      const std::vector<double> sizes_m = mapped_sizes_m(options, family, tag.id);
+      if (std::ranges::adjacent_find(sizes_m, std::not_equal_to()) == sizes_m.end()) continue;
+      throw InputError("tag " + std::to_string(tag.id) + " of " + subject +
+                       " has another size in a second bundle, or in the layout");
+    }
+    if (has_size) continue;
+    throw InputError(subject + " gives no size for tag " + std::to_string(tag.id) +
+                     ", so it needs a tag_size, or a size_m for that tag");
+  }
+}
+
+/// Adds the tag to the view, if it is in the layout.
+void add_sighting(CameraView& view, const Detection& tag, const TagFit& fit, const Layout& layout,
+                  const PoseSigma& usual_sigma) {
+  const LayoutTag* mapped = find_tag(layout.tags, tag.family, tag.id);
+  if (mapped == nullptr) return;
+  const Vec6 sigmas = step_sigmas(mapped->sigma.value_or(usual_sigma));
   const Eigen::Matrix<double, 8, 6> by_error = fit.by_step * sigmas.asDiagonal();
   const std::optional<Mat8> whiten =
       whitener(fit.noise + by_error.lazyProduct(by_error.transpose()));
-  if (!whiten) return std::nullopt;
-  return Sighting{.family = tag.family,
-                  .id = tag.id,
-                  .size_m = fit.size_m,
-                  .layout_from_tag = to_rigid(mapped.pose) * facing_from_printed(),
-                  .minima = fit.minima,
-                  .pixels = fit.pixels,
-                  .whitener = *whiten,
-                  .by_lens_error = fit.by_lens_error};
+  if (!whiten) return;
+  view.sightings.push_back({.family = tag.family,
+                            .id = tag.id,
+                            .size_m = fit.size_m,
+                            .layout_from_tag = to_rigid(mapped->pose) * facing_from_printed(),
+                            .minima = fit.minima,
+                            .pixels = fit.pixels,
+                            .whitener = *whiten,
+                            .by_lens_error = fit.by_lens_error});
 }
 
 PoseStatus why_no_sighting(const Layout& layout, std::span<const Detection> detections,
@@ -69,18 +113,13 @@ struct PoseSolver::State {
 
 PoseSolver::PoseSolver(PoseOptions options)
     : state_(std::make_unique<State>(State{std::move(options)})) {
-  check_options(state_->options);
-  std::vector<LayoutTag>& tags = state_->options.layout.tags;
-  std::ranges::sort(tags, {}, &LayoutTag::id);
-  for (const LayoutTag& tag : tags) {
-    const auto has_size = [&](Family family) {
-      return tag.family.value_or(family) == family && tag_size_m(family, tag.id);
-    };
-    if (std::ranges::none_of(all_families(), has_size)) {
-      throw InputError("the layout gives no size for tag " + std::to_string(tag.id) +
-                       ", so it needs a tag_size");
-    }
-  }
+  PoseOptions& own = state_->options;
+  check_options(own);
+  std::ranges::sort(own.layout.tags, {}, &LayoutTag::id);
+  for (Bundle& bundle : own.bundles) std::ranges::sort(bundle.layout.tags, {}, &LayoutTag::id);
+  for (const Bundle& bundle : own.bundles)
+    check_sizes(*this, own, bundle.layout, "the bundle " + bundle.name);
+  check_sizes(*this, own, own.layout, "the layout");
 }
 
 PoseSolver::PoseSolver(PoseSolver&&) noexcept = default;
@@ -94,9 +133,10 @@ std::optional<double> PoseSolver::tag_size_m(Family family, int id) const {
     }
     return std::optional<double>();
   };
-  const LayoutTag* mapped = find_tag(state_->options.layout.tags, family, id);
+  const std::vector<double> mapped_m = mapped_sizes_m(state_->options, family, id);
   for (const std::optional<double> size_m :
-       {given(family, id), given({}, id), mapped ? mapped->size_m : std::nullopt, given(family, {}),
+       {given(family, id), given({}, id),
+        mapped_m.empty() ? std::nullopt : std::optional(mapped_m[0]), given(family, {}),
         given({}, {})}) {
     if (size_m) return size_m;
   }
@@ -116,6 +156,8 @@ FramePoses PoseSolver::solve(std::span<const Detection> detections, int width, i
   poses.tags.reserve(detections.size());
   poses.tag_statuses.reserve(detections.size());
   CameraView view = {map, {}};
+  std::vector<CameraView> bundle_views(options.bundles.size(), view);
+  const Uncertainty& usual = options.uncertainty;
   for (const Detection& tag : detections) {
     const std::optional<double> size_m = tag_size_m(tag.family, tag.id);
     const std::variant<TagFit, PoseStatus> outcome =
@@ -124,11 +166,16 @@ FramePoses PoseSolver::solve(std::span<const Detection> detections, int width, i
     poses.tag_statuses.push_back(fit ? PoseStatus::kSolved : std::get<PoseStatus>(outcome));
     poses.tags.push_back(fit ? std::optional(fit->result) : std::nullopt);
 
-    const LayoutTag* mapped = find_tag(options.layout.tags, tag.family, tag.id);
-    if (!fit || !mapped || std::ranges::count(excluded_ids, tag.id) > 0) continue;
-    if (const auto seen = sighting_of(tag, *fit, *mapped, options.uncertainty)) {
-      view.sightings.push_back(*seen);
+    if (!fit || std::ranges::count(excluded_ids, tag.id) > 0) continue;
+    add_sighting(view, tag, *fit, options.layout, {usual.layout_sigma_m, usual.layout_sigma_deg});
+    for (std::size_t i = 0; i < bundle_views.size(); ++i) {
+      add_sighting(bundle_views[i], tag, *fit, options.bundles[i].layout,
+                   {usual.bundle_sigma_m, usual.bundle_sigma_deg});
     }
+  }
+  for (std::size_t i = 0; i < bundle_views.size(); ++i) {
+    if (std::optional<BundlePose> bundle = find_bundle(bundle_views[i]))
+      poses.bundles.emplace_back(*std::move(bundle)).name = options.bundles[i].name;
   }
   if (view.sightings.empty()) {
     poses.camera_status = why_no_sighting(options.layout, detections, excluded_ids);

@@ -33,11 +33,23 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
-/// Reads the text of a WPILib layout or a Limelight map. Throws InputError.
+/// Reads the text of a WPILib layout, a Limelight map, or apriltag_ros's file of one bundle. Throws
+/// InputError.
 TAGD_API Layout parse_layout(std::string_view text);
 
 /// The same for a file. Errors and warnings start with its path.
 TAGD_API Layout read_layout(const std::filesystem::path& path);
+
+/// Tags that move together, such as those of a dock, a pallet or a landing pad.
+struct Bundle {
+  std::string name;
+  Layout layout;
+
+  bool operator==(const Bundle&) const = default;
+};
+
+/// As read_layout. Among several bundles in a file of apriltag_ros, the name chooses.
+TAGD_API Bundle read_bundle(const std::filesystem::path& path, std::string_view name);
 
 /// A WPILib layout, with a tag's family, size and sigma where it has them. parse_layout turns it
 /// back into the same numbers, if there is a tag and each rotation is of length 1 with w not
@@ -45,7 +57,7 @@ TAGD_API Layout read_layout(const std::filesystem::path& path);
 TAGD_API std::string to_json(const Layout& layout);
 
 /// The side of the square through the corners, for some tags. A size for an id comes before the
-/// layout's own, then one for a family, and then one for all.
+/// layout's or a bundle's own, then one for a family, and then one for all.
 struct TagSize {
   double size_m = 0;
   std::optional<Family> family = std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <vector>
 
 #include "tagd/family.h"
@@ -72,6 +73,15 @@ struct TagResidual {
   double distance_m = 0;   ///< From the camera that saw it.
 
   bool operator==(const TagResidual&) const = default;
+};
+
+/// A bundle, with the origin and the axes of its layout, in the camera.
+struct BundlePose {
+  std::string name;
+  TagPose pose;
+  std::vector<TagResidual> tags;  ///< Those of it that were seen.
+
+  bool operator==(const BundlePose&) const = default;
 };
 
 /// A camera or a robot (x forward, y left, z up) in the layout's frame.

@@ -23,6 +23,8 @@ struct Uncertainty {
   double lens_sigma_px = 0.05;  ///< What the lens model leaves unexplained at each corner.
   double layout_sigma_m = 0.015;
   double layout_sigma_deg = 1;
+  double bundle_sigma_m = 0.002;  ///< Of a tag within its bundle.
+  double bundle_sigma_deg = 0.5;
 
   bool operator==(const Uncertainty&) const = default;
 };
@@ -32,6 +34,7 @@ struct PoseOptions {
   std::vector<TagSize> tag_sizes = {};  ///< A tag of unknown size gets no pose.
   Layout layout = {};
   Uncertainty uncertainty = {};
+  std::vector<Bundle> bundles = {};
 
   bool operator==(const PoseOptions&) const = default;
 };
@@ -68,19 +71,21 @@ struct FramePoses {
   std::shared_ptr<const CameraView> view;     ///< What a RobotSolver needs of the frame.
   std::vector<PoseStatus> tag_statuses = {};  ///< One for each of `tags`.
   PoseStatus camera_status = PoseStatus::kNoTags;
+  std::vector<BundlePose> bundles = {};  ///< Those in view, in the order of the options.
 };
 
 /// Turns one camera's detections into poses. One thread at a time may use a solver.
 class TAGD_API PoseSolver {
  public:
-  /// Throws InputError for an impossible value, or a tag of the layout that has no size.
+  /// Throws InputError for an impossible value, or a tag of the layout or of a bundle that has no
+  /// size, or two.
   explicit PoseSolver(PoseOptions options);
   PoseSolver(PoseSolver&& other) noexcept;
   PoseSolver& operator=(PoseSolver&& other) noexcept;
   ~PoseSolver();
 
-  /// Excluded tags get their own poses, but have no part in the camera's or the robot's. Throws
-  /// InputError if the lens does not suit a frame of this size; see lens_for_frame.
+  /// Excluded tags get their own poses, but have no part in a bundle's, the camera's or the
+  /// robot's. Throws InputError if the lens does not suit a frame of this size; see lens_for_frame.
   FramePoses solve(std::span<const Detection> detections, int width, int height,
                    std::span<const int> excluded_ids = {});
 

@@ -30,6 +30,9 @@ struct Node {
 /// Tells the syntax from the text. Throws InputError.
 Node parse_document(std::string_view text);
 
+/// For the end of a complaint: what looks like a space in an editor, but is none to YAML.
+std::string hint_at_false_spaces(const std::string& yaml);
+
 /// A finite number as a file or a user may spell it, or nothing.
 std::optional<double> parse_number(std::string_view text);
 
@@ -42,6 +45,9 @@ class Value {
   [[nodiscard]] std::optional<Value> find(std::initializer_list<std::string_view> keys) const;
   [[nodiscard]] Value at(std::initializer_list<std::string_view> keys) const;
   [[nodiscard]] Value operator[](std::string_view key) const { return at({key}); }
+
+  /// For a map in which a mistyped key would pass for one that was left out.
+  void allow_only(std::initializer_list<std::string_view> keys) const;
 
   [[nodiscard]] std::vector<Value> items() const;
   [[nodiscard]] const std::string& text() const;

@@ -102,8 +102,19 @@ Node parse_yaml(std::string text) {
     YAML::Parser(stream).HandleNextDocument(events);
     return events.finish();
   } catch (const YAML::Exception& error) {
-    throw InputError("bad YAML in line " + std::to_string(error.mark.line + 1) + ": " + error.msg);
+    throw InputError("bad YAML in line " + std::to_string(error.mark.line + 1) + ": " + error.msg +
+                     hint_at_false_spaces(text));
   }
+}
+
+std::string hint_at_false_spaces(const std::string& yaml) {
+  if (yaml.starts_with('\t') || yaml.find("\n\t") != std::string::npos) {
+    return "; indent with spaces, not tabs";
+  }
+  if (yaml.find("\u00a0") != std::string::npos) {
+    return "; the file has no-break spaces, as from a web page, so type the spaces again";
+  }
+  return "";
 }
 
 }  // namespace tagd

@@ -36,6 +36,13 @@ Value Value::at(std::initializer_list<std::string_view> keys) const {
   refuse("has no '" + std::string(*keys.begin()) + "'");
 }
 
+void Value::allow_only(std::initializer_list<std::string_view> keys) const {
+  for (const Node& child : node_->children) {
+    if (node_->kind == Node::Kind::kMap && std::ranges::count(keys, child.key) == 0)
+      refuse("has the unknown key '" + child.key + "'");
+  }
+}
+
 std::vector<Value> Value::items() const {
   if (node_->kind != Node::Kind::kList) refuse("is not a list");
   std::vector<Value> items;

@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/document/document.h"
 #include "base/input_file.h"
 
 namespace tagd {
@@ -56,17 +57,6 @@ Number parse_number(const RawValue& value, Number least, Number most, const char
   std::ostringstream cause;
   cause << in_quotes(text) << " is not " << kind << " from " << least << " to " << most;
   value.fail(cause.str());
-}
-
-/// What looks like a space in an editor, but is none to YAML.
-std::string hint_at_false_spaces(const std::string& yaml) {
-  if (yaml.starts_with('\t') || yaml.find("\n\t") != std::string::npos) {
-    return "; indent with spaces, not tabs";
-  }
-  if (yaml.find("\u00a0") != std::string::npos) {
-    return "; the file has no-break spaces, as from a web page, so type the spaces again";
-  }
-  return "";
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ Family parse_family(std::string_view name) {
 
 std::vector<std::uint8_t> tag_bitmap(Family family, int id) {
   const FamilyTable& table = family_table(family);
-  if (id < 0 || id >= std::ssize(table.codes)) {
+  if (!has_id(family, id)) {
     throw InputError(std::string(table.name) + " has no id " + std::to_string(id) +
                      "; its ids are 0 to " + std::to_string(table.codes.size() - 1));
   }

@@ -29,6 +29,10 @@ struct FamilyTable {
 
 const FamilyTable& family_table(Family family);
 
+inline bool has_id(Family family, int id) {
+  return id >= 0 && id < std::ssize(family_table(family).codes);
+}
+
 /// The upright tag by rows, total_cells along each side: 0 for black and 255 for white. Throws
 /// InputError for an id that the family lacks.
 std::vector<std::uint8_t> tag_bitmap(Family family, int id);

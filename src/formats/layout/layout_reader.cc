@@ -6,6 +6,7 @@
 #include "base/document/document_file.h"
 #include "formats/layout/field_size.h"
 #include "formats/layout/frc_fields.h"
+#include "formats/layout/ros_bundles.h"
 #include "pose/checks.h"
 #include "pose/rigid.h"
 #include "tagd/layout.h"
@@ -148,13 +149,18 @@ Layout from_limelight(const Value& file, std::optional<FieldSize> size) {
   return layout;
 }
 
-Layout parse_layout_of_size(std::string_view text, const std::optional<FieldSize>& size) {
+Layout parse_layout_of_size(std::string_view text, const std::optional<FieldSize>& size,
+                            std::string_view bundle = {}) {
   const Node root = parse_document(text);
   const Value file(root);
-  if (!file.find({"tags", "field-tags", "fiducials"})) {
-    file.refuse("has neither WPILib's 'tags' or 'field-tags' nor Limelight's 'fiducials'");
+  if (!file.find({"tags", "field-tags", "fiducials", "tag_bundles"})) {
+    file.refuse(
+        "has neither WPILib's 'tags' or 'field-tags' nor Limelight's 'fiducials', nor "
+        "apriltag_ros's 'tag_bundles'");
   }
-  Layout layout = file.find({"fiducials"}) ? from_limelight(file, size) : from_wpilib(file);
+  Layout layout = file.find({"tag_bundles"}) ? from_ros_bundles(file, bundle)
+                  : file.find({"fiducials"}) ? from_limelight(file, size)
+                                             : from_wpilib(file);
   if (size) std::tie(layout.length_m, layout.width_m) = std::pair(size->length_m, size->width_m);
   if (layout.tags.empty()) file.refuse("has no tags");
   check_layout(layout);
@@ -170,5 +176,12 @@ Layout read_layout_of_size(const std::filesystem::path& path, FieldSize size) {
 }
 
 Layout read_layout(const std::filesystem::path& path) { return parse_file(path, parse_layout); }
+
+Bundle read_bundle(const std::filesystem::path& path, std::string_view name) {
+  // A Limelight map of something other than a field keeps its origin.
+  return {std::string(name), parse_file(path, [&](std::string_view text) {
+            return parse_layout_of_size(text, FieldSize{}, name);
+          })};
+}
 
 }  // namespace tagd
