@@ -49,6 +49,15 @@ cameras:
 #   server: 1234          # The team's number, or a host
 #   photonlib: 2026       # As on the robot: 2026 (also for 2025), 2027 or off
 
+# To ROS 2: detections, transforms and the robot's pose.
+# ros2:
+#   domain: 0             # Your ROS_DOMAIN_ID
+
+# To ArduPilot or PX4: a landing target, and with a layout the vehicle's pose.
+# mavlink:
+#   link: serial:/dev/ttyTHS1:921600
+#   landing_target: 7
+
 # The JSON result as a datagram, to any program.
 # udp: 127.0.0.1:5801
 

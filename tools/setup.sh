@@ -35,7 +35,8 @@ install_build_packages() {
   local packages=(cmake g++ ninja-build pkg-config libboost-dev libjpeg-dev liblz4-dev
     libpng-dev libspdlog-dev libsystemd-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev
     libeigen3-dev libexpat1-dev gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev
-    libavcodec-dev libavformat-dev libswscale-dev libsqlite3-dev libtiff-dev libceres-dev)
+    libavcodec-dev libavformat-dev libswscale-dev libsqlite3-dev libtiff-dev libceres-dev
+    cyclonedds-dev)
   # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
   local opencv=/usr/include/opencv4/opencv2
   [[ -e $opencv/imgcodecs.hpp ]] || packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev)
@@ -50,6 +51,7 @@ install_test_packages() {
   install_build_packages
   install_packages libapriltag-dev libbenchmark-dev libgmock-dev libgtest-dev
   install_packages ffmpeg librsvg2-bin poppler-utils python3
+  install_packages fastddsgen libfastcdr-dev libfastrtps-dev
 }
 
 # configure FOLDER CMAKE_OPTION...: a folder that exists keeps its generator and other options.

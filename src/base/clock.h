@@ -7,9 +7,15 @@
 
 namespace tagd {
 
-/// CLOCK_MONOTONIC, the only clock that tagd reads: a robot's date starts in 1970 and jumps later.
+/// CLOCK_MONOTONIC, the only clock that tagd goes by: a robot's date starts in 1970 and jumps
+/// later.
 inline std::chrono::nanoseconds monotonic_now() {
   return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+/// The date less the monotonic time, for peers that speak in dates. Ask anew for each message.
+inline std::chrono::nanoseconds wall_clock_lead() {
+  return std::chrono::system_clock::now().time_since_epoch() - monotonic_now();
 }
 
 /// On the monotonic clock. A stop request ends the wait.

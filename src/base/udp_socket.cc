@@ -1,11 +1,11 @@
 #include "base/udp_socket.h"
 
-#include <array>
 #include <thread>
 #include <utility>  // Boost 1.74's Asio needs it, and does not include it.
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
+#include <vector>
 
 #include "base/clock.h"
 #include "tagd/error.h"
@@ -30,8 +30,10 @@ Error failure(const HostPort& peer, error_code error) {
 
 class UdpSocket::Loop {
  public:
-  Loop(const HostPort& peer, Receiver receiver)
-      : peer_(asio::ip::make_address(peer.host), peer.port), receiver_(std::move(receiver)) {
+  Loop(const HostPort& peer, Receiver receiver, std::size_t max_received_bytes)
+      : peer_(asio::ip::make_address(peer.host), peer.port),
+        receiver_(std::move(receiver)),
+        received_(max_received_bytes + 1) {
     socket_.non_blocking(true);
     socket_.set_option(udp::socket::broadcast(true));
     receive();
@@ -54,7 +56,7 @@ class UdpSocket::Loop {
     const std::lock_guard lock(mutex_);
     socket_.async_receive_from(
         asio::buffer(received_), sender_, [this](error_code error, std::size_t size) {
-          const bool is_fit = size <= kMaxReceivedBytes && sender_.address() == peer_.address();
+          const bool is_fit = size < received_.size() && sender_.address() == peer_.address();
           const std::string reply = error ? "" : receiver_({received_.data(), is_fit ? size : 0});
           if (!reply.empty()) send(reply);
           receive();
@@ -63,7 +65,7 @@ class UdpSocket::Loop {
 
   const udp::endpoint peer_;
   const Receiver receiver_;
-  std::array<char, kMaxReceivedBytes + 1> received_ = {};
+  std::vector<char> received_;
   udp::endpoint sender_;
   asio::io_context context_;
   std::mutex mutex_;  ///< Guards the socket.
@@ -71,9 +73,10 @@ class UdpSocket::Loop {
   std::jthread thread_;
 };
 
-UdpSocket::UdpSocket(HostPort peer, Receiver receiver) : peer_(std::move(peer)) {
+UdpSocket::UdpSocket(HostPort peer, Receiver receiver, std::size_t max_received_bytes)
+    : peer_(std::move(peer)) {
   try {
-    loop_ = std::make_unique<Loop>(peer_, std::move(receiver));
+    loop_ = std::make_unique<Loop>(peer_, std::move(receiver), max_received_bytes);
   } catch (const boost::system::system_error& error) {
     throw failure(peer_, error.code());
   }

@@ -12,14 +12,14 @@ namespace tagd {
 class UdpSocket {
  public:
   static constexpr std::size_t kMaxSentBytes = 65'507;
-  static constexpr std::size_t kMaxReceivedBytes = 1024;
+  static constexpr std::size_t kMaxReceivedBytes = 1024;  ///< Unless its owner allows more.
 
   /// Runs on the socket's own thread, and returns the reply, or nothing. A datagram that is too
   /// large, or from another host, comes empty.
   using Receiver = std::function<std::string(std::string_view datagram)>;
 
   /// For a numeric address. Throws Error.
-  UdpSocket(HostPort peer, Receiver receiver);
+  UdpSocket(HostPort peer, Receiver receiver, std::size_t max_received_bytes = kMaxReceivedBytes);
   UdpSocket(const UdpSocket&) = delete;
   UdpSocket& operator=(const UdpSocket&) = delete;
   ~UdpSocket();

@@ -8,9 +8,9 @@ if(TAGD_OPENCV_IO)
 else()
   target_sources(tagd_cli PRIVATE calibrate_without_opencv.cc)
 endif()
-target_link_libraries(tagd_cli PRIVATE tagd::calibrate tagd::jsonl_output tagd::networktables_output
-                      tagd::recording_output
-                      tagd::service tagd::survey tagd::v4l2_source)
+target_link_libraries(tagd_cli PRIVATE
+  tagd::calibrate tagd::jsonl_output tagd::mavlink_output tagd::networktables_output
+  tagd::recording_output tagd::ros2 tagd::service tagd::survey tagd::v4l2_source)
 
 add_executable(tagd main.cc)
 tagd_configure(tagd)

@@ -10,10 +10,14 @@
 #include "cli/checklist.h"
 #include "cli/command.h"
 #include "cli/config_flag.h"
+#include "formats/ros/odometry_message.h"
 #include "outputs/jsonl/jsonl_output.h"
+#include "outputs/mavlink/mavlink_output.h"
 #include "outputs/networktables/networktables.h"
 #include "outputs/recording/record_table.h"
 #include "pipeline/replay.h"
+#include "pipeline/ros2/ros2_table.h"
+#include "pipeline/ros2/topics.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
 #include "pipeline/settings/pose_table.h"
@@ -82,6 +86,16 @@ void check_name(Checklist& list, const CameraSettings& camera) {
   }
 }
 
+void check_receive_buffer(Checklist& list, const CameraSettings& camera) {
+  const std::int64_t most_bytes = Machine().max_receive_buffer_bytes().value_or(INT64_MAX);
+  if (!names_a_topic(camera.values[kCamera.source]) || most_bytes >= kWantedReceiveBufferBytes)
+    return;
+  list.note(camera.name + ": a socket may buffer only " + std::to_string(most_bytes >> 10) +
+            " KiB, so large pictures may be lost. To allow more:");
+  list.detail("echo net.core.rmem_max=8388608 | sudo tee /etc/sysctl.d/60-tagd.conf");
+  list.detail("sudo sysctl --system");
+}
+
 std::string timing_of(const CameraStatus& camera) {
   std::ostringstream text;
   text.precision(4);
@@ -137,6 +151,9 @@ void check_sources(Checklist& list, const Settings& settings, std::chrono::secon
     if (camera.is_live()) {
       live.push_back(camera);
       check_name(list, camera);
+      check_receive_buffer(list, camera);
+      if (names_a_topic(camera.values[kCamera.source]))
+        duration = std::max(duration, kRobotPatience);
       continue;
     }
     list.attempt(camera.name, [&] {
@@ -170,6 +187,20 @@ std::string reach_robot(const SettingValues& values) {
               "; is the robot's code running?");
 }
 
+/// It publishes nothing.
+std::string reach_ros2(const SettingValues& values) {
+  const std::shared_ptr<RosNode> node = RosNode::join(node_options(values));
+  for (const auto* row : {&kRos2.heading, &kRos2.odometry}) {
+    if (!values.has(*row)) continue;
+    RosSubscription topic(node, values[*row], {kOdometryType, kImuType}, {kMaxDdsMessageBytes, 1});
+    const auto end = monotonic_now() + kRobotPatience;
+    while (!topic.take(std::chrono::milliseconds(50))) {
+      if (monotonic_now() > end) throw Error(topic.why_silent());
+    }
+  }
+  return "joined the domain " + std::to_string(*values[kRos2.domain]);
+}
+
 /// Makes nothing: the nearest folder that exists must let this user write.
 std::string describe_room(const fs::path& wanted) {
   std::error_code error;
@@ -191,6 +222,8 @@ void check_outputs(Checklist& list, const SettingValues& values) {
   }
   if (!values[kNetworkTables.server].empty())
     list.attempt("networktables", [&] { return reach_robot(values); });
+  if (values[kMavlink.link]) list.attempt("mavlink", [&] { return reach_autopilot(values); });
+  if (values[kRos2.domain]) list.attempt("ros2", [&] { return reach_ros2(values); });
   const std::optional<HostPort>& address = values[kService.listen];
   if (!address) return;
   try {

@@ -12,6 +12,9 @@ namespace {
 const Names kSeemToAddUp = {"calibration", "config", "exclude_tags", "family", "ids", "layout",
                             "odometry",    "source", "tag_size",     "topic",  "udp"};
 
+/// These do add up, as the items of one list.
+const Names kAddUp = {"bundle", "ros2_frames", "ros2_topics"};
+
 constexpr std::size_t kHelpColumns = 80;
 constexpr std::size_t kHelpIndent = 18;
 
@@ -63,6 +66,8 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
       value = next == words.end() || next->starts_with("--") ? "" : *next++;
     }
     if (value.empty()) throw UsageError("--" + std::string(row.flag) + " needs a value");
+    if (!earlier.empty() && std::ranges::count(kAddUp, row.flag) > 0)
+      value.insert(0, earlier + ',');
     if (!earlier.empty() && earlier != value && std::ranges::count(kSeemToAddUp, row.flag) > 0) {
       arguments.warnings.push_back("--" + std::string(row.flag) +
                                    " is given twice, and only the last counts");

@@ -5,7 +5,7 @@
 namespace tagd {
 
 /// Takes --flag=value and --flag value, also with one dash, and with dashes for underscores. A
-/// switch needs no value. The last of a flag wins, and after -- all are operands. Throws
+/// switch needs no value. Of most flags the last wins, and after -- all are operands. Throws
 /// UsageError.
 Arguments parse_arguments(const Command& command, std::span<const std::string> words);
 

@@ -6,7 +6,9 @@
 #include "base/log.h"
 #include "cli/board_flags.h"
 #include "cli/output_file.h"
+#include "draw/bundle_art.h"
 #include "draw/sheet_files.h"
+#include "pipeline/settings/pose_table.h"
 #include "pipeline/settings/service_table.h"
 #include "pose/checks.h"
 
@@ -15,7 +17,8 @@ namespace {
 
 constexpr double kMmPerM = 1000;
 constexpr double kUsualTagMm = 165.1;  ///< FRC's.
-constexpr double kMaxSideMm = 5000;    ///< PDF's pages end at 200 inches.
+constexpr double kUsualPadM = 0.5;
+constexpr double kMaxSideMm = 5000;  ///< PDF's pages end at 200 inches.
 constexpr std::size_t kMaxPages = 1000;
 
 constexpr auto kPapers =
@@ -23,12 +26,20 @@ constexpr auto kPapers =
 
 struct PrintTable : SettingTable {
   Setting<std::vector<int>> ids = flag("ids", ids_up_to(UINT16_MAX), kUnset, "The tags to print.");
+  Setting<PadKind> pad =
+      flag("pad", one_of<PadKind>({"beside", "inside"}), kUnset,
+           "Makes a landing pad with small tags beside or inside a large one of --tag_size, by "
+           "default 0.5 m, and writes its bundle file too.");
+  Setting<BundleFiles> bundle =
+      flag("bundle", ValueType<BundleFiles>{"FILE or NAME=FILE", some_bundles().parse}, kUnset,
+           "A flat bundle to draw.");
   Setting<std::size_t> paper =
-      flag("paper", one_of<std::size_t>({"a4", "letter", "a3", "tabloid", "fit"}), usually("a4"),
+      flag("paper", one_of<std::size_t>({"a4", "letter", "a3", "tabloid", "fit"}),
+           otherwise("a4, but fit for a pad or a bundle"),
            "The page's size; fit is as large as it takes.");
   Setting<std::filesystem::path> output =
-      flag("output", a_path("a .pdf or .svg file"), otherwise("tags.pdf or board.pdf"),
-           "What to write.");
+      flag("output", a_path("a .pdf or .svg file"),
+           otherwise("tags.pdf, board.pdf, pad.pdf or bundle.pdf"), "What to write.");
   Setting<bool> overwrite =
       flag("overwrite", a_switch(), kUnset, "Replaces that file if it exists.");
 };
@@ -46,13 +57,19 @@ std::vector<Artwork> tag_artworks(const SettingValues& flags) {
   allow_only_board_flags(flags, {"family", "tag_size"}, "single tags");
   const Family family = flags.find(kBoard.family).value_or(Family::kTag36h11);
   const std::vector<int>& ids = flags[kPrint.ids];
-  if (ids.empty()) throw UsageError("nothing to print; give --ids for tags, or --board");
+  if (ids.empty())
+    throw UsageError("nothing to print; give --ids for tags, or --board, --pad or --bundle");
   if (ids.size() > kMaxPages) throw UsageError("--ids: a file takes at most 1000 tags");
   const double size_m = flags.find(kBoard.tag_size).value_or(usual_size_mm(family) / kMmPerM);
   check_range("the tag size in metres", size_m, 0.001, 2);
   std::vector<Artwork> tags;
   for (const int id : ids) tags.push_back(tag_artwork(family, id, size_m * kMmPerM));
   return tags;
+}
+
+void check_fits_a_page(const Artwork& artwork, const std::string& subject) {
+  check_range(subject + "'s longer side in millimetres",
+              std::max(artwork.width_mm, artwork.height_mm) + 2 * artwork.clear_mm, 0, kMaxSideMm);
 }
 
 Artwork board_artwork(const Board& board) {
@@ -62,8 +79,7 @@ Artwork board_artwork(const Board& board) {
                      .clear_mm = board.pitch_m * kMmPerM / 2,
                      .title = "Calibration board: fix it to something flat and stiff",
                      .note = "tagd calibrate " + flags_of(board) + " INPUT"};
-  check_range("the board's longer side in millimetres",
-              std::max(artwork.width_mm, artwork.height_mm) + 2 * artwork.clear_mm, 0, kMaxSideMm);
+  check_fits_a_page(artwork, "the board");
   for (Quadrangle& shape : artwork.ink) {
     for (Point& corner : shape) corner = {corner.x * kMmPerM, corner.y * kMmPerM};
   }
@@ -76,10 +92,51 @@ Sheet sheet_of(const Artwork& artwork, const std::optional<Paper>& paper) try {
   throw UsageError(std::string(error.what()) + "; make it smaller, or give a larger --paper");
 }
 
-std::vector<Artwork> artworks_of(const SettingValues& flags) try {
-  if (!flags.has(kBoard.board)) return tag_artworks(flags);
+Bundle pad_of(const SettingValues& flags) {
+  allow_only_board_flags(flags, {"family", "tag_size", "first_id"}, "a pad");
+  const PadKind kind = flags[kPrint.pad];
+  const double size_m = flags.find(kBoard.tag_size).value_or(kUsualPadM);
+  check_range("the tag size in metres", size_m, 0.02, 2);
+  const Family usual = kind == PadKind::kInside ? Family::kTagCustom48h12 : Family::kTag36h11;
+  return {"pad", landing_pad(kind, flags.find(kBoard.family).value_or(usual),
+                             static_cast<int>(flags[kBoard.first_id]), size_m)};
+}
+
+/// The flags give what its file leaves open.
+Bundle bundle_of(const SettingValues& flags) {
+  allow_only_board_flags(flags, {"family", "tag_size"}, "a bundle");
+  if (flags[kPrint.bundle].bundles.size() != 1) throw UsageError("--bundle: give one at a time");
+  Bundle bundle = flags[kPrint.bundle].bundles.front();
+  if (bundle.layout.tags.size() > kMaxPages) throw UsageError("--bundle: it has over 1000 tags");
+  for (LayoutTag& tag : bundle.layout.tags) {
+    if (!tag.family) tag.family = flags.find(kBoard.family).value_or(Family::kTag36h11);
+    if (!tag.size_m) tag.size_m = flags.find(kBoard.tag_size);
+    if (!tag.size_m)
+      throw UsageError("the bundle has no size for tag " + std::to_string(tag.id) +
+                       "; give --tag_size");
+  }
+  check_layout(bundle.layout);
+  return bundle;
+}
+
+struct Print {
+  std::vector<Artwork> artworks;
+  std::string usual_name;
+  std::optional<Bundle> bundle = {};
+};
+
+Print print_of(const SettingValues& flags) try {
+  if (flags.has(kPrint.pad) || flags.has(kPrint.bundle)) {
+    if (flags.has(kPrint.ids) || flags.has(kPrint.pad) == flags.has(kPrint.bundle))
+      throw UsageError("give only one of --ids, --pad and --bundle");
+    const Bundle bundle = flags.has(kPrint.pad) ? pad_of(flags) : bundle_of(flags);
+    const Artwork artwork = bundle_artwork(bundle);
+    check_fits_a_page(artwork, "the bundle");
+    return {{artwork}, flags.has(kPrint.pad) ? "pad.pdf" : "bundle.pdf", bundle};
+  }
+  if (!flags.has(kBoard.board)) return {tag_artworks(flags), "tags.pdf"};
   if (flags.has(kPrint.ids)) throw UsageError("--ids does not apply to a board; see --first_id");
-  return {board_artwork(board_of(flags))};
+  return {{board_artwork(board_of(flags))}, "board.pdf"};
 } catch (const InputError& error) {
   throw UsageError(error.what());
 }
@@ -89,21 +146,38 @@ int print(const Arguments& arguments) {
     throw UsageError("unexpected argument '" + arguments.operands[0] + "'; see --ids and --output");
   }
   const SettingValues flags = arguments.values_of(joined({kBoard.rows, kPrint.rows}));
-  const std::vector<Artwork> artworks = artworks_of(flags);
+  const auto [artworks, usual_name, bundle] = print_of(flags);
+  const std::optional<Paper> paper =
+      bundle && !flags.has(kPrint.paper) ? std::nullopt : kPapers.at(flags[kPrint.paper]);
   std::vector<Sheet> sheets;
-  for (const Artwork& artwork : artworks)
-    sheets.push_back(sheet_of(artwork, kPapers.at(flags[kPrint.paper])));
+  for (const Artwork& artwork : artworks) sheets.push_back(sheet_of(artwork, paper));
 
-  const char* usual_name = flags.has(kBoard.board) ? "board.pdf" : "tags.pdf";
   const OutputFile file(flags.find(kPrint.output).value_or(usual_name), flags[kPrint.overwrite]);
   const bool is_svg = file.path().extension() == ".svg";
   if (!is_svg && file.path().extension() != ".pdf") {
     throw UsageError("--output: the name must end in .pdf or .svg");
   }
   if (is_svg && sheets.size() > 1) throw UsageError("an SVG holds one tag; a PDF holds several");
+  std::string usage = artworks[0].note;
+  if (flags.has(kPrint.pad)) {
+    const OutputFile layout(std::filesystem::path(file.path()).replace_extension(".json"),
+                            flags[kPrint.overwrite]);
+    layout.write(to_json(bundle->layout));
+    usage = "--bundle=pad=" + layout.path().string();
+  } else if (bundle) {
+    usage = "--bundle=" + bundle->name + '=' + flags[kPrint.bundle].files.front().string();
+    if (const auto family = flags.find(kBoard.family))
+      usage.append(" --family=").append(family_name(*family));
+    if (const auto size_m = flags.find(kBoard.tag_size))
+      usage += " --tag_size=" + length_text(*size_m);
+  }
   file.write(is_svg ? to_svg(sheets[0]) : to_pdf(sheets));
   log_info("wrote " + file.path().string() + "; print it at 100%, and check its ruler");
-  log_info("use it with: " + artworks[0].note);
+  if (bundle && !paper) {
+    log_info("it needs paper of " + length_text(sheets[0].paper.width_mm) + " x " +
+             length_text(sheets[0].paper.height_mm) + " mm");
+  }
+  log_info("use it with: " + usage);
   return kExitSuccess;
 }
 
@@ -112,8 +186,8 @@ int print(const Arguments& arguments) {
 Command print_command() {
   return {.name = "print",
           .operands = "",
-          .summary = "Make tags or a calibration board to print, as PDF or SVG.",
-          .details = "Give --ids for tags, one to a page, or --board for a board.",
+          .summary = "Make tags, a calibration board or a landing pad to print, as PDF or SVG.",
+          .details = "Give --ids for tags, one to a page, or else --board, --pad or --bundle.",
           .rows = joined({kBoard.rows, kPrint.rows, {&kService.log_level}}),
           .run = print};
 }

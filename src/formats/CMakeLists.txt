@@ -7,13 +7,15 @@ pkg_check_modules(Decompressors REQUIRED IMPORTED_TARGET liblz4 libzstd)
 # The folders calibration and layout are part of tagd::pose.
 tagd_library(formats
   file_format.cc pixels.cc raw_pixels.cc
-  image/decode.cc image/image_file.cc image/jpeg.cc image/pgm.cc image/png.cc
-  image/png_encoder.cc
+  image/decode.cc image/image_file.cc image/jpeg.cc image/jpeg_encoder.cc image/pgm.cc
+  image/png.cc image/png_encoder.cc
+  mavlink/framing.cc mavlink/messages.cc
   mcap/bag.cc mcap/decompress.cc mcap/mcap_index.cc mcap/mcap_reader.cc mcap/mcap_scanner.cc
   mcap/mcap_writer.cc mcap/sqlite_bag.cc
   odometry/odometry_csv.cc odometry/odometry_file.cc odometry/odometry_log.cc
   recording/pose_inputs.cc result/json_report.cc result/mirror.cc result/report_parser.cc
-  ros/camera_info.cc ros/odometry_message.cc ros/ros_messages.cc ros/transforms.cc
+  ros/camera_info.cc ros/graph_message.cc ros/names.cc ros/odometry_message.cc
+  ros/result_messages.cc ros/ros_messages.cc ros/transforms.cc
   video/jpeg_stream.cc video/y4m.cc wpilib/wpilib.cc)
 target_link_libraries(tagd_formats
   PUBLIC tagd::base tagd::families tagd::jpeg tagd::pose

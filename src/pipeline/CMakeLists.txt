@@ -7,3 +7,6 @@ tagd_library(pipeline
   status/tag_book.cc)
 target_include_directories(tagd_pipeline PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tagd_pipeline PUBLIC tagd::detector tagd::doubts tagd::formats tagd::pose)
+
+tagd_library(ros2 ros2/node.cc ros2/peer_clock.cc ros2/ros2_table.cc ros2/topics.cc)
+target_link_libraries(tagd_ros2 PUBLIC tagd::dds tagd::formats)

@@ -1,8 +1,13 @@
 #include "pipeline/frame.h"
 
+#include <map>
+
+#include "base/bytes.h"
 #include "base/clock.h"
+#include "base/guarded.h"
 #include "detect/jpeg/header.h"
 #include "formats/image/decode.h"
+#include "formats/image/jpeg_encoder.h"
 #include "kernels/cuda_search.h"
 
 namespace tagd {
@@ -59,6 +64,22 @@ const Pixels& FrameBuffer::on_host(PixelPool& pool) const {
 std::chrono::nanoseconds FrameBuffer::decode_time() const {
   const std::lock_guard lock(mutex_);
   return decode_time_;
+}
+
+/// A JPEG, so that a recording of it stays small.
+std::shared_ptr<const FrameBuffer> blank_picture(int width, int height) {
+  static Guarded<std::map<std::pair<int, int>, std::weak_ptr<const FrameBuffer>>> in_use;
+  const auto pictures = in_use.lock();
+  std::erase_if(*pictures, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<const FrameBuffer>& shared = (*pictures)[{width, height}];
+  if (auto picture = shared.lock()) return picture;
+  const std::vector<std::uint8_t> row(width, 128);
+  const std::string jpeg = shrunk_jpeg({row.data(), 0, width, height}, 1);
+  PixelPool heap;
+  auto picture =
+      std::make_shared<const FrameBuffer>(CameraImage{as_bytes(jpeg), Compression::kJpeg}, heap);
+  shared = picture;
+  return picture;
 }
 
 const Pixels& Frame::on_host(PixelPool& pool) const try {

@@ -11,6 +11,7 @@
 #include "formats/odometry_sample.h"
 #include "formats/pixels.h"
 #include "formats/recording/pose_inputs.h"
+#include "formats/result/json_report.h"
 #include "tagd/lens.h"
 
 namespace tagd {
@@ -64,6 +65,15 @@ class FrameBuffer {
   mutable std::chrono::nanoseconds decode_time_ = {};
 };
 
+/// Stands in for a picture that another machine has searched. Any thread may call it.
+std::shared_ptr<const FrameBuffer> blank_picture(int width, int height);
+
+/// What ROS knows a frame by.
+struct RosIdentity {
+  std::chrono::nanoseconds stamp;
+  std::string frame_id;
+};
+
 /// A picture, and the facts about it.
 struct Frame {
   std::shared_ptr<const FrameBuffer> buffer;
@@ -85,6 +95,11 @@ struct Frame {
   /// Where it was read, for a message. Only decoding shows whether a JPEG is whole.
   std::string file = {};
   std::int64_t index_in_file = 0;
+
+  std::optional<RosIdentity> ros = {};  ///< If it came from a topic.
+
+  /// What another tagd found in it. The buffer is then blank.
+  std::shared_ptr<const PeerResult> peer_result = {};
 
   /// As the buffer's, but it throws a BadFrame that says which frame it was.
   const Pixels& on_host(PixelPool& pool) const;

@@ -26,10 +26,6 @@ std::string size_text(int width, int height) {
 }  // namespace
 
 std::optional<PoseSolver> pose_solver_for(const CameraSettings& camera) {
-  const bool has_layout = !camera.poses[kPoses.layout].tags.empty();
-  if (camera.values.has(kCamera.mount) && !(camera.calibration && has_layout)) {
-    throw InputError("a mount needs a calibration and a layout");
-  }
   if (!camera.calibration) return std::nullopt;
   return PoseSolver(pose_options(camera.poses, camera.calibration->lens));
 }
@@ -74,7 +70,7 @@ FrameProcessor::Result FrameProcessor::process(const Frame& frame, PoseInputs in
 
   take_turn();
   if (!pose_solver()) return result;
-  inputs.turn = fusion_.fuse(result.report, camera_.name, mount_, inputs.heading);
+  inputs.turn = fusion_.fuse(result.report, camera_.name, mount_for(frame), inputs.heading);
   result.inputs = std::move(inputs);
   return result;
 }
@@ -83,6 +79,11 @@ std::string FrameProcessor::describe_backend() const {
   const Detector& detector = usual_.search.detector();
   return std::string("using the ") + backend_name(detector.backend()) +
          " back end: " + detector.backend_note();
+}
+
+std::optional<Mount> FrameProcessor::mount_for(const Frame& frame) const {
+  if (mount_ || !frame.peer_result || !frame.peer_result->origin.mount) return mount_;
+  return Mount{*frame.peer_result->origin.mount, frame.peer_result->origin.mount_sigma};
 }
 
 FrameProcessor::Optics& FrameProcessor::optics_for(const Frame& frame) {
@@ -110,6 +111,14 @@ FrameReport FrameProcessor::search(const Frame& frame, int repeat) {
                         .topic = frame.topic};
   report.is_mirrored = camera_.values[kDetector.mirrored];
   if (latest_->lens) report.lens = lens_for(size, frame.origin);
+  if (frame.peer_result) {
+    const FrameReport& found = frame.peer_result->report;
+    report.result = found.result;
+    report.is_mirrored = found.is_mirrored;
+    report.backend = found.backend;
+    report.detect_ms = found.detect_ms;
+    return report;
+  }
   try {
     latest_->search.search(frame, repeat, report);
   } catch (const std::bad_alloc&) {

@@ -63,6 +63,7 @@ class FrameProcessor {
     std::optional<Lens> unmirrored_lens;  ///< The solver's, if the camera mirrors.
   };
 
+  [[nodiscard]] std::optional<Mount> mount_for(const Frame& frame) const;
   Optics& optics_for(const Frame& frame);
   FrameReport search(const Frame& frame, int repeat);
   Lens lens_for(FrameSize size, const std::string& origin);

@@ -147,6 +147,7 @@ void LiveCamera::check_lens_suits(const Frame& frame) try {
 
 void LiveCamera::check_is_not_hung(nanoseconds asked) const {
   if (asked <= last_frame_.value_or(opened_) + patience()) return;
+  if (const std::string cause = source_->why_silent(); !cause.empty()) throw CameraError(cause);
   throw CameraError(saw_corrupt_ ? "it sends only corrupt frames; check its cable"
                                  : "it is open, but sends no frames");
 }

@@ -28,6 +28,11 @@ struct Publication {
 
   mutable std::string made_json = {};
 
+  /// As `captured`, but a file's frames have their time_offset_ms in it too.
+  [[nodiscard]] std::chrono::nanoseconds exposed() const {
+    return frame.topic.empty() ? frame.time : captured;
+  }
+
   /// Made once for all outputs.
   [[nodiscard]] const std::string& json() const {
     if (made_json.empty()) made_json = to_json(report);

@@ -13,6 +13,7 @@ bool CameraSettings::is_live() const { return kind->nature == SourceNature::kLiv
 
 bool CameraSettings::can_replace(const CameraSettings& other) const {
   return name == other.name && files == other.files && calibration == other.calibration &&
+         takes_lens_from_frames == other.takes_lens_from_frames &&
          !values.differs(other.values, Restart::kCamera);
 }
 
@@ -33,6 +34,7 @@ bool Settings::reads(const std::filesystem::path& path) const {
   std::vector inputs = {file, poses.file_of(kPoses.layout), values.file_of(kService.token),
                         values[kService.state_folder] / "overrides.json"};
   for (const CameraSettings& camera : cameras) inputs.push_back(camera.values[kCamera.calibration]);
+  std::ranges::copy(poses[kPoses.bundles].files, std::back_inserter(inputs));
   return plays(path) || std::ranges::any_of(inputs, [&](const std::filesystem::path& input) {
            std::error_code ignored;
            return equivalent(input, path, ignored);

@@ -22,9 +22,13 @@ struct CameraSettings {
   std::optional<Calibration> calibration = {};
   SettingValues values = {};            ///< Of the camera, its source and its detector.
   SettingValues poses = {};             ///< Those of the Settings.
-  bool takes_lens_from_frames = false;  ///< Then the calibration is that of the first of them.
+  bool takes_lens_from_frames = false;  ///< Then any calibration is that of the first of them.
+
+  /// Its source is named like another tagd's results, which may bring a mount, and no picture.
+  bool is_from_peer = false;
 
   [[nodiscard]] bool is_live() const;
+  [[nodiscard]] bool has_lens() const { return calibration || takes_lens_from_frames; }
 
   /// Whether it can take the other's place without being opened again.
   [[nodiscard]] bool can_replace(const CameraSettings& other) const;
@@ -40,7 +44,8 @@ struct Settings {
   std::vector<Attachment> documents;  ///< What the settings were read from, for recordings.
   std::vector<std::string> warnings;
   std::vector<std::string>
-      left_out;  ///< Those of them that name a camera with no part in the pose.
+      left_out;                      ///< Those of them that name a camera with no part in the pose.
+  bool outputs_need_mounts = false;  ///< Otherwise only a layout gives a mount a purpose.
 
   [[nodiscard]] bool has_live_camera() const;
 

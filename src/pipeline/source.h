@@ -50,6 +50,9 @@ class Source {
   /// What a live source has turned out to be.
   [[nodiscard]] const CameraFacts& facts() const { return facts_; }
 
+  /// Why a live source gives no frame, if it knows more than that it gives none.
+  [[nodiscard]] virtual std::string why_silent() const { return {}; }
+
   /// Takes, without a break in the stream, those of its settings that restart nothing.
   virtual void adjust(const CameraSettings& /*camera*/) {}
 

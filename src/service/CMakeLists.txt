@@ -16,7 +16,7 @@ file(CONFIGURE OUTPUT page_files.inc CONTENT "@literals@" @ONLY)
 tagd_library(service
   daemon/camera_worker.cc daemon/daemon.cc daemon/gpu_watch.cc daemon/no_tag_watch.cc daemon/output_set.cc
   daemon/pipeline.cc daemon/self_test.cc daemon/service.cc
-  dashboard/dashboard.cc dashboard/page.cc dashboard/picture.cc dashboard/picture_quality.cc
+  dashboard/dashboard.cc dashboard/page.cc dashboard/picture_quality.cc
   dashboard/preview_message.cc dashboard/previewer.cc
   http/access.cc http/routes.cc
   settings/all_rows.cc settings/load_cameras.cc settings/load_settings.cc
@@ -25,4 +25,4 @@ target_include_directories(tagd_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(daemon/daemon.cc PROPERTIES
   COMPILE_DEFINITIONS TAGD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagd_service
-  PUBLIC tagd::draw tagd::pipeline PRIVATE tagd::kernels tagd::recording_output JPEG::JPEG PkgConfig::Systemd)
+  PUBLIC tagd::draw tagd::pipeline PRIVATE tagd::kernels tagd::recording_output PkgConfig::Systemd)

@@ -3,6 +3,7 @@
 tagd_source(v4l2)
 tagd_source(gstreamer)
 tagd_source(gstreamer/argus)
+tagd_source(ros2)
 tagd_source(sim)
 tagd_source(recording)
 tagd_source(files)

@@ -25,13 +25,13 @@ target_link_libraries(fuzz_seeds PRIVATE
   tagd::kinds tagd::test_files PkgConfig::Compressors)
 add_dependencies(fuzzers fuzz_seeds)
 
-foreach(format camera_info cut_recording jpeg odometry)
+foreach(format camera_info cut_recording jpeg odometry ros_topic)
   tagd_fuzzer(${format} ${format}_fuzzer.cc tagd::formats tagd::test_files)
 endforeach()
 
 tagd_fuzzer(pose_files pose_files_fuzzer.cc tagd::pose)
 file(COPY ../formats/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_files)
 
-foreach(messages nt_values peer_json)
+foreach(messages mavlink nt_values peer_json)
   tagd_fuzzer(${messages} ${messages}_fuzzer.cc tagd::kinds)
 endforeach()

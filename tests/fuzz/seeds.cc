@@ -8,7 +8,9 @@
 
 #include "base/bytes.h"
 #include "formats/mcap/mcap_scanner.h"
+#include "formats/result/json_report.h"
 #include "formats/ros/camera_info.h"
+#include "formats/ros/graph_message.h"
 #include "formats/ros/odometry_message.h"
 #include "outputs/networktables/nt_values.h"
 #include "outputs/recording/recorder.h"
@@ -84,6 +86,12 @@ void write_seeds(const std::filesystem::path& folder) {
   write("mjpeg", jpeg + jpeg + std::string(3, '\0') + jpeg);
   const Lens lens = {640, 480, LensModel::kStandard, 500, 500, 320, 240, {0.1}};
   write("camera_info", camera_info_message("a", lens, {}).cdr);
+
+  write("ros_topic", graph_message({.node = "/a", .readers = {{}}}, kJazzyGidBytes));
+  const Detection tag = {.corners = {{{10, 50}, {50, 50}, {50, 10}, {10, 10}}}};
+  write("ros_topic",
+        to_json({.source = "a", .width = 640, .height = 480, .result = {{tag}}, .lens = lens},
+                {.mount = Pose()}));
 
   write("odometry", odometry_message({}).cdr);
   write("odometry", "time_s;\"x_m\";y_m;yaw_deg\r\n0;0;0;0\r\n0,02;1,5;0;90\r\n");

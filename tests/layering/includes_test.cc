@@ -31,6 +31,7 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"cuda", {"kernels/"}},
     {"spdlog/", {"base/log"}},
     {"boost/", {"base/host_", "base/http/", "base/udp_socket", "outputs/networktables/"}},
+    {"dds/", {"base/dds/"}},
     {"sys/socket", {}},
     {"netdb", {}},
     {"nlohmann/", {"base/"}},

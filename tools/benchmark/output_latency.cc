@@ -4,12 +4,16 @@
 
 #include <poll.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <cstdio>
 
 #include "base/clock.h"
 #include "base/http/http_server.h"
 #include "base/udp_socket.h"
+#include "formats/ros/result_messages.h"
+#include "formats/ros/transforms.h"
+#include "pipeline/ros2/topics.h"
 #include "service/daemon/output_set.h"
 #include "service/http/routes.h"
 #include "service/settings/load_settings.h"
@@ -71,6 +75,22 @@ void print_row(const std::string& name, const Times& starts, const Times& ends) 
   std::printf("%-34s %8.3f %8.3f %8.3f %8.3f\n", name.c_str(), p50, p90, p99, max);
 }
 
+/// Gives the times before and after each call.
+std::pair<Times, Times> publish_results(const OutputSet& outputs, std::size_t count) {
+  const Frame frame;
+  Times starts;
+  Times returns;
+  while (starts.size() < count) {
+    std::this_thread::sleep_for(1'000'000us / kFps);
+    const FrameReport report = typical_report();  // Freshly solved, as in the daemon.
+    const Publication publication = {
+        .frame = frame, .report = report, .captured = starts.emplace_back(monotonic_now())};
+    outputs.publish(publication);
+    returns.push_back(monotonic_now());
+  }
+  return {starts, returns};
+}
+
 struct Choice {
   bool networktables;
   bool udp;
@@ -110,17 +130,7 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
         time_reads(client->connection().descriptor(), count, messages, [&] { client->receive(); }));
   }
 
-  const Frame frame;
-  Times starts;
-  Times returns;
-  while (starts.size() < count) {
-    std::this_thread::sleep_for(1'000'000us / kFps);
-    const FrameReport report = typical_report();  // Freshly solved, as in the daemon.
-    const Publication publication = {
-        .frame = frame, .report = report, .captured = starts.emplace_back(monotonic_now())};
-    outputs.publish(publication);
-    returns.push_back(monotonic_now());
-  }
+  const auto [starts, returns] = publish_results(outputs, count);
   std::this_thread::sleep_for(200ms);
   readers.clear();
 
@@ -130,6 +140,49 @@ void measure(const Choice& choice, std::size_t count, const std::string& suffix)
   if (choice.networktables) print_row("NetworkTables, PhotonLib" + suffix, starts, packets);
   if (choice.udp) print_row("UDP" + suffix, starts, datagrams);
   if (choice.websocket) print_row("WebSocket" + suffix, starts, messages);
+  print_row("  the camera's thread", starts, returns);
+}
+
+constexpr int kDomain = 19;
+
+/// In a process of its own, since DDS uses no socket within one. Writes each detection's arrival.
+[[noreturn]] void subscribe_to_ros2(std::size_t count, int descriptor) {
+  const auto node = RosNode::join({kDomain, "/listener", RosDistro::kJazzy, true});
+  RosSubscription transforms(node, "/tf", {kTransformsType}, {1 << 20, 1});
+  RosSubscription pose(node, "/tagd/robot_pose", {kPoseType}, {1 << 20, 1});
+  RosSubscription detections(node, "/front/detections", {kDetectionsType}, {1 << 20, 100});
+  while (count > 0) {
+    std::this_thread::sleep_for(100ms);
+    for (RosSubscription* other : {&transforms, &pose}) other->take({});
+    for (; const auto message = detections.take({}); --count) {
+      if (write(descriptor, &message->arrival, sizeof message->arrival) < 0) _exit(1);
+    }
+  }
+  _exit(0);
+}
+
+/// Call it before any thread starts.
+void measure_ros2(std::size_t count) {
+  std::array<int, 2> ends = {};
+  if (pipe(ends.data()) != 0) throw Error("cannot make a pipe");
+  if (fork() == 0) subscribe_to_ros2(count, ends[1]);
+  RobotInputLog inputs;
+  OutputSet outputs(inputs);
+  outputs.apply(load_settings({}, {{"jsonl", "off"},
+                                   {"name", "front"},
+                                   {"ros2", std::to_string(kDomain)},
+                                   {"ros2_localhost_only", "true"}}));
+  if (!eventually([&] { return outputs.status().at(0).state.starts_with("subscriptions: 3"); }))
+    throw Error("ROS 2 does not connect");
+  std::this_thread::sleep_for(500ms);
+
+  Times arrivals(count);
+  std::jthread reader([&] {
+    for (auto& arrival : arrivals) std::ignore = read(ends[0], &arrival, sizeof arrival);
+  });
+  const auto [starts, returns] = publish_results(outputs, count);
+  reader.join();
+  print_row("ROS 2, up to the detections", starts, arrivals);
   print_row("  the camera's thread", starts, returns);
 }
 
@@ -163,6 +216,8 @@ int main(int argc, char** argv) try {
   std::printf("%zu results a row, of %zu bytes as JSON; the peers %s\n", count - kWarmUpResults,
               to_json(typical_report()).size(), peers_spin() ? "spin" : "sleep");
   std::printf("%-34s %8s %8s %8s %8s\n", "ms", "p50", "p90", "p99", "max");
+  std::fflush(stdout);
+  measure_ros2(count);
   measure({true, false, false}, count, "");
   measure({false, true, false}, count, "");
   measure({false, false, true}, count, "");

@@ -134,6 +134,14 @@ std::vector<std::string> Machine::usb_layout() const {
   return lines;
 }
 
+bool Machine::has_network() const {
+  return std::ranges::count(text_of(root_ / "proc/net/route"), '\n') > 1;  // After its heading.
+}
+
+std::optional<std::int64_t> Machine::max_receive_buffer_bytes() const {
+  return number_of(root_ / "proc/sys/net/core/rmem_max");
+}
+
 std::optional<bool> Machine::has_uvc_hardware_stamps() const {
   const auto value = number_of(root_ / "sys/module/uvcvideo/parameters/hwtimestamps");
   return value ? std::optional(*value != 0) : std::nullopt;

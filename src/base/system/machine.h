@@ -46,6 +46,12 @@ class Machine {
   /// A line for each bus and device, with its port and speed, but not its serial number.
   [[nodiscard]] std::vector<std::string> usb_layout() const;
 
+  /// Whether any IPv4 network but loopback is up.
+  [[nodiscard]] bool has_network() const;
+
+  /// The most that a socket may buffer of what it receives.
+  [[nodiscard]] std::optional<std::int64_t> max_receive_buffer_bytes() const;
+
   /// Nothing if uvcvideo is not loaded.
   [[nodiscard]] std::optional<bool> has_uvc_hardware_stamps() const;
 

@@ -100,6 +100,16 @@ void set_camera(SettingsEditor& editor, std::size_t index, const SurveyedCamera&
              with_decimals(std::clamp(camera.mount->time_offset_ms, -1000.0, 1000.0), 2), index);
 }
 
+/// With paths that are found from anywhere.
+std::string bundles_text(const BundleFiles& all) {
+  std::string text;
+  for (std::size_t i = 0; i < all.files.size(); ++i) {
+    text += yaml_text(all.bundles[i].name) + ": " +
+            yaml_text(absolute(all.files[i]).lexically_normal().string()) + '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 SurveyFolder::SurveyFolder(fs::path path, const Settings& settings, const fs::path& odometry)
@@ -173,6 +183,7 @@ std::string SurveyFolder::settings_text(const SurveyResult& result) const {
 
   editor.set(kPoses.layout, kLayoutName);
   editor.set(kPoses.field_size, {});
+  editor.set(kPoses.bundles, bundles_text(settings_.poses[kPoses.bundles]));
   editor.set(kPoses.tag_size, sizes_text(settings_.poses[kPoses.tag_size], result.layout()));
   editor.set(kPoses.lens_sigma_percent, with_decimals(std::min(lens_sigma_percent, 20.0), 3));
   editor.set(kPoses.lens_sigma_px, with_decimals(std::min(result.corner_sigma_px, 20.0), 3));

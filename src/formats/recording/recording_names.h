@@ -9,8 +9,9 @@ inline constexpr const char* kRecordingMetadata = "tagd";
 inline constexpr const char* kRecordingVersionKey = "format_version";
 inline constexpr const char* kRecordingVersion = "1";
 
-/// If a camera's name is not valid in a topic. A reader of version 1 would not find its frames.
-inline constexpr const char* kRenamingRecordingVersion = "2";
+/// If a camera's name is not valid in a topic, or its results come from another tagd. A reader of
+/// version 1 would not find its frames, or would search their blank pictures.
+inline constexpr const char* kRecordingVersion2 = "2";
 
 /// In the metadata of such a camera's channels: the topic with its name as it is.
 inline constexpr const char* kOriginalTopicKey = "original_topic";
@@ -18,5 +19,6 @@ inline constexpr const char* kOriginalTopicKey = "original_topic";
 // Each follows a camera's name. Their messages come in this order, just before the image.
 inline constexpr const char* kResultTopic = "/result";
 inline constexpr const char* kPoseInputsTopic = "/pose_inputs";
+inline constexpr const char* kPeerResultTopic = "/peer_result";
 
 }  // namespace tagd

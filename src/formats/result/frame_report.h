@@ -51,7 +51,7 @@ struct FrameReport {
 enum class TagUse : std::uint8_t { kUsed, kDropped };
 
 /// In order, and each once.
-inline std::vector<int> tag_ids(const LayoutPose& pose, TagUse use) {
+std::vector<int> tag_ids(const auto& pose, TagUse use) {
   std::vector<int> ids;
   for (const TagResidual& tag : pose.tags) {
     if (tag.dropped == (use == TagUse::kDropped)) ids.push_back(tag.id);

@@ -60,6 +60,26 @@ void add_keys(JsonWriter& json, const RobotPose& pose) {
   json.close('}');
 }
 
+void add_keys(JsonWriter& json, const Lens& lens) {
+  json.key("fisheye").boolean(lens.model == LensModel::kFisheye);
+  json.key("fx").exact(lens.fx).key("fy").exact(lens.fy);
+  json.key("cx").exact(lens.cx).key("cy").exact(lens.cy);
+  add_exactly(json.key("coefficients"), lens.coefficients);
+}
+
+void add_bundles(JsonWriter& json, std::span<const BundlePose> bundles) {
+  if (bundles.empty()) return;
+  json.key("bundles").open('[');
+  for (const BundlePose& bundle : bundles) {
+    json.open('{').key("name").text(bundle.name);
+    json.key("tags").list(tag_ids(bundle, TagUse::kUsed));
+    json.key("dropped_tags").list(tag_ids(bundle, TagUse::kDropped));
+    add_keys(json.key("pose").open('{'), bundle.pose);
+    json.close('}').close('}');
+  }
+  json.close(']');
+}
+
 void add_doubts(JsonWriter& json, std::span<const Doubt> doubts) {
   if (doubts.empty()) return;
   json.key("doubts").open('[');
@@ -95,6 +115,25 @@ void add_if_any(JsonWriter& json, std::string_view key, const auto& pose) {
 
 }  // namespace
 
+std::string to_json(const FrameReport& report, const ResultOrigin& origin) {
+  JsonWriter json = open_json(report);
+  json.key("origin").open('{').key("stamp_ns").integer(origin.stamp.count());
+  json.key("frame_id").text(origin.frame_id).key("mirrored").boolean(report.is_mirrored);
+  add_if_any(json, "lens", report.lens);
+  add_if_any(json, "mount", origin.mount);
+  if (const auto& sigma = origin.mount_sigma)
+    add_exactly(json.key("mount_sigma"), std::array{sigma->shift_m, sigma->turn_deg});
+  json.key("corner_covariances").open('[');
+  for (const Detection& tag : report.result.detections) {
+    json.open('[');
+    for (std::size_t i = 0; i < tag.corner_covariance.size(); ++i) {
+      if (i % 8 >= i / 8) json.with_digits(tag.corner_covariance.at(i), kPoseDigits);
+    }
+    json.close(']');
+  }
+  return json.close(']').close('}').close('}').take();
+}
+
 std::string to_json(const FrameReport& report) { return open_json(report).close('}').take(); }
 
 JsonWriter open_json(const FrameReport& report) {
@@ -116,6 +155,7 @@ JsonWriter open_json(const FrameReport& report) {
     json.close('}');
   }
   json.close(']');
+  add_bundles(json, report.poses.bundles);
   add_if_any(json, "camera_pose", report.poses.camera);
   if (report.robot_pose) {
     add_keys(json.key("robot_pose").open('{'), *report.robot_pose);

@@ -2,6 +2,7 @@
 
 #include "base/document/document.h"
 #include "formats/result/json_report.h"
+#include "pose/checks.h"
 
 namespace tagd {
 namespace {
@@ -43,12 +44,23 @@ void read(const Value& json, TagPose& pose) {
   pose.likelihood_ratio = json["alternative"]["likelihood_ratio"].number();
 }
 
+std::vector<TagResidual> tags_of(const Value& json) {
+  std::vector<TagResidual> tags;
+  for (const Value& id : json["tags"].items()) tags.push_back({.id = id.integer()});
+  for (const Value& id : json["dropped_tags"].items())
+    tags.push_back({.id = id.integer(), .dropped = true});
+  return tags;
+}
+
 void read(const Value& json, LayoutPose& pose) {
   read(json, static_cast<PoseEstimate&>(pose));
-  for (const Value& id : json["tags"].items()) pose.tags.push_back({.id = id.integer()});
-  for (const Value& id : json["dropped_tags"].items()) {
-    pose.tags.push_back({.id = id.integer(), .dropped = true});
-  }
+  pose.tags = tags_of(json);
+}
+
+void read(const Value& json, BundlePose& bundle) {
+  bundle.name = json["name"].text();
+  bundle.tags = tags_of(json);
+  read(json["pose"], bundle.pose);
 }
 
 void read(const Value& json, RobotPose& pose) {
@@ -90,11 +102,7 @@ Detection detection_of(const Value& json) {
   return tag;
 }
 
-}  // namespace
-
-FrameReport parse_report(std::string_view json) {
-  const Node root = parse_document(json);
-  const Value result(root);
+FrameReport report_of(const Value& result) {
   FrameReport report = {
       .source = result["source"].text(),
       .frame = long_integer(result["frame"]),
@@ -111,12 +119,77 @@ FrameReport parse_report(std::string_view json) {
     std::optional<TagPose>& pose = report.poses.tags.emplace_back();
     if (const auto given = tag.find({"pose"})) read(*given, pose.emplace());
   }
+  if (const auto bundles = result.find({"bundles"})) {
+    for (const Value& bundle : bundles->items()) read(bundle, report.poses.bundles.emplace_back());
+  }
   if (const auto pose = result.find({"camera_pose"})) read(*pose, report.poses.camera.emplace());
   if (const auto pose = result.find({"robot_pose"})) {
     read(*pose, report.robot_pose.emplace());
     report.doubts = doubts_of(*pose);
   }
   return report;
+}
+
+/// Each is the upper triangle, by rows.
+void read_corner_covariances(const Value& list, std::vector<Detection>& tags) {
+  const std::vector<Value> triangles = list.items();
+  if (triangles.size() != tags.size()) list.refuse("has not one for each detection");
+  for (std::size_t i = 0; i < tags.size(); ++i) {
+    const std::vector<double> numbers = triangles[i].numbers(36);
+    auto& matrix = tags[i].corner_covariance;
+    for (std::size_t row = 0, next = 0; row < 8; ++row) {
+      for (std::size_t column = row; column < 8; ++column)
+        matrix.at(8 * row + column) = matrix.at(8 * column + row) = numbers[next++];
+    }
+  }
+}
+
+Lens lens_of(const Value& json, const FrameReport& report) {
+  Lens lens = {report.width,
+               report.height,
+               is_set(json, "fisheye") ? LensModel::kFisheye : LensModel::kStandard,
+               json["fx"].number(),
+               json["fy"].number(),
+               json["cx"].number(),
+               json["cy"].number()};
+  read(json["coefficients"], lens.coefficients);
+  check_lens(lens);
+  return lens;
+}
+
+ResultOrigin origin_of(const Value& json) {
+  ResultOrigin origin = {std::chrono::nanoseconds(long_integer(json["stamp_ns"])),
+                         json["frame_id"].text()};
+  if (const auto mount = json.find({"mount"})) {
+    read(*mount, origin.mount.emplace());
+    check_pose("the mount", *origin.mount);
+  }
+  if (const auto sigma = json.find({"mount_sigma"})) {
+    origin.mount_sigma = {sigma->numbers(2)[0], sigma->numbers(2)[1]};
+    check_sigma("the mount", *origin.mount_sigma);
+  }
+  return origin;
+}
+
+}  // namespace
+
+FrameReport parse_report(std::string_view json) {
+  const Node root = parse_document(json);
+  return report_of(Value(root));
+}
+
+PeerResult parse_peer_result(std::string_view json) {
+  const Node root = parse_document(json);
+  PeerResult peer = {report_of(Value(root)), {}, std::string(json)};
+  FrameReport& report = peer.report;
+  check_frame_size(report.width, report.height);
+  const std::optional<Value> origin = Value(root).find({"origin"});
+  if (!origin) return peer;
+  peer.origin = origin_of(*origin);
+  report.is_mirrored = is_set(*origin, "mirrored");
+  if (const auto lens = origin->find({"lens"})) report.lens = lens_of(*lens, report);
+  read_corner_covariances((*origin)["corner_covariances"], report.result.detections);
+  return peer;
 }
 
 }  // namespace tagd

@@ -80,7 +80,11 @@ class CdrReader {
     return values;
   }
 
-  std::string_view bytes() { return bytes_.raw(number<std::uint32_t>()); }
+  std::string_view raw(std::uint64_t count_bytes) { return bytes_.raw(count_bytes); }
+  std::string_view bytes() { return raw(number<std::uint32_t>()); }
+
+  /// But for the padding to a whole word.
+  [[nodiscard]] bool is_at_end() const { return bytes_.rest().size() < 4; }
 
   std::string_view text() {
     const std::string_view data = bytes();

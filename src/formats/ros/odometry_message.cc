@@ -18,6 +18,11 @@ constexpr std::string_view kOdometryDefinition =
     TAGD_ROS_HEADER TAGD_ROS_VECTOR TAGD_ROS_QUATERNION;
 // clang-format on
 
+double yaw_rad_of(const std::array<double, 4>& rotation) {
+  const auto [w, x, y, z] = rotation;
+  return std::atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z);
+}
+
 }  // namespace
 
 RosMessage odometry_message(const OdometrySample& sample) {
@@ -35,9 +40,16 @@ OdometrySample parse_odometry_message(std::string_view message) {
   const std::chrono::nanoseconds time = cdr.header().stamp;
   cdr.text();
   const Pose pose = cdr.pose();
-  const auto [w, x, y, z] = pose.rotation;
-  const double yaw_rad = std::atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z);
-  return checked({time, pose.translation_m[0], pose.translation_m[1], yaw_rad});
+  return checked({time, pose.translation_m[0], pose.translation_m[1], yaw_rad_of(pose.rotation)});
+}
+
+OdometrySample parse_imu_message(std::string_view message) {
+  CdrReader cdr(message);
+  const std::chrono::nanoseconds time = cdr.header().stamp;
+  const auto [x, y, z, w] = cdr.numbers<4>();
+  if (cdr.number<double>() == -1 || std::hypot(w, std::hypot(x, y, z)) == 0)
+    throw InputError("it has no orientation");
+  return checked({time, 0, 0, yaw_rad_of({w, x, y, z})});
 }
 
 }  // namespace tagd

@@ -12,8 +12,6 @@
 namespace tagd {
 namespace {
 
-constexpr const char* kImageType = "sensor_msgs/msg/Image";
-constexpr const char* kCompressedImageType = "sensor_msgs/msg/CompressedImage";
 constexpr const char* kBitDepthKey = "bit_depth";
 
 constexpr std::string_view kImageDefinition =
@@ -131,7 +129,7 @@ RosMessage image_message(const std::string& camera, const CameraImage& original,
 }
 
 RosMessage text_message(const std::string& topic, std::string_view text) {
-  return {as_utf8(topic), "std_msgs/msg/String", "string data\n", CdrWriter().text(text).take()};
+  return {as_utf8(topic), kTextType, "string data\n", CdrWriter().text(text).take()};
 }
 
 std::string_view parse_text(std::string_view message) try {
@@ -181,9 +179,9 @@ bool is_depth_image(std::string_view type, std::string_view topic, std::string_v
 StampedImage parse_image(std::string_view type, std::string_view message,
                          const RosMetadata& metadata) {
   CdrReader cdr(message);
-  const std::chrono::nanoseconds time = cdr.header().stamp;
+  const RosHeader header = cdr.header();
   return {type.ends_with("CompressedImage") ? parse_compressed(cdr) : parse_raw(cdr, metadata),
-          time};
+          header.stamp, header.frame};
 }
 
 }  // namespace tagd

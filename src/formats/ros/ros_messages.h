@@ -11,6 +11,10 @@
 
 namespace tagd {
 
+inline constexpr std::string_view kImageType = "sensor_msgs/msg/Image";
+inline constexpr std::string_view kCompressedImageType = "sensor_msgs/msg/CompressedImage";
+inline constexpr std::string_view kTextType = "std_msgs/msg/String";
+
 /// What a recording notes beside a topic's messages.
 using RosMetadata = std::map<std::string, std::string>;
 
@@ -36,6 +40,7 @@ std::string_view parse_text(std::string_view message);
 struct StampedImage {
   CameraImage image;
   std::chrono::nanoseconds time;  ///< 0 from a driver that stamps nothing.
+  std::string_view frame_id;
 };
 
 /// Some writers leave out the middle part of a name such as sensor_msgs/msg/Image.

@@ -24,7 +24,7 @@ RosMessage transforms_message(std::span<const RosTransform> transforms,
   cdr.number<std::uint32_t>(transforms.size());
   for (const auto& [parent, child, pose] : transforms)
     cdr.header({time, as_utf8(parent)}).text(as_utf8(child)).pose(pose);
-  return {"/tf", "tf2_msgs/msg/TFMessage", kTransformsDefinition, cdr.take()};
+  return {"/tf", kTransformsType, kTransformsDefinition, cdr.take()};
 }
 
 }  // namespace tagd

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "formats/ros/ros_messages.h"
+#include "tagd/detection.h"
 #include "tagd/pose.h"
 
 namespace tagd {
@@ -12,6 +13,13 @@ struct RosTransform {
   std::string child;
   Pose pose;
 };
+
+inline constexpr std::string_view kTransformsType = "tf2_msgs/msg/TFMessage";
+
+/// Such as "tag36h11:7".
+inline std::string tag_frame(const Detection& tag) {
+  return std::string(family_name(tag.family)) + ':' + std::to_string(tag.id);
+}
 
 /// A tf2_msgs TFMessage on /tf.
 RosMessage transforms_message(std::span<const RosTransform> transforms,

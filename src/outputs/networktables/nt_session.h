@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/document/json_writer.h"
+#include "base/link/server_clock.h"
 #include "outputs/networktables/nt_values.h"
-#include "outputs/networktables/server_clock.h"
 
 namespace tagd {
 

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "base/guarded.h"
+#include "base/link/server_clock.h"
 #include "base/udp_socket.h"
-#include "outputs/networktables/server_clock.h"
 
 namespace tagd {
 

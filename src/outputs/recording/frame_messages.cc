@@ -8,12 +8,10 @@
 #include "formats/ros/camera_info.h"
 #include "formats/ros/transforms.h"
 #include "pipeline/settings/camera_table.h"
+#include "pose/axes.h"
 
 namespace tagd {
 namespace {
-
-/// The axes of a picture (right, down, forward) in those of a mount (forward, left, up).
-const Pose kOpticalAxes = {{}, {0.5, -0.5, 0.5, -0.5}};
 
 /// A transform cannot say that it is ambiguous, so such a place in the layout is left out.
 std::vector<RosTransform> transforms_of(const FrameReport& report,
@@ -29,10 +27,11 @@ std::vector<RosTransform> transforms_of(const FrameReport& report,
   for (std::size_t i = 0; i < report.result.detections.size(); ++i) {
     const Detection& tag = report.result.detections[i];
     if (const TagPose* pose = report.pose_of(i)) {
-      const std::string name = std::string(family_name(tag.family)) + ':' + std::to_string(tag.id);
-      transforms.push_back({report.source, name, pose->pose});
+      transforms.push_back({report.source, tag_frame(tag), pose->pose});
     }
   }
+  for (const BundlePose& bundle : report.poses.bundles)
+    transforms.push_back({report.source, bundle.name, bundle.pose.pose});
   return transforms;
 }
 
@@ -46,16 +45,13 @@ FrameMessages::FrameMessages(const std::vector<CameraSettings>& cameras) {
     for (int count = 2; name != camera.name && !taken.insert(name).second; ++count)
       name = ros_name(camera.name) + '_' + std::to_string(count);
     cameras_[camera.name] = {name, camera.values.find(kCamera.mount)};
+    needs_version_2_ |= name != camera.name || camera.is_from_peer;
   }
 }
 
-bool FrameMessages::renames_topics() const {
-  return std::ranges::any_of(
-      cameras_, [](const auto& entry) { return entry.first != entry.second.name_in_topics; });
-}
-
 std::vector<RosMessage> FrameMessages::of(RosMessage image, const FrameReport& report,
-                                          const std::optional<PoseInputs>& inputs) const {
+                                          const std::optional<PoseInputs>& inputs,
+                                          const PeerResult* peer_result) const {
   const auto known = cameras_.find(report.source);
   const Camera camera = known != cameras_.end() ? known->second : Camera{ros_name(report.source)};
   const std::chrono::nanoseconds time(report.capture_ns);
@@ -65,6 +61,8 @@ std::vector<RosMessage> FrameMessages::of(RosMessage image, const FrameReport& r
   if (report.lens) messages.push_back(camera_info_message(report.source, *report.lens, time));
   messages.push_back(text_message(prefix + kResultTopic, to_json(report)));
   if (inputs) messages.push_back(text_message(prefix + kPoseInputsTopic, to_json(*inputs)));
+  if (peer_result != nullptr)
+    messages.push_back(text_message(prefix + kPeerResultTopic, as_utf8(peer_result->json)));
   messages.push_back(std::move(image));
   for (RosMessage& message : messages) {
     if (camera.name_in_topics == report.source) break;

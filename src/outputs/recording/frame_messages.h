@@ -12,12 +12,13 @@ class FrameMessages {
  public:
   explicit FrameMessages(const std::vector<CameraSettings>& cameras);
 
-  /// Whether ROS would refuse any camera's name in a topic.
-  [[nodiscard]] bool renames_topics() const;
+  /// Whether ROS would refuse any camera's name in a topic, or any camera is another tagd's.
+  [[nodiscard]] bool needs_version_2() const { return needs_version_2_; }
 
   /// The image goes last, so that no cut leaves one without its result.
   [[nodiscard]] std::vector<RosMessage> of(RosMessage image, const FrameReport& report,
-                                           const std::optional<PoseInputs>& inputs) const;
+                                           const std::optional<PoseInputs>& inputs,
+                                           const PeerResult* peer_result) const;
 
  private:
   struct Camera {
@@ -26,6 +27,7 @@ class FrameMessages {
   };
 
   std::map<std::string, Camera> cameras_;
+  bool needs_version_2_ = false;
 };
 
 }  // namespace tagd

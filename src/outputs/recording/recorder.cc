@@ -106,7 +106,7 @@ void Recorder::start_file() {
   file_has_frame_ = false;
   attached_.reset();
   next_sync_ = {};  // A file whose header is lost would never again be known as tagd's.
-  const char* version = options_.renames_topics ? kRenamingRecordingVersion : kRecordingVersion;
+  const char* version = options_.needs_version_2 ? kRecordingVersion2 : kRecordingVersion;
   file_.emplace(path_).write_metadata(
       kRecordingMetadata, {{kRecordingVersionKey, version}, {"tagd_version", TAGD_VERSION}});
 }

@@ -18,7 +18,7 @@ struct RecordOptions {
   std::filesystem::path folder;
   std::int64_t max_file_bytes = 250'000'000;
   std::int64_t max_total_bytes = 10'000'000'000;
-  bool renames_topics = false;
+  bool needs_version_2 = false;
 
   bool operator==(const RecordOptions&) const = default;
 };

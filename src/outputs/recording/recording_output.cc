@@ -44,6 +44,7 @@ void RecordingOutput::publish(const Publication& publication) {
   Job job = {.image = image_message(publication.report.source, image, publication.frame.time),
              .report = publication.report,
              .pose_inputs = publication.pose_inputs,
+             .peer_result = publication.frame.peer_result,
              .share_of_queue = std::shared_ptr<void>(nullptr, release)};
 
   // The first frame after a pause was asked for is the last, and makes the file whole.
@@ -90,7 +91,7 @@ void RecordingOutput::apply(const SettingsApplied& applied) {
   if (!is_wanted_) return;  // A file that is open still gets its last frame.
   messages_ = std::make_shared<const FrameMessages>(applied.settings.cameras);
   options_ = record_options(values);
-  options_.renames_topics = messages_->renames_topics();
+  options_.needs_version_2 = messages_->needs_version_2();
   attachments_ = std::make_shared<const std::vector<Attachment>>(applied.settings.documents);
 }
 
@@ -122,8 +123,9 @@ std::optional<OutputStatus> RecordingOutput::status() const {
 void RecordingOutput::write(Job& job, const std::stop_token& /*stop*/) {
   std::vector<RosMessage> messages;
   std::ranges::transform(job.odometry, std::back_inserter(messages), odometry_message);
-  std::ranges::move(job.messages->of(std::move(job.image), job.report, job.pose_inputs),
-                    std::back_inserter(messages));
+  std::ranges::move(
+      job.messages->of(std::move(job.image), job.report, job.pose_inputs, job.peer_result.get()),
+      std::back_inserter(messages));
   write_(job.options, {.number = job.report.frame,
                        .time = std::chrono::nanoseconds(job.report.capture_ns),
                        .messages = std::move(messages),

@@ -40,6 +40,7 @@ class RecordingOutput : public Output {
     RosMessage image;
     FrameReport report;
     std::optional<PoseInputs> pose_inputs;
+    std::shared_ptr<const PeerResult> peer_result;
     std::shared_ptr<void> share_of_queue;
     RecordOptions options = {};
     Attachments attachments = {};

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "base/host_lookup.h"
-#include "base/udp_socket.h"
+#include "base/link/udp_link.h"
 #include "outputs/udp/datagrams.h"
 #include "outputs/udp/udp_request.h"
 #include "pipeline/output_worker.h"
@@ -35,9 +34,7 @@ std::vector<HostPort> read_receivers(const RawValue& list) {
 class UdpOutput : public Output {
  public:
   UdpOutput(const HostPort& receiver, RobotInputLog& inputs)
-      : receiver_(receiver), lookup_(receiver), inputs_(inputs) {
-    follow_address();
-  }
+      : receiver_(receiver), inputs_(inputs) {}
 
   void publish(const Publication& publication) override {
     const std::string& json = publication.json();
@@ -48,16 +45,15 @@ class UdpOutput : public Output {
   }
 
   void notify(const Event& event) override {
-    if (std::holds_alternative<StatusTick>(event) && !is_closed_) follow_address();
+    if (std::holds_alternative<StatusTick>(event)) link_.follow_address();
   }
 
   /// A robot sends its headings to the port that the results come from.
   [[nodiscard]] std::string key() const override { return to_string(receiver_); }
 
   void close() override {
-    is_closed_ = true;
     worker_.close();
-    socket_.replace(nullptr);
+    link_.close();
   }
 
   [[nodiscard]] std::optional<OutputStatus> status() const override {
@@ -73,34 +69,18 @@ class UdpOutput : public Output {
   };
 
   bool send_at_once(const Job& job) const {
-    const auto socket = socket_.copy();
+    const auto socket = link_.socket();
     return socket && !job.to_split && socket->try_send(job.whole);
   }
 
   void send(const Job& job, const std::stop_token& /*stop*/) {
-    while (!follow_address() && monotonic_now() < first_lookup_end_)
+    while (!link_.follow_address() && monotonic_now() < first_lookup_end_)
       std::this_thread::sleep_for(1ms);
-    const auto socket = socket_.copy();
-    if (!socket)
-      throw Error("cannot send to " + to_string(receiver_) + ": it has no usable address");
+    const auto socket = link_.usable_socket();
     if (!job.to_split) return socket->send(job.whole);
     for (const std::string& part : split_into_datagrams(*job.to_split, UdpSocket::kMaxSentBytes)) {
       socket->send(part);
     }
-  }
-
-  /// Says whether there is a socket.
-  bool follow_address() try {
-    const std::vector<HostPort> addresses = lookup_.addresses();
-    std::shared_ptr<UdpSocket> old;  // Its thread is joined outside the lock.
-    const auto socket = socket_.lock();
-    if (!addresses.empty() && (!*socket || std::ranges::count(addresses, (*socket)->peer()) == 0)) {
-      const auto receiver = std::bind_front(&UdpOutput::answer, this);
-      old = std::exchange(*socket, std::make_shared<UdpSocket>(addresses.front(), receiver));
-    }
-    return *socket != nullptr;
-  } catch (const std::exception&) {
-    return false;  // Sending says what is wrong, and the next tick tries again.
   }
 
   std::string answer(std::string_view datagram) try {
@@ -122,12 +102,10 @@ class UdpOutput : public Output {
   }
 
   const HostPort receiver_;
-  const HostLookup lookup_;
   const std::chrono::nanoseconds first_lookup_end_ = monotonic_now() + kFirstLookupTime;
   RobotInputLog& inputs_;
   std::atomic<std::int64_t> malformed_ = 0;
-  std::atomic<bool> is_closed_ = false;
-  Guarded<std::shared_ptr<UdpSocket>> socket_;  ///< Null until the host has an address.
+  UdpLink link_{receiver_, std::bind_front(&UdpOutput::answer, this)};
   OutputWorker<Job> worker_{"udp " + to_string(receiver_), kMaxQueuedResults,
                             std::bind_front(&UdpOutput::send, this),
                             std::bind_front(&UdpOutput::send_at_once, this)};

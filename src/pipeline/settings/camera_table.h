@@ -23,7 +23,8 @@ struct CameraTable : SettingTable {
       row("name", a_text("any text"), otherwise("the source"), Restart::kCamera,
           "The camera's name in the results. As a flag, it picks one of a file's cameras.");
   Setting<std::string> source =
-      row("source", a_text("/dev/..., argus:NUMBER, gst:PIPELINE, a file, a folder, or sim"),
+      row("source",
+          a_text("/dev/..., argus:NUMBER, gst:PIPELINE, ros2:/TOPIC, a file, a folder, or sim"),
           otherwise("sim, without a settings file"), Restart::kCamera,
           "Where the frames come from. sim is a simulated camera among tags.");
   Setting<std::filesystem::path> calibration = row(

@@ -13,6 +13,18 @@ ValueType<Layout> a_layout();
 
 ValueType<FieldSize> a_field_size();
 
+inline constexpr std::size_t kMaxBundles = 32;
+
+struct BundleFiles {
+  std::vector<Bundle> bundles;
+  std::vector<std::filesystem::path> files;
+
+  bool operator==(const BundleFiles&) const = default;
+};
+
+/// It reads the files too.
+ValueType<BundleFiles> some_bundles();
+
 /// What all cameras share for their poses.
 struct PoseTable : SettingTable {
   Setting<std::vector<TagSize>> tag_size =
@@ -25,7 +37,7 @@ struct PoseTable : SettingTable {
           Restart::kPoses, "It moves a Limelight map's origin from the middle to WPILib's corner.");
   Setting<std::vector<int>> exclude_tags =
       row("exclude_tags", ids_up_to(1'000'000), kUnset, Restart::kNothing,
-          "The tags to leave out of the camera's and the robot's pose.");
+          "The tags to leave out of a bundle's, the camera's and the robot's pose.");
   Setting<bool> on_floor = row("on_floor", a_switch(), usually("false"), Restart::kPoses,
                                "The robot stays level on the floor.");
   Setting<double> max_frame_gap_ms =
@@ -50,9 +62,21 @@ struct PoseTable : SettingTable {
   Setting<double> heading_sigma_deg =
       row("heading_sigma_deg", a_number(0.001, 90), usually("0.5"), Restart::kPoses,
           "How far a heading from the robot may be off.");
+  Setting<BundleFiles> bundles =
+      row(with_flag("bundles", "bundle"), some_bundles(), kUnset, Restart::kPoses,
+          "Rigid sets of tags, such as a dock. Each one in view gets a pose.");
+  Setting<double> bundle_sigma_m =
+      row("bundle_sigma_m", a_number(0, 1), usually("0.002"), Restart::kPoses,
+          "How far a tag may be from its place in a bundle.");
+  Setting<double> bundle_sigma_deg =
+      row("bundle_sigma_deg", a_number(0, 20), usually("0.5"), Restart::kPoses,
+          "How far a tag may be turned from its place in a bundle.");
 };
 
 extern const PoseTable kPoses;
+
+/// Whether the settings give any tag a size, without which a calibration is of no use.
+bool asks_for_poses(const SettingValues& poses);
 
 Uncertainty uncertainty_of(const SettingValues& poses);
 PoseOptions pose_options(const SettingValues& poses, const Lens& lens);

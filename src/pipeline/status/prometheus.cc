@@ -94,6 +94,8 @@ void add_outputs(Exposition& page, const std::vector<OutputStatus>& outputs) {
   page.add_each("output", outputs, &OutputStatus::malformed);
   page.begin("output_overtaken_total", "counter", "Robot poses that went out after a later one.");
   page.add_each("output", outputs, &OutputStatus::overtaken);
+  page.begin("output_peers_lost_total", "counter", "Peers of ROS 2 or MAVLink that have gone.");
+  page.add_each("output", outputs, &OutputStatus::peers_lost);
 }
 
 void add_setup(Exposition& page, const SetupStatus& setup) {

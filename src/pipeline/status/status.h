@@ -86,6 +86,7 @@ struct OutputStatus {
   std::int64_t malformed = 0;  ///< Messages from its peers that were dropped.
   bool is_essential = false;   ///< It is what the daemon runs for, so a problem ends that.
   std::int64_t overtaken = 0;  ///< Robot poses that went out after a later one.
+  std::int64_t peers_lost = 0;  ///< Subscribers, publishers or autopilots that have gone.
 };
 
 /// How well a tag of the layout has lately agreed with the others.

@@ -50,6 +50,7 @@ void add(JsonWriter& json, const OutputStatus& output) {
   json.key("queued").integer(output.queued);
   json.key("malformed").integer(output.malformed);
   json.key("overtaken").integer(output.overtaken);
+  json.key("peers_lost").integer(output.peers_lost);
 }
 
 void add(JsonWriter& json, const TagStatus& tag) {

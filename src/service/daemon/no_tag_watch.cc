@@ -37,6 +37,7 @@ void NoTagWatch::apply(const Settings& settings) {
 }
 
 void NoTagWatch::publish(const Publication& publication) {
+  if (publication.frame.peer_result) return;
   const std::lock_guard lock(mutex_);
   const auto found = cameras_.find(publication.report.source);
   if (found == cameras_.end() || found->second.has_given_a_tag) return;

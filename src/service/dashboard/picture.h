@@ -1,23 +1,16 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include <algorithm>
 
-#include "detect/core/gray.h"
-#include "tagd/frame.h"
+#include "formats/image/jpeg_encoder.h"
 
 namespace tagd {
 
 inline constexpr int kMaxPreviewSidePx = 960;
 
-/// The grey levels that the detector sees: the frame's own bytes, or else a copy in `storage`.
-GrayView gray_of(const FrameView& frame, std::vector<std::uint8_t>& storage);
-
 /// The least whole factor that brings a frame down to the size of a preview.
-int preview_scale(int width, int height);
-
-/// Each square of `scale` pixels becomes one, and what is left at the right and the bottom is cut.
-std::string shrunk_jpeg(const GrayView& gray, int scale);
+inline int preview_scale(int width, int height) {
+  return std::min({(std::max(width, height) - 1) / kMaxPreviewSidePx + 1, width, height});
+}
 
 }  // namespace tagd

@@ -7,7 +7,6 @@
 #include "base/secrets.h"
 #include "formats/layout/field_size.h"
 #include "formats/ros/ros_messages.h"
-#include "pipeline/frame_processor.h"
 #include "pipeline/output.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
@@ -140,7 +139,7 @@ void play_instead(std::span<const std::string> inputs, CameraSettings& camera) {
 
 /// Only for poses, which are what a calibration is for.
 void take_calibrations_from_sources(Settings& settings) {
-  if (!settings.poses.has(kPoses.tag_size) && !settings.poses.has(kPoses.layout)) return;
+  if (!asks_for_poses(settings.poses)) return;
   for (CameraSettings& camera : settings.cameras) {
     if (camera.calibration || !camera.kind->own_calibration) continue;
     try {
@@ -162,26 +161,60 @@ void apply_field_size(SettingValues& poses) try {
   poses.fail(kPoses.field_size, error.what());
 }
 
+/// Unless the settings name the families, those of the bundles are searched for too.
+void search_for_bundles(CameraSettings& camera, std::vector<std::string>& warnings) {
+  const bool are_named = camera.values.has(kDetector.family);
+  std::vector<Family> families = camera.values[kDetector.family];
+  for (const Bundle& bundle : camera.poses[kPoses.bundles].bundles) {
+    for (const LayoutTag& tag : bundle.layout.tags) {
+      if (!tag.family || std::ranges::count(families, *tag.family) > 0) continue;
+      families.push_back(*tag.family);
+      if (!are_named) continue;
+      warnings.push_back(camera.name + ": the bundle " + bundle.name + " has tags of " +
+                         std::string(family_name(*tag.family)) + ", which family leaves out");
+    }
+  }
+  camera.values.imply(kDetector.family, families);
+}
+
+/// `are_used` says whether anything but a layout gives them a purpose.
+void check_mounts(const Settings& settings, bool are_used) {
+  are_used = are_used || !settings.poses[kPoses.layout].tags.empty();
+  for (const CameraSettings& camera : settings.cameras) {
+    if (camera.values.has(kCamera.mount) && !(camera.has_lens() && are_used))
+      camera.values.fail(kCamera.mount, "a mount needs a calibration and a layout");
+  }
+}
+
+/// They do not depend on the lens, which may come only with the frames.
+void check_pose_settings(const SettingValues& poses) {
+  PoseOptions options = pose_options(poses, {.fx = 1, .fy = 1});
+  try {
+    const PoseSolver solver(options);
+  } catch (const InputError& error) {
+    const bool names_a_bundle =
+        std::string_view(error.what()).find("the bundle ") != std::string::npos;
+    names_a_bundle ? poses.fail(kPoses.bundles, error.what())
+                   : poses.fail(kPoses.layout, error.what());
+  }
+}
+
 /// Gives each camera the settings of poses, and checks that the parts fit together.
 void complete_poses(Settings& settings) {
   apply_field_size(settings.poses);
   take_calibrations_from_sources(settings);
   const Layout& layout = settings.poses[kPoses.layout];
   std::ranges::copy(layout.warnings, std::back_inserter(settings.warnings));
+  for (const Bundle& bundle : settings.poses[kPoses.bundles].bundles)
+    std::ranges::copy(bundle.layout.warnings, std::back_inserter(settings.warnings));
   for (CameraSettings& camera : settings.cameras) {
     camera.poses = settings.poses;
-    try {
-      if (!pose_solver_for(camera)) continue;
-    } catch (const InputError& error) {
-      if (camera.calibration && !layout.tags.empty())
-        settings.poses.fail(kPoses.layout, error.what());
-      camera.values.fail(camera.values.has(kCamera.mount)
-                             ? kCamera.mount
-                             : static_cast<const SettingRow&>(kCamera.calibration),
-                         error.what());
-    }
+    search_for_bundles(camera, settings.warnings);
+    if (!camera.has_lens()) continue;
+    check_pose_settings(settings.poses);
+    if (!camera.calibration) continue;
     std::ranges::copy(camera.calibration->warnings, std::back_inserter(settings.warnings));
-    if (layout.tags.empty() && !settings.poses.has(kPoses.tag_size)) {
+    if (!asks_for_poses(settings.poses)) {
       settings.warnings.push_back(
           camera.name + ": there is a calibration but no tag_size, so there are no poses");
     }
@@ -194,17 +227,32 @@ void warn_of_cameras_left_out(Settings& settings) {
   };
   for (const CameraSettings& camera : settings.cameras) {
     const bool brings_all = camera.kind->nature == SourceNature::kGenerated;
-    if (!camera.calibration && settings.poses.has(kPoses.layout) && !brings_all) {
+    if (!camera.has_lens() && settings.poses.has(kPoses.bundles) && !brings_all) {
+      settings.warnings.push_back(camera.name + ": it has no calibration, so it places no bundle");
+    }
+    if (!camera.has_lens() && settings.poses.has(kPoses.layout) && !brings_all) {
       settings.left_out.push_back(
           camera.name +
           ": there is a layout, but this camera has no calibration, so it gives no pose");
-    } else if (!has_mount(camera) && std::ranges::any_of(settings.cameras, has_mount)) {
+    } else if (!has_mount(camera) && !camera.is_from_peer &&
+               std::ranges::any_of(settings.cameras, has_mount)) {
       settings.left_out.push_back(camera.name +
                                   ": this camera has no mount, so it has no part in the robot's "
                                   "pose; give it one, unless it is only for the driver");
     }
   }
   std::ranges::copy(settings.left_out, std::back_inserter(settings.warnings));
+}
+
+void warn_of_no_robot_pose(Settings& settings) {
+  const auto may_have_mount = [](const CameraSettings& camera) {
+    return camera.values.has(kCamera.mount) || camera.is_from_peer;
+  };
+  if (settings.outputs_need_mounts && settings.poses.has(kPoses.layout) &&
+      std::ranges::none_of(settings.cameras, may_have_mount)) {
+    settings.warnings.emplace_back(
+        "there is a layout, but no camera has a mount, so there is no robot pose to send");
+  }
 }
 
 void complete_cameras(Settings& settings) {
@@ -229,6 +277,8 @@ std::vector<Attachment> documents_of(const Settings& settings, const std::string
     documents.push_back(
         {"layout.json", "application/json", to_json(settings.poses[kPoses.layout])});
   }
+  for (const Bundle& bundle : settings.poses[kPoses.bundles].bundles)
+    documents.push_back({bundle.name + ".bundle.json", "application/json", to_json(bundle.layout)});
   return documents;
 }
 
@@ -245,6 +295,8 @@ Settings load_settings(const fs::path& file, const Flags& flags,
   if (flags.contains("source")) insist_on_own_frames(document, settings);
   complete_cameras(settings);
   for (const OutputKind& kind : output_kinds()) kind.complete(settings);
+  check_mounts(settings, settings.outputs_need_mounts);
+  warn_of_no_robot_pose(settings);
   settings.documents = documents_of(settings, yaml);
   return settings;
 }
@@ -276,6 +328,7 @@ Settings load_replay_settings(const fs::path& file, const Flags& flags,
       camera.values.fail(kCamera.source, "it is a live camera; name a recording to play");
   }
   complete_cameras(settings);
+  check_mounts(settings, true);  // The file's outputs may need them.
   return settings;
 }
 
@@ -289,9 +342,12 @@ Settings settings_for_inputs(const Flags& flags, std::span<const std::string> in
   camera.calibration = calibration_of(camera.values);
   play_instead(inputs, camera);
   complete_poses(settings);
-  if (!camera.calibration &&
-      (settings.poses.has(kPoses.tag_size) || settings.poses.has(kPoses.layout))) {
-    throw SettingsError("--tag_size and --layout need --calibration, or a bag with CameraInfo");
+  check_mounts(settings, false);
+  if (!camera.calibration && asks_for_poses(settings.poses)) {
+    throw SettingsError(std::string(settings.poses.has(kPoses.bundles)
+                                        ? "--bundle needs"
+                                        : "--tag_size and --layout need") +
+                        " --calibration, or a bag with CameraInfo");
   }
   return settings;
 }

@@ -29,6 +29,8 @@ std::optional<RecordedFrame> RecordingReader::next() {
     if (is_ros_type(channel.type, kOdometryType)) add_odometry(*message);
     if (channel.topic.ends_with(kPoseInputsTopic)) {
       frame.inputs = parse_pose_inputs(parse_text(message->data));
+    } else if (channel.topic.ends_with(kPeerResultTopic)) {
+      frame.peer_result_json = parse_text(message->data);
     } else {
       frame = {};
       if (channel.topic.ends_with(kResultTopic)) frame.result_json = parse_text(message->data);
@@ -87,7 +89,7 @@ void RecordingReader::add_image(const McapMessage& message, Topic& topic, Record
   try {
     const std::string_view cdr = unpacked(message.data);
     frame.is_depth = is_depth_image(channel.type, channel.topic, cdr);
-    const auto [image, stamp] = parse_image(channel.type, cdr, channel.metadata);
+    const auto [image, stamp, frame_id] = parse_image(channel.type, cdr, channel.metadata);
     // The limit, in the year 2116, keeps differences from overflowing.
     const std::chrono::nanoseconds logged(std::min(message.time_ns, std::uint64_t{1} << 62));
     frame.image = image;
@@ -114,7 +116,7 @@ bool RecordingReader::is_tagds_own() const {
   if (mark == nullptr) return false;
   const auto version = mark->find(kRecordingVersionKey);
   if (version == mark->end() ||
-      (version->second != kRecordingVersion && version->second != kRenamingRecordingVersion)) {
+      (version->second != kRecordingVersion && version->second != kRecordingVersion2)) {
     throw InputError("the recording is in a newer format than this tagd reads");
   }
   return true;

@@ -27,6 +27,7 @@ struct RecordedFrame {
   std::string original_topic = {};  ///< With the camera's name as it is, if ROS would refuse that.
   std::optional<PoseInputs> inputs = {};
   std::string result_json = {};
+  std::string peer_result_json = {};
   std::chrono::nanoseconds offset = {};  ///< The time_offset_ms that is in its time.
 
   /// What tagd made of the frame at the time. Throws InputError if that is damaged.

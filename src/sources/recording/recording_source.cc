@@ -84,7 +84,11 @@ class RecordingSource : public Source {
             .lens = lens_of(frame.topic),
             .recorded_offset = frame.offset,
             .odometry = reader_.take_odometry(),
-            .run = run};
+            .run = run,
+            .peer_result =
+                frame.peer_result_json.empty()
+                    ? nullptr
+                    : std::make_shared<PeerResult>(parse_peer_result(frame.peer_result_json))};
   } catch (const InputError& error) {
     throw BadFrame(frame.topic + ": " + error.what() + " at frame " + std::to_string(frame.index));
   }

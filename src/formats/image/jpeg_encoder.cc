@@ -1,4 +1,4 @@
-#include "service/dashboard/picture.h"
+#include "formats/image/jpeg_encoder.h"
 
 #include <algorithm>
 #include <cstdio>  // jpeglib.h needs it, and does not include it.
@@ -72,15 +72,11 @@ GrayView gray_of(const FrameView& frame, std::vector<std::uint8_t>& storage) {
   return {storage.data(), frame.width, frame.width, frame.height};
 }
 
-int preview_scale(int width, int height) {
-  return std::min({(std::max(width, height) - 1) / kMaxPreviewSidePx + 1, width, height});
-}
-
 std::string shrunk_jpeg(const GrayView& gray, int scale) {
   jpeg_error_mgr errors{};
   jpeg_compress_struct jpeg{};
   jpeg.err = jpeg_std_error(&errors);
-  errors.error_exit = [](j_common_ptr) { throw Error("cannot encode a preview"); };
+  errors.error_exit = [](j_common_ptr) { throw Error("cannot encode a JPEG"); };
   jpeg_create_compress(&jpeg);
   const std::unique_ptr<jpeg_compress_struct, void (*)(j_compress_ptr)> cleanup(
       &jpeg, jpeg_destroy_compress);

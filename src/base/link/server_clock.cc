@@ -1,4 +1,4 @@
-#include "outputs/networktables/server_clock.h"
+#include "base/link/server_clock.h"
 
 #include <algorithm>
 
