@@ -16,7 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto id = kIds.at(static_cast<std::uint8_t>(rest[0]) % kIds.size());
     const std::string payload(rest.substr(2, 1 + static_cast<std::uint8_t>(rest[1]) % 255));
     rest.remove_prefix(2 + payload.size());
-    autopilot.receive(to_packet({id, payload}, 0), true, now += std::chrono::milliseconds(30));
+    autopilot.receive(to_packet(tagd::mavlink::Message{id, payload}, 0), true,
+                      now += std::chrono::milliseconds(30));
     autopilot.tick(now);
     autopilot.landing_target({{{0, 0, 1}}, true}, now);
   }

@@ -161,7 +161,7 @@ class MavlinkTest(ReleaseTest):
         place = np.array([message.x, message.y, message.z])
         if firmware == PX4:
             self.assertEqual(message.frame, mavlink.MAV_FRAME_LOCAL_NED)
-            expected = vehicle_at(message.time_usec * 1000) + [-right, ahead, below]
+            expected = vehicle_at(message.time_usec * 1000) + np.array([-right, ahead, below])
             np.testing.assert_allclose(place, expected, atol=0.04)
         else:
             self.assertEqual(message.frame, mavlink.MAV_FRAME_BODY_FRD)

@@ -1,4 +1,4 @@
-"""A node of ROS 2 for the tests: Fast DDS carries its messages, and rosbags reads and writes them."""
+"""A node of ROS 2 for tests: Fast DDS carries its messages, and rosbags reads and writes them."""
 
 import os
 import subprocess
