@@ -166,10 +166,15 @@ int print(const Arguments& arguments) {
     usage = "--bundle=pad=" + layout.path().string();
   } else if (bundle) {
     usage = "--bundle=" + bundle->name + '=' + flags[kPrint.bundle].files.front().string();
-    if (const auto family = flags.find(kBoard.family))
-      usage.append(" --family=").append(family_name(*family));
     if (const auto size_m = flags.find(kBoard.tag_size))
       usage += " --tag_size=" + length_text(*size_m);
+  }
+  // As it was given, since it may be a file.
+  if (const auto family = arguments.flags.find("family"); family != arguments.flags.end()) {
+    const std::string named = "--family=" + std::string(family_name(flags[kBoard.family]));
+    const std::size_t at = usage.find(named);
+    if (at != std::string::npos) usage.replace(at, named.size(), "--family=" + family->second);
+    if (bundle) usage += " --family=" + family->second;
   }
   file.write(is_svg ? to_svg(sheets[0]) : to_pdf(sheets));
   log_info("wrote " + file.path().string() + "; print it at 100%, and check its ruler");

@@ -51,8 +51,8 @@ Detection named(const SearchPlan& plan, const TagFind& find) {
 
 std::optional<Detection> from_edges(const SearchPlan& plan, const TagFind& find) {
   const int border_cells = plan.codebooks[find.codebook].view().border_cells;
-  if (has_false_side(find, border_cells)) return std::nullopt;
   Detection tag = named(plan, find);
+  if (has_false_side(find, border_cells) || is_lookalike(tag.family, find)) return std::nullopt;
   take_edges(find, tag);
   tag.covered = is_covered(find, border_cells);
   return tag;
@@ -60,8 +60,11 @@ std::optional<Detection> from_edges(const SearchPlan& plan, const TagFind& find)
 
 std::optional<Detection> from_first_look(const SearchPlan& plan, const TagFind& find,
                                          const PatternFit& fit) {
-  if (refutes(fit)) return std::nullopt;
   Detection tag = named(plan, find);
+  if (refutes(fit)) return std::nullopt;
+  // The fit can stray on the plain bars of a drawn marker, which would then pass for a lookalike.
+  if (!is_apriltag(tag.family) && is_flawless(find)) return from_edges(plan, find);
+  if (is_lookalike(tag.family, find, fit)) return std::nullopt;
   tag.covered = is_covered(fit);
   if (explains_pixels(fit) && (tag.covered || !fit.is_stark)) {
     take_fit(fit, tag);
@@ -114,13 +117,28 @@ bool is_first_in_its_place(const Rescue& rescue, std::span<const Rescue> rescues
   });
 }
 
+/// One square can spell codes of two families, and does so in all ArUco dictionaries of one size.
+/// Unless both are AprilTags, the one that is less likely to be chance counts.
+bool is_other_familys(const SearchPlan& plan, const FindIndex& index, const TagFind& find) {
+  const auto order = [&](const TagFind& one) {
+    const Family family = plan.codebooks[one.codebook].view().family;
+    return std::pair(chance_of_match(family, one.hamming), family);
+  };
+  return index.any_over(center(find.corners), [&](const TagFind& other) {
+    const auto [smaller, larger] = std::minmax({area(find.corners), area(other.corners)});
+    return other.codebook != find.codebook && larger < 2 * smaller && order(other) < order(find) &&
+           order(other).second != order(find).second &&
+           !(is_apriltag(order(other).second) && is_apriltag(order(find).second));
+  });
+}
+
 }  // namespace
 
 void merge_finds(const SearchPlan& plan, const SearchResult& found, HostFindIndex& room,
                  std::vector<Detection>& detections) {
   detections.clear();
   const auto add = [&](std::optional<Detection> maybe) {
-    if (!maybe) return;
+    if (!maybe || maybe->family == plan.decoy) return;
     Detection& tag = *maybe;
     tag.cut_off = is_cut_off(tag, found.width, found.height);
     if (is_doubtful(tag) || (!plan.ids.empty() && !std::ranges::binary_search(plan.ids, tag.id)))
@@ -132,6 +150,7 @@ void merge_finds(const SearchPlan& plan, const SearchResult& found, HostFindInde
   for (std::size_t i = 0; i < found.finds.size(); ++i) {
     const TagFind& find = found.finds[i];
     if (index.has_better_than(find)) continue;
+    if (plan.codebooks.size() > 1 && is_other_familys(plan, index, find)) continue;
     add(plan.is_thorough ? from_first_look(plan, find, found.fits[i]) : from_edges(plan, find));
   }
   for (const Rescue& rescue : found.rescues) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "detect/evidence.h"
+
 namespace tagd {
 namespace {
 
@@ -25,6 +27,18 @@ std::vector<View> views_for(Mode mode, int finest) {
   return {usual, for_small_tags, for_soft_or_crossed_tags, for_shadows};
 }
 
+/// ArUco markers are often small, and printed close together, so even kFast seeks them as kFar
+/// does.
+std::vector<View> views_for(const DetectorOptions& options, int finest) {
+  std::vector<View> views = views_for(options.mode, finest);
+  if (options.mode != Mode::kFast || options.decimate ||
+      std::ranges::none_of(options.families, is_aruco))
+    return views;
+  if (std::ranges::all_of(options.families, is_aruco)) views.clear();
+  views.push_back(views_for(Mode::kFar, 1).front());
+  return views;
+}
+
 }  // namespace
 
 SearchPlan make_plan(const DetectorOptions& options) {
@@ -34,7 +48,7 @@ SearchPlan make_plan(const DetectorOptions& options) {
   if (options.families.empty()) throw InputError("no family is given; name at least one");
 
   SearchPlan plan;
-  plan.views = views_for(options.mode, finest);
+  plan.views = views_for(options, finest);
   plan.is_thorough = options.mode == Mode::kBest;
   if (options.lens) check_lens(*options.lens);
   plan.lens = options.lens;
@@ -50,6 +64,13 @@ SearchPlan make_plan(const DetectorOptions& options) {
                                   TagLook{is_inverted, options.mirrored});
     }
     most_codes = std::max(most_codes, static_cast<int>(plan.codebooks.back().codes().size()));
+  }
+  if (std::ranges::any_of(options.families, is_very_dense) &&
+      std::ranges::count(options.families, Family::kTag36h11) == 0) {
+    plan.decoy = Family::kTag36h11;
+    const int index = static_cast<int>(plan.codebooks.size());
+    plan.codebooks.emplace_back(*plan.decoy, std::nullopt, index, TagLook{false, options.mirrored})
+        .forgo_second_look();
   }
   for (const int id : options.ids) check_range("one of the ids", id, 0, most_codes - 1);
   plan.ids = options.ids;

@@ -55,15 +55,17 @@ std::vector<double> mapped_sizes_m(const PoseOptions& options, Family family, in
 /// `subject` is such as "the layout".
 void check_sizes(const PoseSolver& solver, const PoseOptions& options, const Layout& layout,
                  const std::string& subject) {
+  const std::vector<Family> families = known_families();
   for (const LayoutTag& tag : layout.tags) {
     bool has_size = false;
-    for (const Family family : all_families()) {
+    for (const Family family : families) {
       if (tag.family.value_or(family) != family) continue;
       has_size = has_size || solver.tag_size_m(family, tag.id);
       const std::vector<double> sizes_m = mapped_sizes_m(options, family, tag.id);
       if (std::ranges::adjacent_find(sizes_m, std::not_equal_to()) == sizes_m.end()) continue;
-      throw InputError("tag " + std::to_string(tag.id) + " of " + subject +
-                       " has another size in a second bundle, or in the layout");
+      throw InputError(
+          "tag " + std::to_string(tag.id) + " of " + subject +
+          " has another size in a second bundle, or in the layout; give them different ids");
     }
     if (has_size) continue;
     throw InputError(subject + " gives no size for tag " + std::to_string(tag.id) +

@@ -16,13 +16,6 @@ namespace {
 /// A camera's frame is forgotten once another's is this far from it in time.
 constexpr double kForgetAfterS = 2;
 
-struct LatestFrame {
-  std::shared_ptr<const CameraView> view;
-  Rigid robot_from_camera;
-  std::int64_t capture_ns = 0;
-  PoseSigma mount_sigma = {};
-};
-
 std::ptrdiff_t used_count(const std::optional<RobotPose>& pose) {
   return pose ? std::ranges::count(pose->tags, false, &TagResidual::dropped) : 0;
 }
@@ -85,6 +78,13 @@ std::optional<RobotPose> solve_with_sound_constraints(JointProblem problem) {
 }  // namespace
 
 struct RobotSolver::State {
+  struct LatestFrame {
+    std::shared_ptr<const CameraView> view;
+    Rigid robot_from_camera;
+    std::int64_t capture_ns = 0;
+    PoseSigma mount_sigma = {};
+  };
+
   RobotOptions options;
   std::map<std::string, LatestFrame> frames = {};
   Trail trail = {};
@@ -108,7 +108,7 @@ std::optional<RobotPose> RobotSolver::solve(const RobotFrame& frame, const Frame
   if (frame.mount_sigma) check_sigma("the mount", *frame.mount_sigma);
   State& state = *state_;
   const RobotOptions& options = state.options;
-  const auto delay_s = [&](const LatestFrame& latest) {
+  const auto delay_s = [&](const State::LatestFrame& latest) {
     return seconds_between(frame.capture_ns, latest.capture_ns);
   };
   const PoseSigma usual_sigma = {options.mount_sigma_m, options.mount_sigma_deg};

@@ -10,7 +10,7 @@
 namespace tagd {
 namespace {
 
-constexpr int kMaxMoves = 12;
+constexpr int kMaxTagMoves = 12;
 
 /// Eight numbers less six unknowns: 99% of honest fits cost less. One that costs more shows that
 /// the corners are worse than they claim, as on a bent tag, and their noise is scaled to match.
@@ -54,7 +54,7 @@ std::optional<Trial> try_pose(const Measurement& seen, const Rigid& pose) {
 std::optional<Trial> refine(const Measurement& seen, const Rigid& start) {
   const std::optional<Trial> first = try_pose(seen, start);
   if (!first) return std::nullopt;
-  return descend(*first, kMaxMoves, [&](const Trial& from, double share) {
+  return descend(*first, kMaxTagMoves, [&](const Trial& from, double share) {
     return try_pose(seen, stepped(from.pose, share * from.step));
   });
 }

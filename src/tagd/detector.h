@@ -22,7 +22,7 @@ enum class Backend : std::uint8_t { kAuto, kCuda, kCpu };
 
 enum class Mode : std::uint8_t {
   kBest,  ///< Finds the most tags, the most exactly.
-  kFast,  ///< One search, at half size.
+  kFast,  ///< One search, at half size. For ArUco markers, it is that of kFar.
   kFar,   ///< One search, at full size, for bold tags. It finds smaller ones than kFast, not
           ///< fainter.
 };

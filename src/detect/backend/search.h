@@ -24,6 +24,7 @@ namespace tagd {
 struct SearchPlan {
   std::vector<View> views;  ///< At most kMaxViews.
   std::vector<Codebook> codebooks;
+  std::optional<Family> decoy;  ///< Its tags are read only so that they pass for no others.
   bool is_mirrored = false;
   std::vector<int> ids;      ///< Sorted; none means all.
   bool is_thorough = false;  ///< Patterns are fitted, and suspects get a second look.

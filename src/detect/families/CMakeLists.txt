@@ -1,1 +1,1 @@
-tagd_library(families codebook.cc family_table.cc)
+tagd_library(families codebook.cc family_table.cc own_family.cc)

@@ -22,9 +22,13 @@ double chance_of_match(Family family, int hamming) {
   return std::ldexp(4 * words * static_cast<double>(table.codes.size()), -bits);
 }
 
+int most_correctable_bits(Family family) {
+  return std::min(kMaxHamming, (family_table(family).min_distance_bits - 1) / 2);
+}
+
 int default_max_hamming(Family family) {
   constexpr double kMaxChance = 1.2e-4;
-  int hamming = 2;
+  int hamming = std::min(2, most_correctable_bits(family));
   while (hamming > 0 && chance_of_match(family, hamming) > kMaxChance) --hamming;
   return hamming;
 }
@@ -59,7 +63,7 @@ Codebook::Codebook(Family family, std::optional<int> max_hamming, int index_in_p
   shape_.bits = static_cast<int>(table.bit_cells.size());
   shape_.max_hamming = max_hamming.value_or(default_max_hamming(family));
 
-  const int most = std::min(kMaxHamming, (table.min_distance_bits - 1) / 2);
+  const int most = most_correctable_bits(family);
   if (shape_.max_hamming < 0 || shape_.max_hamming > most) {
     throw InputError("max_hamming is " + std::to_string(shape_.max_hamming) + ", but " +
                      std::string(table.name) + " allows 0 to " + std::to_string(most));

@@ -14,6 +14,9 @@ namespace tagd {
 /// The share of all words that are within `hamming` bits of a code, in any of its turns.
 double chance_of_match(Family family, int hamming);
 
+/// Beyond them, a word might be nearer to another code.
+int most_correctable_bits(Family family);
+
 /// The most bits, up to two, that can be corrected while about one random word in 10,000 or fewer
 /// passes for a tag.
 int default_max_hamming(Family family);
@@ -33,6 +36,8 @@ class Codebook {
  public:
   /// Throws InputError if the family cannot correct that many bits.
   Codebook(Family family, std::optional<int> max_hamming, int index_in_plan = 0, TagLook look = {});
+
+  void forgo_second_look() { shape_.erasures = {-1, -1}; }
 
   /// Its pointers are to host memory, and last as long as this codebook stays where it is.
   [[nodiscard]] CodebookView view() const;

@@ -29,9 +29,12 @@ struct FamilyTable {
 
 const FamilyTable& family_table(Family family);
 
-inline bool has_id(Family family, int id) {
-  return id >= 0 && id < std::ssize(family_table(family).codes);
+inline bool is_apriltag(Family family) { return family < Family::kAruco4x4Of50; }
+inline bool is_aruco(Family family) {
+  return !is_apriltag(family) && family <= Family::kArucoMip36h12;
 }
+
+inline bool has_id(Family family, int id) { return id >= 0 && id < id_count(family); }
 
 /// The upright tag by rows, total_cells along each side: 0 for black and 255 for white. Throws
 /// InputError for an id that the family lacks.

@@ -22,15 +22,15 @@ constexpr double kUnitTolerance = 1e-15;
 
 /// Takes our names, and Limelight's, such as "apriltag3_36h11_classic".
 Family family_from(const Value& name) {
-  for (const Family family : all_families()) {
-    if (name.text() == family_name(family)) return family;
-  }
+  if (std::ranges::count(known_families(), name.text(), family_name) > 0)
+    return parse_family(name.text());
   for (const Family family : all_families()) {
     const std::string_view own = family_name(family);
     const std::string_view code = own.substr(own.find_first_of("0123456789"));
     if (name.text().find(code) != std::string::npos) return family;
   }
-  name.refuse("is '" + name.text() + "', which is no AprilTag family");
+  name.refuse("is '" + name.text() +
+              "', which is no AprilTag family, no ArUco dictionary, and none of your own");
 }
 
 std::optional<Family> family_of_tag(const Value& entry) {

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <locale>
 #include <sstream>
 
 #include "base/document/document.h"
@@ -22,7 +23,7 @@ TagSize parse_tag_size(std::string_view text) {
   if (is_for_all) return size;
 
   std::string_view tags = text.substr(0, equals);
-  if (tags.starts_with("tag")) {
+  if (!tags.empty() && std::isalpha(tags.front(), std::locale::classic())) {
     const std::size_t colon = tags.find(':');
     size.family = parse_family(tags.substr(0, colon));
     if (colon == std::string_view::npos) return size;

@@ -1,31 +1,9 @@
 #include "formats/ros/result_messages.h"
 
-#include <tuple>
-
 #include "base/document/json_writer.h"
+#include "detect/libapriltag_terms.h"
 
 namespace tagd {
-namespace {
-
-Point with_centres_at_halves(Point pixel) { return {pixel.x + 0.5, pixel.y + 0.5}; }
-
-/// Takes (-1, 1), (1, 1), (1, -1) and (-1, -1) to the corners, and the origin to where their
-/// diagonals cross. There each corner weighs as much as the triangle of the three others.
-std::array<double, 9> homography_of(const std::array<Point, 4>& corners) {
-  std::array<double, 9> matrix = {};
-  for (std::size_t i = 0; i < 4; ++i) {
-    const auto [a, b, c] =
-        std::tie(corners[(i + 1) % 4], corners[(i + 2) % 4], corners[(i + 3) % 4]);
-    const double weight = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
-    const std::array pixel = {corners[i].x, corners[i].y, 1.0};
-    const std::array square = {i == 1 || i == 2 ? 1.0 : -1.0, i < 2 ? 1.0 : -1.0, 1.0};
-    for (std::size_t k = 0; k < 9; ++k) matrix.at(k) += weight * pixel.at(k / 3) * square.at(k % 3);
-  }
-  for (double& entry : matrix) entry /= matrix.back();
-  return matrix;
-}
-
-}  // namespace
 
 std::string detections_message(const RosHeader& header, std::span<const Detection> tags) {
   CdrWriter cdr;
@@ -35,12 +13,10 @@ std::string detections_message(const RosHeader& header, std::span<const Detectio
         .number<std::int32_t>(tag.id)
         .number<std::int32_t>(tag.hamming);
     cdr.number<float>(0).number<float>(static_cast<float>(tag.margin));  // Goodness is unused.
-    const Point center = with_centres_at_halves(tag.center);
-    std::array<Point, 4> corners;
-    std::ranges::transform(tag.corners, corners.begin(), with_centres_at_halves);
+    const auto [center, corners, homography] = LibapriltagPlace(tag);
     for (const Point point : {center, corners[0], corners[1], corners[2], corners[3]})
       cdr.number<double>(point.x).number<double>(point.y);
-    cdr.numbers(homography_of(corners));
+    cdr.numbers(homography);
   }
   return cdr.take();
 }

@@ -249,7 +249,8 @@ void check_names(Settings& settings) {
     const auto is_its_family = [&usual = usual](Family family) {
       return usual.starts_with(std::string(family_name(family)) + ':');
     };
-    if (usual.find(':') != std::string::npos && std::ranges::none_of(all_families(), is_its_family))
+    if (usual.find(':') != std::string::npos &&
+        std::ranges::none_of(known_families(), is_its_family))
       settings.warnings.push_back("no tag has the frame " + usual +
                                   "; theirs are named like tag36h11:7");
   }

@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
+#include "tagd/family_file.h"
+
 namespace tagd {
 
 ValueType<Family> a_family() {
   Names names;
   for (const Family family : all_families()) names.push_back(family_name(family));
-  return one_of<Family>(names);
+  names.insert(names.end(), {"aruco4x4_50 to aruco7x7_1000", "arucoOriginal", "arucoMip36h12",
+                             "a family's file"});
+  return {list_of_choices(names), [](const RawValue& value) {
+            if (value.text().find_first_of("./") != std::string::npos)
+              return value.checked([&] { return read_family(value.path()); });
+            Names known;
+            for (const Family family : known_families()) known.push_back(family_name(family));
+            return parse_family(known[value.one_of(known)]);
+          }};
 }
 
 ValueType<std::vector<Family>> some_families() {

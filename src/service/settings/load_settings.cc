@@ -5,6 +5,7 @@
 
 #include "base/document/json_writer.h"
 #include "base/secrets.h"
+#include "detect/families/family_table.h"
 #include "formats/layout/field_size.h"
 #include "formats/ros/ros_messages.h"
 #include "pipeline/output.h"
@@ -161,7 +162,8 @@ void apply_field_size(SettingValues& poses) try {
   poses.fail(kPoses.field_size, error.what());
 }
 
-/// Unless the settings name the families, those of the bundles are searched for too.
+/// Unless the settings name the families, those of the bundles are searched for too, and a
+/// layout's markers.
 void search_for_bundles(CameraSettings& camera, std::vector<std::string>& warnings) {
   const bool are_named = camera.values.has(kDetector.family);
   std::vector<Family> families = camera.values[kDetector.family];
@@ -173,6 +175,14 @@ void search_for_bundles(CameraSettings& camera, std::vector<std::string>& warnin
       warnings.push_back(camera.name + ": the bundle " + bundle.name + " has tags of " +
                          std::string(family_name(*tag.family)) + ", which family leaves out");
     }
+  }
+  for (const LayoutTag& tag : camera.poses[kPoses.layout].tags) {
+    if (!tag.family || is_apriltag(*tag.family) || std::ranges::count(families, *tag.family) > 0)
+      continue;
+    families.push_back(*tag.family);
+    if (are_named)
+      warnings.push_back(camera.name + ": the layout has tags of " +
+                         std::string(family_name(*tag.family)) + ", which family leaves out");
   }
   camera.values.imply(kDetector.family, families);
 }
@@ -334,9 +344,9 @@ Settings load_replay_settings(const fs::path& file, const Flags& flags,
 
 Settings settings_for_inputs(const Flags& flags, std::span<const std::string> inputs) {
   Settings settings;
-  settings.poses.read_flags(kPoses.rows, flags);
   CameraSettings& camera = settings.cameras.emplace_back();
   camera.values.read_flags(joined({camera_rows(), kDetector.rows}), flags);
+  settings.poses.read_flags(kPoses.rows, flags);  // They may name a family from a file.
   check_detector_options(camera.values);
   camera.name = camera.values.find(kCamera.name).value_or("camera");
   camera.calibration = calibration_of(camera.values);
