@@ -7,10 +7,13 @@ option(TAGD_POSE "Build tagd::pose" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(TAGD_PROGRAM "Build the program" ${PROJECT_IS_TOP_LEVEL} TAGD_POSE OFF)
 cmake_dependent_option(TAGD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        TAGD_PROGRAM OFF)
+option(TAGD_PRELOAD "Build libtagd_apriltag.so, for programs that use libapriltag" ${TAGD_PROGRAM})
+cmake_dependent_option(TAGD_PYTHON "Build the Python package, with nanobind" OFF TAGD_POSE OFF)
 option(TAGD_OPENCV_IO "Calibrate, and read the image formats that need OpenCV" ON)
 option(TAGD_FFMPEG "Read MP4, AVI and Matroska videos" ${TAGD_OPENCV_IO})
 option(TAGD_GSTREAMER "Open gst: pipelines" ${TAGD_OPENCV_IO})
 option(TAGD_SURVEY "Survey mounts and layouts, with Ceres" ${TAGD_OPENCV_IO})
+option(TAGD_UNITY "Compile the files of tagd::pose together, which is quicker" ON)
 option(TAGD_WERROR "Treat warnings as errors" OFF)
 set(TAGD_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 
@@ -39,6 +42,8 @@ if(TAGD_POSE)
   add_subdirectory(src/pose)
 endif()
 
+add_subdirectory(src/bindings)
+
 if(TAGD_PROGRAM)
   find_package(PkgConfig REQUIRED)
   include(tools/cmake/version.cmake)
@@ -53,7 +58,7 @@ if(TAGD_PROGRAM)
   add_subdirectory(src/cli)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   include(tools/cmake/install.cmake)
 endif()
 

@@ -4,7 +4,8 @@ include(tagd_test.cmake)
 add_subdirectory(support)
 
 # As under src.
-foreach(folder base detect pose formats draw calibrate pipeline sources outputs service cli)
+foreach(folder base detect pose formats draw calibrate pipeline sources outputs service cli
+               bindings)
   add_subdirectory(${folder})
 endforeach()
 

@@ -16,8 +16,8 @@ using Names = std::set<std::string>;
 
 /// A folder under src includes only itself, and those on the lines before its own.
 const std::vector<Names> kLayers = {
-    {"tagd"},      {"base"},     {"detect", "kernels"},  {"pose"},    {"formats"}, {"draw"},
-    {"calibrate"}, {"pipeline"}, {"sources", "outputs"}, {"service"}, {"cli"}};
+    {"tagd"},      {"base"},     {"detect", "kernels"},  {"pose"},    {"formats"},        {"draw"},
+    {"calibrate"}, {"pipeline"}, {"sources", "outputs"}, {"service"}, {"cli", "bindings"}};
 
 /// Their subfolders do not include one another.
 const Names kFoldersOfStrangers = {"formats", "outputs", "sources"};
@@ -32,6 +32,7 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"spdlog/", {"base/log"}},
     {"boost/", {"base/host_", "base/http/", "base/udp_socket", "outputs/networktables/"}},
     {"dds/", {"base/dds/"}},
+    {"nanobind/", {"bindings/python/"}},
     {"sys/socket", {}},
     {"netdb", {}},
     {"nlohmann/", {"base/"}},

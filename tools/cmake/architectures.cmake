@@ -21,6 +21,8 @@ function(tagd_default_architectures result nvcc processor)
     if(known MATCHES "sm_110\n")
       list(APPEND chosen 110-real) # Thor
     endif()
+  elseif(NOT chosen AND SKBUILD)
+    set(chosen 80) # pip's user waits for each one. A driver compiles its PTX for Hopper and later.
   elseif(NOT chosen)
     set(chosen 80-real 90) # Real code from Ampere to Hopper, and PTX for what comes after.
   endif()

@@ -44,6 +44,9 @@ if(TAGD_CUDA AND NOT BUILD_SHARED_LIBS)
   install(FILES ${runtime} DESTINATION ${CMAKE_INSTALL_LIBDIR} RENAME libtagd_cudart.a)
 endif()
 install(DIRECTORY src/tagd TYPE INCLUDE)
+if(TAGD_PRELOAD)
+  install(TARGETS tagd_apriltag)
+endif()
 
 configure_package_config_file(tools/cmake/tagd-config.cmake.in install/tagd-config.cmake
                               INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_LIBDIR)
@@ -52,6 +55,7 @@ install(FILES ${PROJECT_BINARY_DIR}/install/tagd-config.cmake
               ${PROJECT_BINARY_DIR}/install/tagd-config-version.cmake DESTINATION ${package_folder})
 
 file(READ src/detect/families/tables/LICENSE tables_licence)
+file(READ src/detect/families/tables/LICENSE.aruco aruco_licence)
 configure_file(config/debian/copyright.in install/copyright @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/install/copyright README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.in EXCLUDE)

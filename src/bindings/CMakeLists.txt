@@ -1,0 +1,6 @@
+if(TAGD_PRELOAD)
+  add_subdirectory(apriltag)
+endif()
+if(TAGD_PYTHON)
+  add_subdirectory(python)
+endif()
