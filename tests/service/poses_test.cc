@@ -118,12 +118,13 @@ TEST_F(DaemonPoses, TheStatusNamesAMovedTagWhichCanBeExcludedWhileRunning) {
 TEST_F(DaemonPoses, AReplayGivesTheSamePoses) {
   const std::string settings = robot(", heading_sigma_deg: 5, max_frame_gap_ms: 200");
   start(settings, {{"jsonl", folder_.path("live.jsonl")}, {"record", folder_.path("tape")}});
-  for (auto ahead = 0ms; ahead < 40s; ahead += 50ms) {
-    daemon_->robot_inputs().add(HeadingSample{monotonic_now() + ahead, -0.01});
-  }
   // On a slow machine, it takes some frames until both cameras' are near enough in time.
   const std::string fused = R"("cameras":["front","left"],"heading_used":true)";
-  for (int tries = 0; tries < 20; ++tries) {
+  auto heading_time = monotonic_now();
+  for (int tries = 0; tries < 50; ++tries) {
+    for (; heading_time < monotonic_now() + 20s; heading_time += 50ms) {
+      daemon_->robot_inputs().add(HeadingSample{heading_time, -0.01});
+    }
     ASSERT_TRUE(yields(2));
     if (read_file(folder_.path("live.jsonl")).find(fused) != std::string::npos) break;
   }
