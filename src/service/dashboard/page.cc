@@ -1,38 +1,16 @@
 #include "service/dashboard/page.h"
 
-#include <string_view>
+#include "service/http/page_files.h"
 
 namespace tagd {
 namespace {
 
-struct PageFile {
-  std::string_view name;
-  std::string_view text;
-};
-
 constexpr PageFile kFiles[] = {
-#include <page_files.inc>
+#include <dashboard_files.inc>
 };
-
-const char* content_type_of(std::string_view name) {
-  if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
-  if (name.ends_with(".css")) return "text/css; charset=utf-8";
-  return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
-}
 
 }  // namespace
 
-std::vector<Route> page_routes() {
-  std::vector<Route> routes;
-  for (const PageFile& file : kFiles) {
-    const auto answer = [&file](const HttpRequest&) {
-      return HttpResponse{.content_type = content_type_of(file.name),
-                          .body = std::string(file.text)};
-    };
-    routes.push_back(
-        {"GET", '/' + std::string(file.name == "index.html" ? "" : file.name), answer});
-  }
-  return routes;
-}
+std::vector<Route> page_routes() { return page_routes(kFiles, "/"); }
 
 }  // namespace tagd
