@@ -9,6 +9,12 @@ foreach(folder base detect pose formats draw calibrate pipeline sources outputs 
   add_subdirectory(${folder})
 endforeach()
 
+foreach(folder review setup)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
 if(TAGD_SURVEY)
   add_subdirectory(survey)
 endif()
