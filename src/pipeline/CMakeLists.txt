@@ -1,6 +1,7 @@
 tagd_library(pipeline
   frame.cc frame_processor.cc frame_search.cc fusion.cc live_camera.cc playlist.cc replay.cc
   robot_inputs.cc run_counter.cc no_tag_hint.cc settings.cc setup_watch.cc source.cc
+  robot/robot_state.cc
   settings/camera_table.cc settings/detector_table.cc settings/pose_table.cc
   settings/service_table.cc
   status/camera_monitor.cc status/prometheus.cc status/status.cc status/status_json.cc

@@ -16,7 +16,10 @@ inline constexpr const char* kRecordingVersion2 = "2";
 /// In the metadata of such a camera's channels: the topic with its name as it is.
 inline constexpr const char* kOriginalTopicKey = "original_topic";
 
-// Each follows a camera's name. Their messages come in this order, just before the image.
+// Each follows a camera's name. Their messages come in this order, just before any image. The
+// first release forgets a frame's inputs at any message that it does not know, so a new one goes
+// ahead of the result.
+inline constexpr const char* kRobotTopic = "/robot";
 inline constexpr const char* kResultTopic = "/result";
 inline constexpr const char* kPoseInputsTopic = "/pose_inputs";
 inline constexpr const char* kPeerResultTopic = "/peer_result";
