@@ -33,6 +33,9 @@ struct HttpResponse {
   /// Takes the place of the body, and is sent piece by piece, `file_bytes` in all.
   std::shared_ptr<std::istream> file = {};
   std::uint64_t file_bytes = 0;
+  /// Follows the body without end. It gives what is to be sent next, if anything, and must not
+  /// wait.
+  std::function<std::string()> feed = {};
 };
 
 /// Makes a response that has to wait for the disk, on a thread that does nothing else.

@@ -36,6 +36,7 @@ using boost::system::error_code;
 using namespace std::chrono_literals;
 
 constexpr std::size_t kFilePieceBytes = 64 << 10;
+constexpr int kFeedBufferBytes = 16 << 10;
 constexpr auto kPollInterval = 5ms;  ///< For a response that another thread gives.
 
 /// Only the server's own files run or load, and no other site frames or embeds a response.
@@ -109,24 +110,29 @@ class DiskThread {
   asio::thread_pool thread_{1};
 };
 
+/// Each connection that holds a large body holds a copy, so its use count counts them.
+using UploadTicket = std::shared_ptr<const std::monostate>;
+
 /// Lives for as long as one of its reads or writes is pending.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(tcp::socket socket, const HttpHandler& handler, const HttpLimits& limits,
-             DiskThread& disk)
+             DiskThread& disk, const UploadTicket& uploads)
       : socket_(std::move(socket)),
         deadline_(socket_.get_executor()),
         poll_(socket_.get_executor()),
         buffer_(limits.header_bytes + limits.body_bytes),
         handler_(handler),
         limits_(limits),
-        disk_(disk) {}
+        disk_(disk),
+        uploads_(uploads) {}
 
   void read_request() {
     close_after(limits_.exchange_time);
     parser_.emplace();
     parser_->header_limit(limits_.header_bytes);
-    parser_->body_limit(limits_.body_bytes);
+    parser_->body_limit(limits_.upload_bytes);
+    upload_.reset();
     // Boost 1.74 overlooks the body's limit unless the header is read by itself.
     http::async_read_header(
         socket_, buffer_, *parser_, [self = shared_from_this()](error_code error, std::size_t) {
@@ -139,7 +145,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     socket_.close(ignored);
   }
 
-  [[nodiscard]] bool is_sending_file() const { return file_ != nullptr; }
+  [[nodiscard]] bool is_sending_at_length() const { return file_ || feed_; }
 
  private:
   void close_after(std::chrono::milliseconds time) {
@@ -150,6 +156,17 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void read_body() {
+    if (parser_->content_length().value_or(0) <= limits_.body_bytes) {
+      parser_->body_limit(limits_.body_bytes);  // For one that comes in chunks.
+    } else if (parser_->get().method() != http::verb::put) {
+      return answer(http::error::body_limit);
+    } else if (std::cmp_greater(uploads_.use_count(), limits_.uploads)) {
+      keeps_alive_ = false;
+      return send(refusal(503, "too many uploads are under way"));
+    } else {
+      upload_ = uploads_;
+      close_after(limits_.file_piece_time);
+    }
     http::async_read(
         socket_, buffer_, *parser_,
         [self = shared_from_this()](error_code error, std::size_t) { self->answer(error); });
@@ -205,17 +222,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void send(HttpResponse answer) {
     response_ = {};
     response_.result(answer.status);
-    response_.keep_alive(keeps_alive_);
+    response_.keep_alive(keeps_alive_ = keeps_alive_ && !answer.feed);
     response_.set(http::field::content_type, answer.content_type);
     for (const auto& [name, value] : kConstantHeaders) response_.set(name, value);
     for (const auto& [name, value] : answer.headers) response_.set(name, value);
-    response_.content_length(answer.file ? answer.file_bytes : answer.body.size());
+    if (!answer.feed)
+      response_.content_length(answer.file ? answer.file_bytes : answer.body.size());
     if (answer.body.size() > kFilePieceBytes) close_after(limits_.file_piece_time);
     if (parser_->get().method() != http::verb::head) {
       response_.body() = std::move(answer.body);
       file_ = std::move(answer.file);
       file_bytes_left_ = answer.file_bytes;
+      feed_ = std::move(answer.feed);
     }
+    // What waits in the kernel for a slow link only grows old.
+    if (feed_) socket_.set_option(tcp::socket::send_buffer_size(kFeedBufferBytes));
     http::async_write(
         socket_, response_,
         [self = shared_from_this()](error_code error, std::size_t) { self->go_on(error); });
@@ -225,7 +246,19 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (error) return;
     if (file_bytes_left_ > 0) return read_file_piece();
     file_.reset();
+    if (feed_) {
+      close_after(limits_.file_piece_time);
+      return follow_feed();
+    }
     if (keeps_alive_) read_request();
+  }
+
+  void follow_feed() {
+    if (std::string piece = feed_(); !piece.empty()) return send_piece(std::move(piece));
+    poll_.expires_after(kPollInterval);
+    poll_.async_wait([self = shared_from_this()](error_code) {
+      if (self->socket_.is_open()) self->follow_feed();
+    });
   }
 
   void read_file_piece() {
@@ -237,13 +270,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
     };
     disk_.run(read, [self = shared_from_this()](HttpResponse piece) {
       // Otherwise the connection ends, and the client sees the lack.
-      if (!piece.body.empty()) self->send_file_piece(std::move(piece.body));
+      if (piece.body.empty()) return;
+      self->file_bytes_left_ -= piece.body.size();
+      self->send_piece(std::move(piece.body));
     });
   }
 
-  void send_file_piece(std::string bytes) {
+  void send_piece(std::string bytes) {
     const std::string& piece = response_.body() = std::move(bytes);
-    file_bytes_left_ -= piece.size();
     asio::async_write(
         socket_, asio::buffer(piece),
         [self = shared_from_this()](error_code error, std::size_t) { self->go_on(error); });
@@ -258,9 +292,12 @@ class Connection : public std::enable_shared_from_this<Connection> {
   bool keeps_alive_ = false;
   std::shared_ptr<std::istream> file_;
   std::uint64_t file_bytes_left_ = 0;
+  std::function<std::string()> feed_;
+  UploadTicket upload_;
   const HttpHandler& handler_;
   const HttpLimits& limits_;
   DiskThread& disk_;
+  const UploadTicket& uploads_;
 };
 
 }  // namespace
@@ -294,19 +331,20 @@ class HttpServer::Listener {
     std::erase_if(connections_, [](const auto& connection) { return connection.expired(); });
     if (connections_.size() == limits_.connections) {
       auto oldest = std::ranges::find_if(
-          connections_, [](const auto& other) { return !other.lock()->is_sending_file(); });
+          connections_, [](const auto& other) { return !other.lock()->is_sending_at_length(); });
       if (oldest == connections_.end()) oldest = connections_.begin();
       oldest->lock()->close();
       connections_.erase(oldest);
     }
     const auto connection =
-        std::make_shared<Connection>(std::move(socket), handler_, limits_, disk_);
+        std::make_shared<Connection>(std::move(socket), handler_, limits_, disk_, uploads_);
     connections_.push_back(connection);
     connection->read_request();
   }
 
   HttpHandler handler_;
   HttpLimits limits_;
+  const UploadTicket uploads_ = std::make_shared<std::monostate>();
   asio::io_context context_;
   tcp::acceptor acceptor_;
   asio::steady_timer pause_{context_};

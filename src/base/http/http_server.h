@@ -12,8 +12,10 @@ namespace tagd {
 struct HttpLimits {
   std::size_t header_bytes = 8192;
   std::size_t body_bytes = 8192;
-  std::size_t connections = 64;    ///< One more closes the oldest, so idlers lock nobody out.
-  std::size_t disk_requests = 64;  ///< That may wait for the disk at once.
+  std::size_t upload_bytes = 32 << 20;  ///< For the body of a PUT.
+  std::size_t uploads = 2;              ///< That may exceed `body_bytes` at once.
+  std::size_t connections = 64;         ///< One more closes the oldest, so idlers lock nobody out.
+  std::size_t disk_requests = 64;       ///< That may wait for the disk at once.
   std::chrono::milliseconds exchange_time{5000};      ///< For a request, and for a small response.
   std::chrono::milliseconds file_piece_time{30'000};  ///< A file as a whole may take any time.
 };

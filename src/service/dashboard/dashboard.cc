@@ -7,6 +7,7 @@
 #include "pipeline/settings/pose_table.h"
 #include "pipeline/source.h"
 #include "service/dashboard/page.h"
+#include "service/dashboard/readiness.h"
 
 namespace tagd {
 namespace {
@@ -32,6 +33,7 @@ void Dashboard::apply(const Settings& settings) {
       facts.adjustable_cameras.push_back(camera.name);
   }
   facts_.replace(std::move(facts));
+  settings_.replace(settings);
 }
 
 std::vector<Route> Dashboard::routes(const Access& access) {
@@ -42,9 +44,14 @@ std::vector<Route> Dashboard::routes(const Access& access) {
   };
   get("/api/dashboard",
       [this, access](Request request) { return state(access.permission_to_change(request)); });
+  get("/api/readiness", [this](Request) {
+    const ServiceStatus status = current_status_();
+    return json_response(to_json(check_readiness(*settings_.lock(), status)));
+  });
   get("/api/previews", [this](Request) { return &previewer_.channel(); });
   get("/api/layout", [this](Request) { return json_response(facts_.lock()->layout_json); });
   get("/api/snapshot", [this](Request request) { return snapshot(request); });
+  get("/api/stream", [this](Request request) { return stream(request); });
   get("/api/overrides",
       [this](Request) { return json_response(to_json(overrides_.file().overrides)); });
   all.push_back({"PATCH", "/api/overrides",
@@ -72,15 +79,28 @@ HttpResponse Dashboard::state(Permission permission) const {
   return json_response(json.close('}').take());
 }
 
-HttpAnswer Dashboard::snapshot(const HttpRequest& request) {
+HttpAnswer Dashboard::for_camera(
+    const HttpRequest& request,
+    const std::function<HttpAnswer(const CameraStatus&)>& answer) const {
   const auto name = request.query.find("camera");
   if (name == request.query.end()) return refusal(400, "give the camera as ?camera=NAME");
   for (const CameraStatus& camera : current_status_().cameras) {
-    if (as_utf8(camera.name) != name->second) continue;
-    if (camera.state == CameraState::kStreaming) return previewer_.snapshot(camera.name);
-    return refusal(409, "the camera is " + std::string(state_name(camera.state)));
+    if (as_utf8(camera.name) == name->second) return answer(camera);
   }
   return refusal(404, "there is no such camera");
+}
+
+HttpAnswer Dashboard::snapshot(const HttpRequest& request) {
+  return for_camera(request, [this](const CameraStatus& camera) -> HttpAnswer {
+    if (camera.state == CameraState::kStreaming) return previewer_.snapshot(camera.name);
+    return refusal(409, "the camera is " + std::string(state_name(camera.state)));
+  });
+}
+
+HttpAnswer Dashboard::stream(const HttpRequest& request) {
+  return for_camera(request, [&](const CameraStatus& camera) {
+    return previewer_.streams().open(camera.name, request);
+  });
 }
 
 }  // namespace tagd

@@ -34,12 +34,17 @@ class Dashboard {
   };
 
   [[nodiscard]] HttpResponse state(Permission permission) const;
+  /// Gives `answer` the camera that the query names, if there is one.
+  HttpAnswer for_camera(const HttpRequest& request,
+                        const std::function<HttpAnswer(const CameraStatus&)>& answer) const;
   HttpAnswer snapshot(const HttpRequest& request);
+  HttpAnswer stream(const HttpRequest& request);
 
   const std::function<ServiceStatus()> current_status_;
   OverrideStore& overrides_;
   Previewer previewer_;
   Guarded<Facts> facts_;
+  Guarded<Settings> settings_;
 };
 
 }  // namespace tagd

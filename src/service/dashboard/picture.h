@@ -9,8 +9,8 @@ namespace tagd {
 inline constexpr int kMaxPreviewSidePx = 960;
 
 /// The least whole factor that brings a frame down to the size of a preview.
-inline int preview_scale(int width, int height) {
-  return std::min({(std::max(width, height) - 1) / kMaxPreviewSidePx + 1, width, height});
+inline int preview_scale(int width, int height, int most_side_px = kMaxPreviewSidePx) {
+  return std::min({(std::max(width, height) - 1) / most_side_px + 1, width, height});
 }
 
 }  // namespace tagd

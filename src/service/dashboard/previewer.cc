@@ -1,14 +1,13 @@
 #include "service/dashboard/previewer.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/system/thread_priority.h"
 #include "formats/image/png_encoder.h"
 #include "service/dashboard/picture.h"
 #include "service/dashboard/preview_message.h"
@@ -21,14 +20,6 @@ using namespace std::chrono_literals;
 constexpr auto kBusyTick = 15ms;
 constexpr auto kIdleTick = 200ms;
 constexpr auto kSnapshotTime = 3s;
-
-/// Low enough to give way, but not so low that a machine with no idle core shows no picture.
-void lower_this_threads_priority() {
-  constexpr int kNiceness = 10;
-  const sched_param none = {};
-  pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);  // Its waking displaces nobody.
-  setpriority(PRIO_PROCESS, gettid(), kNiceness);
-}
 
 }  // namespace
 
@@ -81,6 +72,7 @@ void Previewer::encode_and_send(const Sample& sample) {
     const HttpResponse response = {.content_type = "image/png", .body = encode_png(gray)};
     for (SnapshotRequest& request : requests) request.response.set_value(response);
   }
+  streams_.show(sample.report.source, gray);
   if (!channel_.has_clients()) return;
   channel_.send(
       [message = preview_message(gray, sample.report)]() mutable { return std::move(message); });

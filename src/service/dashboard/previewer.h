@@ -7,12 +7,13 @@
 #include "base/guarded.h"
 #include "base/http/channel.h"
 #include "pipeline/output.h"
+#include "service/dashboard/mjpeg_streams.h"
 
 namespace tagd {
 
-/// Makes previews and snapshots on a thread of low priority, and only while they are wanted. That
-/// thread looks for frames by the clock, so detection neither wakes it nor waits for it. Any thread
-/// may call any member.
+/// Makes previews, streams and snapshots on a thread of low priority, and only while they are
+/// wanted. That thread looks for frames by the clock, so detection neither wakes it nor waits for
+/// it. Any thread may call any member.
 class Previewer {
  public:
   static constexpr std::chrono::microseconds kInterval{1'000'000 / 15};  ///< For each camera.
@@ -28,6 +29,8 @@ class Previewer {
 
   /// docs/reference/http.md describes its messages.
   Channel& channel() { return channel_; }
+
+  MjpegStreams& streams() { return streams_; }
 
  private:
   struct Sample {
@@ -46,7 +49,9 @@ class Previewer {
     std::promise<HttpResponse> response = {};
   };
 
-  [[nodiscard]] bool is_wanted() const { return channel_.has_clients() || has_requests_; }
+  [[nodiscard]] bool is_wanted() const {
+    return channel_.has_clients() || streams_.has_viewers() || has_requests_;
+  }
   void work(const std::stop_token& stop);
   void encode_and_send(const Sample& sample);
   std::vector<Sample> take_samples();
@@ -58,6 +63,8 @@ class Previewer {
                     .is_binary = true,
                     .queued_messages = kMaxCameras,
                     .queued_bytes = 256 << 10}};
+
+  MjpegStreams streams_;
 
   std::mutex slots_mutex_;  ///< Guards the slots. Detection only ever tries it.
   std::map<std::string, Slot> slots_;

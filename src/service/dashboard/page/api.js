@@ -13,15 +13,23 @@ export function setToken(token) {
 }
 
 /**
+ * The same from a page in any folder.
+ * @param {string} route
+ */
+export function urlOf(route) {
+  return new URL(`api/${route}`, import.meta.url).href;
+}
+
+/**
  * Throws the daemon's own words if it refuses.
  * @param {string} route
- * @param {RequestInit} options
+ * @param {RequestInit & {timeoutMs?: number}} options
  */
-async function request(route, options = {}) {
+export async function request(route, { timeoutMs = TIMEOUT_MS, ...options } = {}) {
   const token = sessionStorage.getItem(TOKEN_KEY);
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
-  const response = await fetch(`api/${route}`, {
+  const timer = setTimeout(() => abort.abort(), timeoutMs);
+  const response = await fetch(urlOf(route), {
     ...options,
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     signal: abort.signal,
@@ -77,7 +85,7 @@ export class PreviewStream {
   tend() {
     if (document.hidden) return this.drop();
     if (this.socket && this.socket.readyState <= WebSocket.OPEN) return;
-    this.socket = new WebSocket(new URL("api/previews", location.href).href.replace("http", "ws"));
+    this.socket = new WebSocket(urlOf("previews").replace("http", "ws"));
     this.socket.binaryType = "arraybuffer";
     this.socket.onmessage = ({ data }) => {
       const bytes = new Uint8Array(data);

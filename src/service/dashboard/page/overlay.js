@@ -9,7 +9,7 @@ const LABEL_HEIGHT_CSS_PX = 18;
  * @param {import("./types.js").Detection} tag
  * @param {number} height
  */
-function label(tag, height) {
+export function label(tag, height) {
   const ys = tag.corners.map(([, y]) => y);
   const above = Math.min(...ys) - 0.8 * height;
   const [x, y] = [tag.center[0], above > height / 2 ? above : Math.max(...ys) + 0.8 * height];
