@@ -55,6 +55,20 @@ export async function getRecordings() {
   return (await request("recordings")).json();
 }
 
+/**
+ * @param {string} recording
+ * @param {boolean} isProtected
+ */
+export async function protect(recording, isProtected) {
+  const body = JSON.stringify({ protected: isProtected });
+  await request(`recordings/${encodeURIComponent(recording)}`, { method: "PATCH", body });
+}
+
+/** @returns {Promise<import("./types.js").ReadinessCheck[]>} */
+export async function getReadiness() {
+  return (await request("readiness")).json();
+}
+
 /** @param {string} camera */
 export async function getSnapshot(camera) {
   return (await request(`snapshot?camera=${encodeURIComponent(camera)}`)).blob();
@@ -63,6 +77,14 @@ export async function getSnapshot(camera) {
 /** @param {import("./types.js").Overrides} change */
 export async function changeOverrides(change) {
   await request("overrides", { method: "PATCH", body: JSON.stringify(change) });
+}
+
+/**
+ * @param {() => Promise<void>} work
+ * @param {number} pauseMs
+ */
+export function repeat(work, pauseMs) {
+  work().finally(() => setTimeout(repeat, pauseMs, work, pauseMs));
 }
 
 /** Receives previews while the page can be seen, and connects again by itself. */

@@ -78,6 +78,15 @@ export function showPill(pill, tone, text) {
 }
 
 /**
+ * @param {string} selector
+ * @param {string} path
+ */
+export function showPath(selector, path) {
+  show(find(selector), path);
+  find(selector).title = path;
+}
+
+/**
  * @param {string} name
  * @param {string} value
  * @param {string} aside

@@ -1,6 +1,6 @@
-// The outputs, the overrides and the recordings.
+// The outputs and the overrides.
 
-import { capitalized, find, html, show } from "./dom.js";
+import { capitalized, find, html, show, showPath } from "./dom.js";
 
 /** @typedef {import("./types.js").Overrides} Overrides */
 
@@ -62,29 +62,4 @@ export function showOverrides({ overrides, overrides_file, permission }, change)
   show(find("#overrides"), ...rows);
   showPath("#overrides-file", overrides_file);
   find("#overrides-card").hidden = rows.length === 0;
-}
-
-/**
- * @param {import("./types.js").Recording[]} recordings
- * @param {string} folder
- */
-export function showRecordings(recordings, folder) {
-  const rows = recordings.map(({ name, bytes }) => {
-    const link = html("a", "what", name);
-    link.href = `api/recordings/${encodeURIComponent(name)}`;
-    link.download = name;
-    return html("li", "", link, html("span", "faint", `${(bytes / 1e6).toFixed(1)} MB`));
-  });
-  show(find("#recordings"), ...rows);
-  showPath("#record-folder", folder);
-  find("#recordings-card").hidden = rows.length === 0;
-}
-
-/**
- * @param {string} selector
- * @param {string} path
- */
-function showPath(selector, path) {
-  show(find(selector), path);
-  find(selector).title = path;
 }

@@ -1,11 +1,12 @@
 // Asks the daemon for its state, and hands that and the previews to the panels.
 
-import { PreviewStream, changeOverrides, getLayout, getRecordings, getState } from "./api.js";
+import { PreviewStream, changeOverrides, getLayout, getRecordings, getState, repeat } from "./api.js";
 import { CameraCard } from "./camera_card.js";
 import { find } from "./dom.js";
 import { FieldMap } from "./field_map.js";
-import { showOutputs, showOverrides, showRecordings } from "./lists.js";
+import { showOutputs, showOverrides } from "./lists.js";
 import { Plot } from "./plot.js";
+import { showRecordings } from "./recordings.js";
 import { showTags } from "./tag_table.js";
 import { TopBar } from "./top_bar.js";
 
@@ -52,6 +53,7 @@ function showCameras(state) {
     for (const name of names) cards.set(name, new CameraCard(name, change, complain));
     find("#cameras").replaceChildren(...[...cards.values()].map(({ element }) => element));
   }
+  find("#no-camera").hidden = names.length > 0;
   state.status.cameras.forEach((camera, i) => {
     cards.get(camera.name)?.showState(camera, state, colorOf(i));
   });
@@ -95,15 +97,7 @@ async function refresh() {
 
 async function refreshRecordings() {
   const recordings = await getRecordings().catch(() => null); // The state tells of an outage.
-  if (recordings) showRecordings(recordings, shown?.record_folder ?? "");
-}
-
-/**
- * @param {() => Promise<void>} work
- * @param {number} pauseMs
- */
-function repeat(work, pauseMs) {
-  work().finally(() => setTimeout(repeat, pauseMs, work, pauseMs));
+  if (recordings && shown) showRecordings(recordings, shown, complain);
 }
 
 repeat(refresh, STATE_INTERVAL_MS);

@@ -21,6 +21,7 @@ function verdict({ stalled, cameras, outputs, doubts }) {
   const count = (/** @type {string} */ wanted) =>
     cameras.filter(({ state }) => state === wanted).length;
   if (stalled) return ["bad", "Stalled"];
+  if (cameras.length === 0) return ["warn", "No camera"];
   if (count("down") > 0) return ["bad", count("down") > 1 ? "Cameras down" : "Camera down"];
   if (doubts.length > 0) return ["bad", "Set-up in doubt"];
   if (count("starting") > 0) return ["warn", "Starting"];

@@ -84,7 +84,11 @@
  * @property {string} record_folder
  * @property {string} layout_hash
  *
- * @typedef {{name: string, bytes: number}} Recording
+ * @typedef {{name: string, bytes: number, protected: boolean, match?: string}} Recording
+ *
+ * @typedef {"good" | "warning" | "bad"} Fitness
+ * @typedef {{fitness: Fitness, text: string, cure: string | null, cured_in_setup: boolean}} Finding
+ * @typedef {{name: string, fitness: Fitness, findings: Finding[]}} ReadinessCheck
  *
  * @typedef {object} LayoutTag
  * @property {number} ID
