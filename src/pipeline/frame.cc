@@ -67,6 +67,13 @@ std::chrono::nanoseconds FrameBuffer::decode_time() const {
 }
 
 /// A JPEG, so that a recording of it stays small.
+std::string jpeg_of(const FrameBuffer& picture) {
+  if (!picture.jpeg().empty()) return std::string(as_text(picture.jpeg()));
+  PixelPool heap;
+  std::vector<std::uint8_t> storage;
+  return shrunk_jpeg(gray_of(picture.on_host(heap).view, storage), 1);
+}
+
 std::shared_ptr<const FrameBuffer> blank_picture(int width, int height) {
   static Guarded<std::map<std::pair<int, int>, std::weak_ptr<const FrameBuffer>>> in_use;
   const auto pictures = in_use.lock();

@@ -65,6 +65,9 @@ class FrameBuffer {
   mutable std::chrono::nanoseconds decode_time_ = {};
 };
 
+/// The camera's own, or else a grey one. Throws as on_host does.
+std::string jpeg_of(const FrameBuffer& picture);
+
 /// Stands in for a picture that another machine has searched. Any thread may call it.
 std::shared_ptr<const FrameBuffer> blank_picture(int width, int height);
 
@@ -97,6 +100,8 @@ struct Frame {
   std::int64_t index_in_file = 0;
 
   std::optional<RosIdentity> ros = {};  ///< If it came from a topic.
+
+  bool is_stamped = false;  ///< A generated one whose time is on the monotonic clock already.
 
   /// What another tagd found in it. The buffer is then blank.
   std::shared_ptr<const PeerResult> peer_result = {};

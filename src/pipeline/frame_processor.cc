@@ -1,5 +1,7 @@
 #include "pipeline/frame_processor.h"
 
+#include <cmath>
+
 #include "base/log.h"
 #include "formats/result/mirror.h"
 #include "pipeline/robot_inputs.h"
@@ -23,6 +25,12 @@ std::string size_text(int width, int height) {
   return std::to_string(width) + " x " + std::to_string(height);
 }
 
+/// WPILib's layouts give no sizes, so the tags of the settings' own layout or FRC's stand in.
+double usual_tag_size_m(const Layout& own) {
+  constexpr double kFrcTagSizeM = 0.1651;
+  return own.tags.empty() ? kFrcTagSizeM : own.tags.front().size_m.value_or(kFrcTagSizeM);
+}
+
 }  // namespace
 
 std::optional<PoseSolver> pose_solver_for(const CameraSettings& camera) {
@@ -40,11 +48,9 @@ FrameProcessor::FrameProcessor(const CameraSettings& camera, Fusion& fusion)
 }
 
 void FrameProcessor::apply(const CameraSettings& camera) {
-  usual_.solver = pose_solver_for(camera);
-  usual_.unmirrored_lens.reset();
   camera_ = camera;
-  latest_ = &usual_;
-  others_.clear();
+  sent_layout_ = used_layout_ = nullptr;
+  renew_solvers();
   mount_.reset();
   if (camera.values.has(kCamera.mount))
     mount_ = {camera.values[kCamera.mount], camera.values.find(kCamera.mount_sigma)};
@@ -57,6 +63,13 @@ FrameProcessor::Result FrameProcessor::process(const Frame& frame, PoseInputs in
     if (options.wait_for_turn) options.wait_for_turn();
     if (frame.starts_run) fusion_.restart();
   };
+  if (!camera_.poses[kPoses.from_robot]) {
+    inputs.mount.reset();
+    inputs.layout.reset();
+  }
+  follow_layout(inputs.layout);
+  inputs.layout = used_layout_;
+
   Result result;
   try {
     latest_ = &optics_for(frame);
@@ -70,7 +83,7 @@ FrameProcessor::Result FrameProcessor::process(const Frame& frame, PoseInputs in
 
   take_turn();
   if (!pose_solver()) return result;
-  inputs.turn = fusion_.fuse(result.report, camera_.name, mount_for(frame), inputs.heading);
+  inputs.turn = fusion_.fuse(result.report, camera_.name, mount_for(frame, inputs.mount), inputs);
   result.inputs = std::move(inputs);
   return result;
 }
@@ -81,9 +94,46 @@ std::string FrameProcessor::describe_backend() const {
          " back end: " + detector.backend_note();
 }
 
-std::optional<Mount> FrameProcessor::mount_for(const Frame& frame) const {
+std::optional<Mount> FrameProcessor::mount_for(const Frame& frame,
+                                               const std::optional<SentMount>& sent) const {
+  if (sent) {
+    if (!sent->pose) return std::nullopt;
+    const auto [shift_m, turn_deg] =
+        camera_.values.find(kCamera.mount_sigma)
+            .value_or(PoseSigma{camera_.poses[kPoses.mount_sigma_m],
+                                camera_.poses[kPoses.mount_sigma_deg]});
+    const PoseSigma sigma = {std::hypot(shift_m, sent->sigma.shift_m),
+                             std::hypot(turn_deg, sent->sigma.turn_deg)};
+    return Mount{*sent->pose, clamped(sigma), sent->moves};
+  }
   if (mount_ || !frame.peer_result || !frame.peer_result->origin.mount) return mount_;
   return Mount{*frame.peer_result->origin.mount, frame.peer_result->origin.mount_sigma};
+}
+
+PoseSolver FrameProcessor::solver_for(const Lens& lens) const {
+  PoseOptions options = pose_options(camera_.poses, lens);
+  if (used_layout_) {
+    if (options.tag_sizes.empty()) options.tag_sizes = {{usual_tag_size_m(options.layout)}};
+    options.layout = *used_layout_;
+  }
+  return PoseSolver(options);
+}
+
+void FrameProcessor::follow_layout(const std::shared_ptr<const Layout>& sent) try {
+  if (sent == sent_layout_) return;
+  sent_layout_ = used_layout_ = sent;
+  renew_solvers();
+} catch (const InputError& error) {
+  log_warning(camera_.name + ": the robot's layout is not used: " + error.what());
+  used_layout_ = nullptr;
+  renew_solvers();
+}
+
+void FrameProcessor::renew_solvers() {
+  usual_.solver = usual_.lens ? std::optional(solver_for(*usual_.lens)) : std::nullopt;
+  usual_.unmirrored_lens.reset();
+  latest_ = &usual_;
+  others_.clear();
 }
 
 FrameProcessor::Optics& FrameProcessor::optics_for(const Frame& frame) {
@@ -95,7 +145,7 @@ FrameProcessor::Optics& FrameProcessor::optics_for(const Frame& frame) {
   CameraSettings camera = camera_;
   camera.calibration = frame.lens ? std::optional(Calibration{*frame.lens, {}}) : std::nullopt;
   Optics& optics = others_.emplace_back(camera);
-  if (frame.lens) optics.solver = pose_solver_for(camera);
+  if (frame.lens) optics.solver = solver_for(*frame.lens);
   return optics;
 }
 
@@ -146,8 +196,7 @@ void FrameProcessor::add_poses(FrameReport& report, std::span<const int> exclude
   PoseSolver& solver = *latest_->solver;
   if (report.is_mirrored) {
     const FrameReport seen = unmirrored(report);
-    if (latest_->unmirrored_lens != seen.lens)
-      solver = PoseSolver(pose_options(camera_.poses, *seen.lens));
+    if (latest_->unmirrored_lens != seen.lens) solver = solver_for(*seen.lens);
     latest_->unmirrored_lens = seen.lens;
     report.poses = solver.solve(seen.result.detections, report.width, report.height, excluded_ids);
   } else {

@@ -63,7 +63,11 @@ class FrameProcessor {
     std::optional<Lens> unmirrored_lens;  ///< The solver's, if the camera mirrors.
   };
 
-  [[nodiscard]] std::optional<Mount> mount_for(const Frame& frame) const;
+  [[nodiscard]] std::optional<Mount> mount_for(const Frame& frame,
+                                               const std::optional<SentMount>& sent) const;
+  [[nodiscard]] PoseSolver solver_for(const Lens& lens) const;
+  void follow_layout(const std::shared_ptr<const Layout>& sent);
+  void renew_solvers();
   Optics& optics_for(const Frame& frame);
   FrameReport search(const Frame& frame, int repeat);
   Lens lens_for(FrameSize size, const std::string& origin);
@@ -75,6 +79,8 @@ class FrameProcessor {
   std::list<Optics> others_;  ///< For frames that bring other lenses; at most kMaxCameras.
   Optics* latest_ = &usual_;
 
+  std::shared_ptr<const Layout> sent_layout_;
+  std::shared_ptr<const Layout> used_layout_;  ///< The same, unless it does not suit the settings.
   std::optional<Mount> mount_;
   std::vector<int> excluded_ids_;
   FrameSize last_size_;

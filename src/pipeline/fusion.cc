@@ -1,13 +1,21 @@
 #include "pipeline/fusion.h"
 
+#include <cmath>
 #include <functional>
 
 #include "pipeline/settings/pose_table.h"
+#include "pose/motion.h"
 
 namespace tagd {
 namespace {
 
 constexpr std::size_t kMaxNews = 64;
+
+std::string unknown_mount_warning(const std::string& camera) {
+  return camera +
+         ": its mount moves, but the robot's samples of it are missing or late, so it has no part "
+         "in the robot's pose; send the mount in every loop, with keepDuplicates, and flush";
+}
 
 }  // namespace
 
@@ -15,7 +23,7 @@ void Fusion::apply(const SettingValues& poses) {
   const std::lock_guard lock(mutex_);
   if (!poses.differs(poses_, Restart::kPoses)) return;
   poses_ = poses;
-  tags_ = TagBook(poses_[kPoses.layout]);
+  tags_ = TagBook(sent_layout_ ? *sent_layout_ : poses_[kPoses.layout]);
   start_afresh();
 }
 
@@ -32,22 +40,43 @@ void Fusion::start_afresh() {
 }
 
 std::int64_t Fusion::fuse(FrameReport& report, const std::string& camera,
-                          const std::optional<Mount>& mount,
-                          const std::optional<Heading>& heading) {
+                          const std::optional<Mount>& mount, const PoseInputs& inputs) {
   const std::lock_guard lock(mutex_);
-  if (auto verdict =
-          watch_.add(report, camera, mount ? std::optional(mount->pose) : std::nullopt, heading))
+  follow_layout(inputs.layout);
+  watch_mount(camera, report.capture_ns, inputs.mount && !inputs.mount->pose);
+  // The check fits one mount to each camera, so of one that moves it sees only the lens and tags.
+  const auto fixed_mount = mount && !mount->moves ? std::optional(mount->pose) : std::nullopt;
+  if (auto verdict = watch_.add(report, camera, fixed_mount, inputs.heading))
     adopt(*std::move(verdict));
   if (mount)
-    add_robot_pose(report, {camera, mount->pose, report.capture_ns, heading, mount->sigma});
+    add_robot_pose(report, {camera, mount->pose, report.capture_ns, inputs.heading, mount->sigma});
   tags_.add(report);
   return turns_++;
 }
 
+/// In a replay, each camera brings its own copy.
+void Fusion::follow_layout(const std::shared_ptr<const Layout>& sent) {
+  const auto before = std::exchange(sent_layout_, sent);
+  if (sent == before || (sent && before && *sent == *before)) return;
+  tags_ = TagBook(sent ? *sent : poses_[kPoses.layout]);
+  start_afresh();
+}
+
+/// The warning outlasts its cause, so that a mount that is late now and then gives just one.
+void Fusion::watch_mount(const std::string& camera, std::int64_t time_ns, bool is_unknown) {
+  constexpr double kWarningS = 3;
+  if (is_unknown && unknown_mounts_.insert_or_assign(camera, time_ns).second)
+    tell(unknown_mount_warning(camera));
+  std::erase_if(unknown_mounts_, [&](const auto& entry) {
+    return std::abs(seconds_between(entry.second, time_ns)) > kWarningS;
+  });
+}
+
+void Fusion::tell(const std::string& words) {
+  if (news_.size() < kMaxNews) news_.push_back(words);
+}
+
 void Fusion::adopt(Verdict verdict) {
-  const auto tell = [&](const std::string& words) {
-    if (news_.size() < kMaxNews) news_.push_back(words);
-  };
   for (const Doubt& old : doubts_) {
     if (std::ranges::any_of(verdict.doubts, std::bind_front(&Doubt::is_like, old))) continue;
     tell("the " + std::string(cause_name(old.cause)) + " doubt" +
@@ -84,7 +113,10 @@ void Fusion::add_robot_pose(FrameReport& report, RobotFrame frame) {
 
 SetupStatus Fusion::status() const {
   const std::lock_guard lock(mutex_);
-  return {doubts_, tags_.warnings(), tags_.statuses()};
+  SetupStatus status = {doubts_, tags_.warnings(), tags_.statuses()};
+  for (const auto& [camera, time_ns] : unknown_mounts_)
+    status.warnings.push_back(unknown_mount_warning(camera));
+  return status;
 }
 
 std::vector<std::string> Fusion::take_news() {

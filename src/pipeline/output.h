@@ -4,6 +4,7 @@
 #include <stop_token>
 #include <variant>
 
+#include "base/host_port.h"
 #include "base/http/http_message.h"
 #include "formats/result/json_report.h"
 #include "pipeline/frame.h"
@@ -25,6 +26,8 @@ struct Publication {
 
   /// On the monotonic clock. A recorded frame, which keeps its `capture_ns`, counts from its entry.
   std::chrono::nanoseconds captured = {};
+
+  RobotState robot = {};  ///< When it was captured.
 
   mutable std::string made_json = {};
 
@@ -56,13 +59,15 @@ struct CameraChanged {
 struct StatusTick {
   const std::vector<CameraStatus>& cameras;
   SetupStatus setup = {};
+  std::optional<HostPort> http_address = {};  ///< While the HTTP server listens.
 };
 
 /// The HTTP server has closed, to move or to change who may use it.
 struct ServerClosed {};
 
-using Event = std::variant<SettingsApplied, CameraChanged, StatusTick, ServerClosed, HeadingSample,
-                           ExcludedTags, RecordingAsked, MatchBegan, OdometrySample>;
+using Event =
+    std::variant<SettingsApplied, CameraChanged, StatusTick, ServerClosed, HeadingSample,
+                 ExcludedTags, RecordingAsked, MatchBegan, OdometrySample, MountSample, LayoutSent>;
 
 inline constexpr std::chrono::milliseconds kOutputClosingTime{500};
 

@@ -10,13 +10,38 @@ void RobotInputLog::add(const RobotInput& input) {
   }
   if (const auto* tags = std::get_if<ExcludedTags>(&input)) excluded_ids_.replace(tags->ids);
   if (const auto* odometry = std::get_if<OdometrySample>(&input)) checked(*odometry);
+  if (const auto* sent = std::get_if<LayoutSent>(&input)) setup_.lock()->layout = sent->layout;
+  if (const auto* sample = std::get_if<MountSample>(&input)) {
+    const auto setup = setup_.lock();
+    MountHistory& history = setup->mounts[sample->camera];
+    sample->pose ? history.add(sample->time, *sample->pose) : history.withdraw();
+  }
   listener_(input);
 }
 
+RobotState RobotInputLog::robot_at(std::chrono::nanoseconds time) const {
+  std::optional<RobotContact> contact = contact_.copy();
+  if (!contact) return {};
+  contact->state.time_us = (time + contact->clock_lead) / std::chrono::microseconds(1);
+  return std::move(contact->state);
+}
+
 PoseInputs RobotInputLog::inputs_for(const Frame& frame) const {
-  PoseInputs inputs = frame.recorded_inputs ? *frame.recorded_inputs
-                                            : PoseInputs{.heading = heading_at(frame.time)};
+  PoseInputs inputs =
+      frame.recorded_inputs ? *frame.recorded_inputs : inputs_at(frame.time, frame.origin);
   inputs.excluded_ids = united(excluded_ids(), inputs.excluded_ids);
+  return inputs;
+}
+
+PoseInputs RobotInputLog::inputs_at(std::chrono::nanoseconds time,
+                                    const std::string& camera) const {
+  PoseInputs inputs = {.heading = heading_at(time)};
+  const auto setup = setup_.lock();
+  inputs.layout = setup->layout;
+  if (const auto history = setup->mounts.find(camera); history != setup->mounts.end()) {
+    const auto contact = contact_.lock();
+    inputs.mount = history->second.at(time, *contact && time <= (*contact)->until);
+  }
   return inputs;
 }
 

@@ -2,11 +2,14 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <variant>
 #include <vector>
 
 #include "base/guarded.h"
 #include "pipeline/frame.h"
+#include "pipeline/robot/mount_history.h"
+#include "pipeline/robot/robot_state.h"
 #include "tagd/robot_solver.h"
 
 // What a robot says, whichever protocol brings it. The times are on the monotonic clock.
@@ -33,8 +36,28 @@ struct MatchBegan {
   std::chrono::nanoseconds time;
 };
 
-using RobotInput =
-    std::variant<HeadingSample, ExcludedTags, RecordingAsked, MatchBegan, OdometrySample>;
+/// Where a camera is on the robot at that time.
+struct MountSample {
+  std::chrono::nanoseconds time;
+  std::string camera;
+  std::optional<Pose> pose;  ///< Nothing if the robot no longer sends it.
+};
+
+/// It takes the place of the settings' layout.
+struct LayoutSent {
+  std::chrono::nanoseconds time;
+  std::shared_ptr<const Layout> layout;  ///< Null if the robot no longer sends one.
+};
+
+/// What a link knows of its robot at present.
+struct RobotContact {
+  RobotState state;                     ///< Without a time.
+  std::chrono::nanoseconds clock_lead;  ///< The robot's time less the monotonic one.
+  std::chrono::nanoseconds until;       ///< Any change up to then will have been heard of.
+};
+
+using RobotInput = std::variant<HeadingSample, ExcludedTags, RecordingAsked, MatchBegan,
+                                OdometrySample, MountSample, LayoutSent>;
 
 /// Keeps of the robot's inputs what poses depend on. Any thread may call any member.
 class RobotInputLog {
@@ -45,7 +68,7 @@ class RobotInputLog {
   explicit RobotInputLog(Listener listener = [](const RobotInput&) {})
       : listener_(std::move(listener)) {}
 
-  /// Throws InputError for an impossible heading or odometry.
+  /// Throws InputError for an impossible heading, odometry or mount.
   void add(const RobotInput& input);
 
   /// Says that the heading has not changed since that sample, and will not until that time.
@@ -53,11 +76,23 @@ class RobotInputLog {
     held_heading_.replace({sample, until});
   }
 
+  /// Nothing once the link is lost.
+  void set_contact(std::optional<RobotContact> contact) { contact_.replace(std::move(contact)); }
+
+  /// For when there is no link any more that could take them back.
+  void forget_mounts_and_layout() { setup_.replace({}); }
+
+  /// With that time on the robot's clock.
+  [[nodiscard]] RobotState robot_at(std::chrono::nanoseconds time) const;
+
   /// Those that were recorded with the frame, or else those at its time. Tags that are excluded
   /// now are excluded in either case.
   [[nodiscard]] PoseInputs inputs_for(const Frame& frame) const;
 
   [[nodiscard]] std::vector<int> excluded_ids() const { return excluded_ids_.copy(); }
+
+  /// Null unless the robot has sent one.
+  [[nodiscard]] std::shared_ptr<const Layout> layout() const { return setup_.lock()->layout; }
 
  private:
   struct HeldHeading {
@@ -65,12 +100,21 @@ class RobotInputLog {
     std::chrono::nanoseconds until;
   };
 
+  struct Setup {
+    std::map<std::string, MountHistory> mounts;  ///< By camera.
+    std::shared_ptr<const Layout> layout;
+  };
+
+  [[nodiscard]] PoseInputs inputs_at(std::chrono::nanoseconds time,
+                                     const std::string& camera) const;
   [[nodiscard]] std::optional<Heading> heading_at(std::chrono::nanoseconds time) const;
 
   const Listener listener_;
   HeadingHistory headings_;
   Guarded<HeldHeading> held_heading_;
   Guarded<std::vector<int>> excluded_ids_;
+  Guarded<Setup> setup_;
+  Guarded<std::optional<RobotContact>> contact_;
 };
 
 /// Rising, and each once.

@@ -46,6 +46,7 @@ struct Settings {
   std::vector<std::string>
       left_out;                      ///< Those of them that name a camera with no part in the pose.
   bool outputs_need_mounts = false;  ///< Otherwise only a layout gives a mount a purpose.
+  bool has_robot = false;  ///< An output hears whether a robot is enabled, and may get a layout.
 
   [[nodiscard]] bool has_live_camera() const;
 

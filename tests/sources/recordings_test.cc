@@ -202,7 +202,7 @@ TEST_F(Recordings, WhatAFileClaimsIsCheckedBeforeMemoryIsTaken) {
 
 TEST_F(Recordings, ANewerFormatIsRefused) {
   std::string bytes = record({frame(0, raw(pixels_))});
-  bytes[bytes.find('1', bytes.find(kRecordingVersionKey))] = '3';
+  bytes[bytes.find('1', bytes.find(kRecordingVersionKey))] = '9';
   expect_refusal(bytes, "newer format");
 }
 

@@ -4,8 +4,40 @@
 
 #include "base/document/document.h"
 #include "base/document/json_writer.h"
+#include "pose/checks.h"
 
 namespace tagd {
+namespace {
+
+void add_numbers(JsonWriter& json, std::span<const double> numbers) {
+  json.open('[');
+  for (const double number : numbers) json.exact(number);
+  json.close(']');
+}
+
+void add_mount(JsonWriter& json, const SentMount& mount) {
+  json.open('{').key("moves").boolean(mount.moves);
+  if (mount.pose) {
+    add_numbers(json.key("translation"), mount.pose->translation_m);
+    add_numbers(json.key("rotation"), mount.pose->rotation);
+    json.key("sigma_m").exact(mount.sigma.shift_m).key("sigma_deg").exact(mount.sigma.turn_deg);
+  }
+  json.close('}');
+}
+
+SentMount parse_mount(const Value& mount) {
+  const bool moves = mount["moves"].boolean();
+  if (!mount.find({"translation"})) return {.pose = std::nullopt, .moves = moves};
+  Pose pose;
+  std::ranges::copy(mount["translation"].numbers(3), pose.translation_m.begin());
+  std::ranges::copy(mount["rotation"].numbers(4), pose.rotation.begin());
+  const PoseSigma sigma = {mount["sigma_m"].number(), mount["sigma_deg"].number()};
+  check_pose("the mount", pose);
+  check_sigma("the mount", sigma);
+  return {pose, sigma, moves};
+}
+
+}  // namespace
 
 std::string to_json(const PoseInputs& inputs) {
   JsonWriter json;
@@ -14,10 +46,14 @@ std::string to_json(const PoseInputs& inputs) {
     json.key("heading_rad").exact(inputs.heading->yaw_rad);
     json.key("heading_sigma_rad").exact(inputs.heading->sigma_rad);
   }
+  if (inputs.mount) add_mount(json.key("mount"), *inputs.mount);
+  if (inputs.layout) json.key("layout_from_robot").boolean(true);
   return json.key("excluded_tags").list(inputs.excluded_ids).close('}').take();
 }
 
-std::optional<PoseInputs> parse_pose_inputs(std::string_view json) try {
+std::optional<PoseInputs> parse_pose_inputs(
+    std::string_view json,
+    const std::function<std::shared_ptr<const Layout>()>& stored_layout) try {
   if (json.empty()) return std::nullopt;
   const Node root = parse_document(json);
   const Value value(root);
@@ -27,6 +63,8 @@ std::optional<PoseInputs> parse_pose_inputs(std::string_view json) try {
   }
   for (const Value& id : value["excluded_tags"].items())
     inputs.excluded_ids.push_back(id.integer());
+  if (const auto mount = value.find({"mount"})) inputs.mount = parse_mount(*mount);
+  if (value.find({"layout_from_robot"})) inputs.layout = stored_layout();
   return inputs;
 } catch (const InputError&) {
   return std::nullopt;

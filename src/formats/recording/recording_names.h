@@ -9,12 +9,16 @@ inline constexpr const char* kRecordingMetadata = "tagd";
 inline constexpr const char* kRecordingVersionKey = "format_version";
 inline constexpr const char* kRecordingVersion = "1";
 
-/// If a camera's name is not valid in a topic, or its results come from another tagd. A reader of
-/// version 1 would not find its frames, or would search their blank pictures.
+/// If a camera's name is not valid in a topic, its results come from another tagd, or the robot has
+/// sent a mount or a layout. A reader of version 1 would not find its frames, would search their
+/// blank pictures, or would give other poses.
 inline constexpr const char* kRecordingVersion2 = "2";
 
 /// In the metadata of such a camera's channels: the topic with its name as it is.
 inline constexpr const char* kOriginalTopicKey = "original_topic";
+
+/// The attachment with the layout in force, whether from the settings or from the robot.
+inline constexpr const char* kLayoutAttachment = "layout.json";
 
 // Each follows a camera's name. Their messages come in this order, just before any image. The
 // first release forgets a frame's inputs at any message that it does not know, so a new one goes

@@ -22,7 +22,7 @@ CaptureOrder::Time CaptureOrder::Camera::earliest_next_capture() const {
 }
 
 void CaptureOrder::add(const std::string& camera, Time captured,
-                       const std::optional<RobotPose>& pose, Time now) {
+                       const std::optional<RobotPose>& pose, Time now, std::int64_t stamp_us) {
   auto& [captures, latencies] = cameras_[camera];
   captures.push_back(captured);
   latencies.push_back(std::max(now - captured, Time()));
@@ -30,7 +30,7 @@ void CaptureOrder::add(const std::string& camera, Time captured,
     captures.pop_front();
     latencies.pop_front();
   }
-  if (pose) waiting_.emplace(captured, *pose);
+  if (pose) waiting_.emplace(captured, Item{captured, *pose, stamp_us});
 }
 
 std::optional<CaptureOrder::Item> CaptureOrder::take_due(Time now) {
@@ -45,7 +45,7 @@ std::optional<CaptureOrder::Item> CaptureOrder::take_due(Time now) {
   });
   if (waiting_.size() <= kMaxWaiting && std::ranges::any_of(cameras_, may_be_earlier))
     return std::nullopt;
-  return Item{captured, std::move(waiting_.extract(waiting_.begin()).mapped())};
+  return std::move(waiting_.extract(waiting_.begin()).mapped());
 }
 
 }  // namespace tagd

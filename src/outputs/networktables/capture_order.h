@@ -23,11 +23,12 @@ class CaptureOrder {
   struct Item {
     Time captured;
     RobotPose pose;
+    std::int64_t stamp_us;  ///< On the robot's clock.
   };
 
   /// For every frame, with or without a pose.
-  void add(const std::string& camera, Time captured, const std::optional<RobotPose>& pose,
-           Time now);
+  void add(const std::string& camera, Time captured, const std::optional<RobotPose>& pose, Time now,
+           std::int64_t stamp_us = 0);
 
   /// The earliest pose, if it need not wait any longer.
   std::optional<Item> take_due(Time now);
@@ -46,7 +47,7 @@ class CaptureOrder {
   };
 
   std::map<std::string, Camera> cameras_;
-  std::multimap<Time, RobotPose> waiting_;
+  std::multimap<Time, Item> waiting_;
 };
 
 }  // namespace tagd

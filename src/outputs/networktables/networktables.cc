@@ -7,16 +7,14 @@
 namespace tagd {
 namespace {
 
-/// A robot program that still excludes tags says so within this time of a new connection.
-constexpr int kTicksToRepeatExclusions = std::chrono::seconds(1) / NtLink::kTick;
-
 Outputs open_link(const Settings& settings, RobotInputLog& inputs) {
   if (settings.values[kNetworkTables.server].empty()) return {};
   return {std::make_shared<NetworkTables>(networktables_options(settings.values), inputs)};
 }
 
-void require_a_server(Settings& settings) {
+void complete(Settings& settings) {
   const SettingValues& values = settings.values;
+  settings.has_robot = !values[kNetworkTables.server].empty();
   for (const SettingRow* row : kNetworkTables.rows) {
     if (!values.has(*row) || values.has(kNetworkTables.server)) continue;
     values.fail(*row, values.origin(*row) == Origin::kFlag
@@ -28,10 +26,8 @@ void require_a_server(Settings& settings) {
 }  // namespace
 
 OutputKind networktables_output() {
-  return {.rows = kNetworkTables.rows,
-          .open = open_link,
-          .complete = require_a_server,
-          .feeds_a_robot = true};
+  return {
+      .rows = kNetworkTables.rows, .open = open_link, .complete = complete, .feeds_a_robot = true};
 }
 
 NetworkTables::NetworkTables(NetworkTablesOptions options, RobotInputLog& inputs)
@@ -44,7 +40,8 @@ void NetworkTables::publish(const Publication& publication) {
   {
     const std::lock_guard lock(mutex_);
     const bool is_away = is_closed_ || !status_.problem.empty();
-    if (is_away || !queue_.push_over_oldest({publication.report, publication.captured}))
+    if (is_away || !queue_.push_over_oldest(
+                       {publication.report, publication.captured, publication.robot.time_us}))
       ++status_.dropped;
     if (is_away) return;
   }
@@ -53,11 +50,16 @@ void NetworkTables::publish(const Publication& publication) {
 
 void NetworkTables::notify(const Event& event) {
   if (const auto* tick = std::get_if<StatusTick>(&event))
-    unsent_health_.replace(std::pair(tick->cameras, tick->setup));
-  // Nobody is left who could take the exclusions back.
+    unsent_health_.replace(Health{tick->cameras, tick->setup, tick->http_address});
   const auto* applied = std::get_if<SettingsApplied>(&event);
-  if (applied && applied->settings.values[kNetworkTables.server].empty()) {
+  if (applied == nullptr) return;
+  std::vector<std::string> names;
+  for (const CameraSettings& camera : applied->settings.cameras) names.push_back(camera.name);
+  camera_names_.replace(std::move(names));
+  // Nobody is left who could take these back.
+  if (applied->settings.values[kNetworkTables.server].empty()) {
     inputs_.add(ExcludedTags{monotonic_now(), {}});
+    inputs_.forget_mounts_and_layout();
   }
 }
 
@@ -72,6 +74,7 @@ void NetworkTables::close() {
   }
   link_.close();
   tables_.reset();
+  feed_.reset();
   const std::lock_guard lock(mutex_);
   is_closed_ = true;
   drop_results();
@@ -84,8 +87,9 @@ std::optional<OutputStatus> NetworkTables::status() const {
   return status;
 }
 
-void NetworkTables::on_connected(const HostPort& server) {
+void NetworkTables::on_connected(const HostPort& server, const std::string& own_host) {
   server_ = server;
+  own_host_ = own_host;
   session_.emplace();
 }
 
@@ -93,48 +97,36 @@ void NetworkTables::on_tick() {
   session_->ask_for_time();
   if (!tables_) return;
   count_malformed(tables_->take_pongs());
-  if (ticks_until_exclusions_lapse_ > 0 && --ticks_until_exclusions_lapse_ == 0) {
-    pass_on(ExcludedTags{monotonic_now(), {}});
-  }
+  feed_->follow_mounts(camera_names_.copy());
+  feed_->tick();
   // A server that answers but does not read must not make these pile up.
   if (session_->has_unsent_values()) return;
-  if (const auto health = unsent_health_.replace(std::nullopt))
-    tables_->publish_health(health->first, health->second);
+  if (const auto health = unsent_health_.replace(std::nullopt)) {
+    const auto& [cameras, setup, address] = *health;
+    tables_->publish_health(cameras, setup,
+                            address ? reachable_address(*address, own_host_) : std::nullopt);
+  }
 }
 
 void NetworkTables::on_message(std::string_view bytes, bool is_text) {
   count_malformed(is_text ? session_->take_text(bytes)
                           : session_->take_binary(bytes, monotonic_now()));
   if (!tables_ && session_->clock().is_settled()) start_publishing();
-  hold_heading();
-}
-
-/// ntcore sends no value that equals the last. So a heading holds for as long as the server is
-/// heard, which is at each tick.
-void NetworkTables::hold_heading() {
-  if (heading_ && !session_->is_announced(options_.table + kHeadingTopic)) heading_.reset();
-  if (heading_) inputs_.hold_heading(*heading_, monotonic_now() + 2 * NtLink::kTick);
+  if (feed_) feed_->note_contact();
 }
 
 void NetworkTables::start_publishing() {
   tables_.emplace(*session_, options_, server_);
-  subscribe_to_robot(*session_, options_.table, std::bind_front(&NetworkTables::pass_on, this));
-  ticks_until_exclusions_lapse_ = kTicksToRepeatExclusions;
+  feed_.emplace(*session_, options_.table, inputs_).follow_mounts(camera_names_.copy());
   const std::lock_guard lock(mutex_);
   status_.problem.clear();
   status_.state = "connected to " + to_string(server_);
 }
 
-void NetworkTables::pass_on(const RobotInput& input) {
-  if (std::holds_alternative<ExcludedTags>(input)) ticks_until_exclusions_lapse_ = 0;
-  inputs_.add(input);
-  if (const auto* heading = std::get_if<HeadingSample>(&input)) heading_ = *heading;
-}
-
 void NetworkTables::on_problem(const std::string& problem, bool is_malformed) {
   tables_.reset();
+  feed_.reset();
   session_.reset();
-  heading_.reset();
   const std::lock_guard lock(mutex_);
   status_.state = "connecting";
   status_.problem = problem;
@@ -154,7 +146,8 @@ std::optional<NtMessage> NetworkTables::next_message() {
   if (std::optional<NtMessage> message = session_->next_message(monotonic_now())) return message;
   if (!tables_) return std::nullopt;
   if (const std::optional<Result> result = finish_result_and_take_next())
-    tables_->publish(result->report, result->captured, sequences_[result->report.source]++);
+    tables_->publish(result->report, result->captured, result->stamp_us,
+                     sequences_[result->report.source]++);
   publish_due_poses();
   return session_->next_message(monotonic_now());
 }

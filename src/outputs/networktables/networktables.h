@@ -6,6 +6,7 @@
 
 #include "base/bounded_queue.h"
 #include "outputs/networktables/nt_link.h"
+#include "outputs/networktables/robot_feed.h"
 #include "outputs/networktables/robot_tables.h"
 #include "pipeline/output.h"
 
@@ -31,33 +32,39 @@ class NetworkTables final : public Output, private NtLink::Client {
   struct Result {
     FrameReport report;
     std::chrono::nanoseconds captured;
+    std::optional<std::int64_t> stamp_us;
   };
 
-  void on_connected(const HostPort& server) override;
+  struct Health {
+    std::vector<CameraStatus> cameras;
+    SetupStatus setup;
+    std::optional<HostPort> http_address;
+  };
+
+  void on_connected(const HostPort& server, const std::string& own_host) override;
   void on_tick() override;
   void on_message(std::string_view bytes, bool is_text) override;
   void on_problem(const std::string& problem, bool is_malformed) override;
   std::optional<NtMessage> next_message() override;
 
   void start_publishing();
-  void pass_on(const RobotInput& input);
   std::optional<Result> finish_result_and_take_next();
   void publish_due_poses();
-  void hold_heading();
   void drop_results();
   void count_malformed(int count);
 
   const NetworkTablesOptions options_;
   RobotInputLog& inputs_;
-  Guarded<std::optional<std::pair<std::vector<CameraStatus>, SetupStatus>>> unsent_health_;
+  Guarded<std::optional<Health>> unsent_health_;
+  Guarded<std::vector<std::string>> camera_names_;
 
   // For the link's calls, which come one at a time.
   HostPort server_;
+  std::string own_host_;
   std::optional<NtSession> session_;
   std::optional<RobotTables> tables_;
+  std::optional<RobotFeed> feed_;
   std::map<std::string, std::int64_t> sequences_;
-  int ticks_until_exclusions_lapse_ = 0;
-  std::optional<HeadingSample> heading_;
 
   mutable std::mutex mutex_;  ///< Guards all that follows but the link, so that the counts add up.
   std::condition_variable is_drained_;

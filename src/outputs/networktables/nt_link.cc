@@ -157,7 +157,10 @@ class NtLink::Loop {
     }
     open_ = connection;
     receive();
-    with_client([&] { client_.on_connected(connection->server); });
+    with_client([&] {
+      client_.on_connected(connection->server,
+                           connection->socket().local_endpoint().address().to_string());
+    });
     send_next();
   }
 

@@ -23,7 +23,8 @@ class NtLink {
   /// Its members are called one at a time. If one throws, the connection is lost.
   class Client {
    public:
-    virtual void on_connected(const HostPort& server) = 0;
+    /// `own_host` is this machine's address on the way to the server.
+    virtual void on_connected(const HostPort& server, const std::string& own_host) = 0;
     virtual void on_tick() = 0;  ///< While connected.
     virtual void on_message(std::string_view bytes, bool is_text) = 0;
     /// The connection is lost, or there still is none. It must not throw.

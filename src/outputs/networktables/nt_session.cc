@@ -67,11 +67,6 @@ void NtSession::subscribe(std::string name, Subscriber subscriber) {
   subscriptions_.push_back({std::move(name), std::move(subscriber)});
 }
 
-bool NtSession::is_announced(const std::string& name) const {
-  const auto found = std::ranges::find(subscriptions_, name, &Subscription::name);
-  return found != subscriptions_.end() && found->id;
-}
-
 void NtSession::request(std::string_view method, std::string_view parameters) {
   if (requests_.size_bytes() == 0) requests_.open('[');
   requests_.open('{').key("method").text(method);

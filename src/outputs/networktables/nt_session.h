@@ -36,9 +36,6 @@ class NtSession {
 
   void subscribe(std::string name, Subscriber subscriber);
 
-  /// Whether anybody publishes a topic that it has subscribed to.
-  [[nodiscard]] bool is_announced(const std::string& name) const;
-
   /// The question for the time also shows the server that the client is alive.
   void ask_for_time() { is_question_due_ = true; }
 

@@ -126,8 +126,7 @@ class Reader {
       return static_cast<std::int64_t>(big_endian(size_bytes) << spare_bits) >> spare_bits;
     }
     if (!is_in(kFixText, 32) && !is_in(kText8, 3)) throw InputError("a value has no known type");
-    bytes(marker < kNil ? marker - kFixText : big_endian(1 << (marker - kText8)));
-    return {};
+    return NtText{bytes(marker < kNil ? marker - kFixText : big_endian(1 << (marker - kText8)))};
   }
 
   std::uint64_t big_endian(int size_bytes) {

@@ -38,7 +38,7 @@ struct NtUpdate {
   std::int64_t id = 0;
   std::int64_t time_us = 0;
   std::variant<std::monostate, bool, double, std::int64_t, NtBytes, std::vector<std::int64_t>,
-               std::vector<double>>
+               std::vector<double>, NtText>
       value;
 
   /// For a subscriber, which gets no other value of that kind.

@@ -7,6 +7,12 @@
 #include "formats/wpilib/wpilib.h"
 
 namespace tagd {
+namespace {
+
+/// A larger change of the estimate of the robot's clock is a jump of that clock.
+constexpr std::int64_t kMaxCorrectionUs = 1000;
+
+}  // namespace
 
 RobotTables::Camera::Camera(RobotTables& tables, const std::string& name)
     : own(tables.session_, tables.options_.table, name) {
@@ -30,10 +36,12 @@ RobotTables::RobotTables(NtSession& session, const NetworkTablesOptions& options
 }
 
 void RobotTables::publish(const FrameReport& report, std::chrono::nanoseconds captured,
-                          std::int64_t sequence) {
-  const std::int64_t capture_us = session_.to_server_us(captured);
+                          std::optional<std::int64_t> stamp_us, std::int64_t sequence) {
+  // The stamp is from an earlier estimate of the clock, which may even have been another robot's.
+  std::int64_t capture_us = session_.to_server_us(captured);
+  if (stamp_us > 1 && std::abs(*stamp_us - capture_us) < kMaxCorrectionUs) capture_us = *stamp_us;
   if (report.lens || report.robot_pose)
-    order_.add(report.source, captured, report.robot_pose, monotonic_now());
+    order_.add(report.source, captured, report.robot_pose, monotonic_now(), capture_us);
   Camera& topics = camera(report.source);
   topics.own.publish(report, capture_us);
   if (!topics.photon) return;
@@ -46,12 +54,11 @@ int RobotTables::publish_due_poses(bool is_last) {
   int overtaken = 0;
   if (is_last) order_.give_up();
   while (const std::optional<CaptureOrder::Item> due = order_.take_due(monotonic_now())) {
-    std::int64_t capture_us = session_.to_server_us(due->captured);
+    std::int64_t capture_us = due->stamp_us;
     if (due->captured < last_captured_) {
       ++overtaken;
     } else {
       // A better estimate of the robot's clock must not swap two poses.
-      constexpr std::int64_t kMaxCorrectionUs = 1000;
       if (last_capture_us_ - capture_us < kMaxCorrectionUs)
         capture_us = std::max(capture_us, last_capture_us_);
       last_captured_ = due->captured;
@@ -62,8 +69,8 @@ int RobotTables::publish_due_poses(bool is_last) {
   return overtaken;
 }
 
-void RobotTables::publish_health(const std::vector<CameraStatus>& cameras,
-                                 const SetupStatus& setup) {
+void RobotTables::publish_health(const std::vector<CameraStatus>& cameras, const SetupStatus& setup,
+                                 const std::optional<HostPort>& stream_server) {
   alerts_.publish(setup, now_us());
   std::erase_if(cameras_, [&](const auto& entry) {
     return std::ranges::count(cameras, entry.first, &CameraStatus::name) == 0;
@@ -72,6 +79,12 @@ void RobotTables::publish_health(const std::vector<CameraStatus>& cameras,
     Camera& topics = camera(status.name);
     topics.own.publish_health(status, now_us());
     if (topics.photon) topics.photon->publish_state(status.fps, now_us());
+    if (!stream_server) {
+      topics.stream.reset();
+      continue;
+    }
+    if (!topics.stream) topics.stream.emplace(session_, status.name);
+    topics.stream->publish(status, *stream_server, now_us());
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "outputs/networktables/camera_publisher.h"
 #include "outputs/networktables/capture_order.h"
 #include "outputs/networktables/photon_time_sync.h"
 #include "outputs/networktables/photon_topics.h"
@@ -20,8 +21,10 @@ class RobotTables {
   /// The session and the options must outlive it. Throws Error.
   RobotTables(NtSession& session, const NetworkTablesOptions& options, const HostPort& server);
 
-  /// `captured` is on the monotonic clock.
-  void publish(const FrameReport& report, std::chrono::nanoseconds captured, std::int64_t sequence);
+  /// `captured` is on the monotonic clock, and `stamp_us` is what recordings say it was on the
+  /// robot's.
+  void publish(const FrameReport& report, std::chrono::nanoseconds captured,
+               std::optional<std::int64_t> stamp_us, std::int64_t sequence);
 
   /// Publishes the robot's poses that need not wait, or at the end all. Returns how many of them
   /// are older than one that went before, so that the robot will not see them.
@@ -29,8 +32,9 @@ class RobotTables {
 
   [[nodiscard]] bool has_waiting_poses() const { return !order_.is_empty(); }
 
-  /// The topics of any other camera end.
-  void publish_health(const std::vector<CameraStatus>& cameras, const SetupStatus& setup);
+  /// The topics of any other camera end, and without a server so do those of the streams.
+  void publish_health(const std::vector<CameraStatus>& cameras, const SetupStatus& setup,
+                      const std::optional<HostPort>& stream_server);
 
   /// Call it a few times a second. Returns how many malformed pongs have come.
   int take_pongs();
@@ -41,6 +45,7 @@ class RobotTables {
 
     CameraTopics own;
     std::optional<PhotonTopics> photon;
+    std::optional<StreamTopics> stream;
   };
 
   Camera& camera(const std::string& name) {

@@ -1,58 +1,13 @@
 #include "outputs/networktables/tagd_topics.h"
 
 #include <cmath>
-#include <cstring>
 #include <utility>
 
-#include "base/bytes.h"
-#include "base/clock.h"
 #include "base/document/json_writer.h"
 #include "formats/wpilib/wpilib.h"
-#include "tagd/error.h"
 
 namespace tagd {
 namespace {
-
-/// From a double, or from a Rotation2d.
-double heading_rad(const NtUpdate& update) {
-  const auto* rotation = std::get_if<NtBytes>(&update.value);
-  if (!rotation || rotation->bytes.size() != sizeof(double)) return update.as<double>();
-  double angle_rad = 0;
-  std::memcpy(&angle_rad, rotation->bytes.data(), sizeof angle_rad);
-  return angle_rad;
-}
-
-/// From a Pose2d, or from a list of x, y and yaw.
-OdometrySample odometry_at(std::chrono::nanoseconds time, const NtUpdate& update) {
-  if (const auto* pose = std::get_if<NtBytes>(&update.value)) {
-    ByteReader fields(pose->bytes);
-    if (fields.rest().size() != 3 * sizeof(double)) throw InputError("the odometry is no Pose2d");
-    return {time, fields.number<double>(), fields.number<double>(), fields.number<double>()};
-  }
-  const auto& list = update.as<std::vector<double>>();
-  if (list.size() != 3) throw InputError("the odometry is not x, y and yaw");
-  return {time, list[0], list[1], list[2]};
-}
-
-/// Of a real match, by the bits of WPILib's control word.
-bool is_autonomous_period(const NtUpdate& update) {
-  constexpr std::int64_t kEnabled = 0x01;
-  constexpr std::int64_t kAutonomous = 0x02;
-  constexpr std::int64_t kFieldAttached = 0x10;
-  constexpr std::int64_t kAll = kEnabled | kAutonomous | kFieldAttached;
-  const auto* word = std::get_if<std::int64_t>(&update.value);
-  return word != nullptr && (*word & kAll) == kAll;
-}
-
-std::vector<int> excluded_ids(const NtUpdate& update) {
-  std::vector<int> ids;
-  if (update.has_ended()) return ids;
-  for (const std::int64_t id : update.as<std::vector<std::int64_t>>()) {
-    if (id < 0 || id > INT32_MAX) throw InputError("no tag has such an id");
-    ids.push_back(static_cast<int>(id));
-  }
-  return ids;
-}
 
 /// How many views of tags the pose rests on, and their mean distance.
 std::array<double, 2> tags_of(const RobotPose& pose) {
@@ -183,28 +138,6 @@ void AlertTopics::publish(const SetupStatus& setup, std::int64_t now_us) {
   errors_.set(now_us, all.first(setup.doubts.size()));
   warnings_.set(now_us, all.subspan(setup.doubts.size()));
   infos_.set(now_us, all.first(0));
-}
-
-void subscribe_to_robot(NtSession& session, const std::string& table,
-                        const RobotInputLog::Listener& take) {
-  session.subscribe(table + kHeadingTopic, [&session, take](const NtUpdate& update) {
-    const bool is_sample = update.time_us > 1;  // Not a default, nor the topic's end.
-    if (is_sample) take(HeadingSample{session.from_server_us(update.time_us), heading_rad(update)});
-  });
-  session.subscribe(table + "/inputs/odometry", [&session, take](const NtUpdate& update) {
-    if (update.time_us > 1) take(odometry_at(session.from_server_us(update.time_us), update));
-  });
-  session.subscribe(table + "/inputs/excluded_tags", [take](const NtUpdate& update) {
-    take(ExcludedTags{monotonic_now(), excluded_ids(update)});
-  });
-  session.subscribe(table + "/inputs/recording", [take](const NtUpdate& update) {
-    if (!update.has_ended()) take(RecordingAsked{monotonic_now(), update.as<bool>()});
-  });
-  session.subscribe("/FMSInfo/FMSControlData",
-                    [take, was_on = false](const NtUpdate& update) mutable {
-                      const bool is_on = is_autonomous_period(update);
-                      if (!std::exchange(was_on, is_on) && is_on) take(MatchBegan{monotonic_now()});
-                    });
 }
 
 }  // namespace tagd

@@ -8,7 +8,6 @@
 
 #include "formats/result/frame_report.h"
 #include "outputs/networktables/nt_session.h"
-#include "pipeline/robot_inputs.h"
 #include "pipeline/status/status.h"
 
 // tagd's own topics, for one connection. docs/guides/networktables.md describes each.
@@ -26,8 +25,6 @@ std::array<double, 3> std_devs_of(const RobotPose& pose);
 
 /// x, y and yaw, and then those three.
 std::array<double, 6> measurement_of(const RobotPose& pose);
-
-inline constexpr const char* kHeadingTopic = "/inputs/heading";
 
 class CameraTopics {
  public:
@@ -82,9 +79,5 @@ class AlertTopics {
   NtTopic infos_;
   std::optional<std::vector<std::string>> published_;
 };
-
-/// To tagd's own inputs, and to the state of the match.
-void subscribe_to_robot(NtSession& session, const std::string& table,
-                        const RobotInputLog::Listener& take);
 
 }  // namespace tagd

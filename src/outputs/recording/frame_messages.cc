@@ -49,7 +49,8 @@ FrameMessages::FrameMessages(const std::vector<CameraSettings>& cameras) {
   }
 }
 
-std::vector<RosMessage> FrameMessages::of(RosMessage image, const FrameReport& report,
+std::vector<RosMessage> FrameMessages::of(std::optional<RosMessage> image,
+                                          const FrameReport& report, const RobotState& robot,
                                           const std::optional<PoseInputs>& inputs,
                                           const PeerResult* peer_result) const {
   const auto known = cameras_.find(report.source);
@@ -58,18 +59,21 @@ std::vector<RosMessage> FrameMessages::of(RosMessage image, const FrameReport& r
   const std::string prefix = '/' + as_utf8(report.source);
 
   std::vector<RosMessage> messages;
-  if (report.lens) messages.push_back(camera_info_message(report.source, *report.lens, time));
+  if (report.lens && image)
+    messages.push_back(camera_info_message(report.source, *report.lens, time));
+  if (robot != RobotState()) messages.push_back(text_message(prefix + kRobotTopic, to_json(robot)));
   messages.push_back(text_message(prefix + kResultTopic, to_json(report)));
   if (inputs) messages.push_back(text_message(prefix + kPoseInputsTopic, to_json(*inputs)));
   if (peer_result != nullptr)
     messages.push_back(text_message(prefix + kPeerResultTopic, as_utf8(peer_result->json)));
-  messages.push_back(std::move(image));
+  if (image) messages.push_back(*std::move(image));
   for (RosMessage& message : messages) {
     if (camera.name_in_topics == report.source) break;
     message.metadata[kOriginalTopicKey] = message.topic;
     message.topic.replace(1, prefix.size() - 1, camera.name_in_topics);
   }
-  if (const auto transforms = transforms_of(report, camera.mount); !transforms.empty())
+  const std::optional<Pose>& mount = inputs && inputs->mount ? inputs->mount->pose : camera.mount;
+  if (const auto transforms = transforms_of(report, mount); !transforms.empty())
     messages.insert(messages.begin(), transforms_message(transforms, time));
   return messages;
 }

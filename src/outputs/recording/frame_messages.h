@@ -3,6 +3,7 @@
 #include "formats/result/frame_report.h"
 #include "formats/ros/ros_messages.h"
 #include "pipeline/frame.h"
+#include "pipeline/robot/robot_state.h"
 #include "pipeline/settings.h"
 
 namespace tagd {
@@ -16,7 +17,8 @@ class FrameMessages {
   [[nodiscard]] bool needs_version_2() const { return needs_version_2_; }
 
   /// The image goes last, so that no cut leaves one without its result.
-  [[nodiscard]] std::vector<RosMessage> of(RosMessage image, const FrameReport& report,
+  [[nodiscard]] std::vector<RosMessage> of(std::optional<RosMessage> image,
+                                           const FrameReport& report, const RobotState& robot,
                                            const std::optional<PoseInputs>& inputs,
                                            const PeerResult* peer_result) const;
 

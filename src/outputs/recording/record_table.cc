@@ -49,6 +49,14 @@ void complete_record_settings(Settings& settings) {
     settings.warnings.emplace_back(
         "--record: the settings say 'enabled: false', so recording waits to be switched on");
   }
+  for (const SettingRow* row : {&kRecord.before_s, &kRecord.after_s}) {
+    if (values.has(*row) && !values.has(kRecord.while_enabled))
+      values.fail(*row, "it needs while_enabled");
+  }
+  if (values[kRecord.while_enabled]) {
+    const bool follows_robot = settings.has_robot && values[kRecord.enabled];
+    values.amend(follows_robot ? kRecord.enabled : kRecord.while_enabled, false);
+  }
 }
 
 RecordOptions record_options(const SettingValues& values) {

@@ -54,7 +54,7 @@ void Recorder::append_making_room(const FrameRecord& frame) {
       return append(frame);
     } catch (const DiskFull&) {
       abandon_file();
-      if (!delete_oldest_recording(options_.folder)) throw;
+      if (!delete_a_recording(options_.folder)) throw;
     }
   }
 }
@@ -71,7 +71,8 @@ void Recorder::append(const FrameRecord& frame) {
   const std::int64_t room_bytes = options_.max_file_bytes - most_bytes_for(frame, has_news());
   if (file_ && (file_->size_bytes() > room_bytes || file_->summary_bytes() > kMaxSummaryBytes))
     finish_file();
-  if (!file_) start_file();
+  if (file_ && frame.match != match_) finish_file();
+  if (!file_) start_file(frame.match);
 
   const std::uint64_t time_ns = std::max<std::int64_t>(frame.time.count(), 0);
   if (has_news()) {
@@ -99,10 +100,10 @@ void Recorder::finish_file() {
   file_.reset();
 }
 
-void Recorder::start_file() {
+void Recorder::start_file(const std::optional<Match>& match) {
   lock_.emplace(options_.folder);  // Anew, since the folder too may have been deleted.
-  path_ =
-      make_room_for_recording(options_.folder, options_.max_total_bytes - options_.max_file_bytes);
+  path_ = make_room_for_recording(options_.folder, options_.keep_bytes(), match);
+  match_ = match;
   file_has_frame_ = false;
   attached_.reset();
   next_sync_ = {};  // A file whose header is lost would never again be known as tagd's.

@@ -20,6 +20,9 @@ struct RecordOptions {
   std::int64_t max_total_bytes = 10'000'000'000;
   bool needs_version_2 = false;
 
+  /// What the other files may take when one is started.
+  [[nodiscard]] std::int64_t keep_bytes() const { return max_total_bytes - max_file_bytes; }
+
   bool operator==(const RecordOptions&) const = default;
 };
 
@@ -32,6 +35,7 @@ struct FrameRecord {
   std::vector<RosMessage> messages;
   Attachments attachments;  ///< In force. Written to each file, and again when the pointer changes.
   bool ends_file = false;
+  std::optional<Match> match = {};  ///< Names the file. A frame of another starts a new one.
 };
 
 /// Writes frames into a folder of numbered files, each of which stands alone.
@@ -59,12 +63,13 @@ class Recorder {
   void append(const FrameRecord& frame);
   void abandon_file();
   void finish_file();
-  void start_file();
+  void start_file(const std::optional<Match>& match);
 
   RecordOptions options_;
   std::optional<FolderLock> lock_;
   std::filesystem::path path_;
   std::optional<McapWriter> file_;
+  std::optional<Match> match_;
   bool file_has_frame_ = false;
   Attachments attached_;
   std::chrono::nanoseconds next_sync_ = {};

@@ -1,14 +1,16 @@
 #include "outputs/recording/recording_folder.h"
 
 #include <sys/file.h>
+#include <unistd.h>
+#include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <fstream>
-#include <map>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "base/log.h"
+#include "base/replace_file.h"
 #include "formats/mcap/mcap_writer.h"
 #include "tagd/error.h"
 
@@ -17,21 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kPrefix = "tagd-";
-constexpr std::size_t kDigits = 8;
-
-std::string name_of(std::uint64_t number) {
-  const std::string digits = std::to_string(number);
-  return std::string(kPrefix).append(kDigits - std::min(digits.size(), kDigits), '0') + digits +
-         ".mcap";
-}
-
-std::optional<std::uint32_t> number_of(const std::string& name) {
-  if (!name.starts_with(kPrefix)) return std::nullopt;
-  std::uint32_t number = 0;
-  std::from_chars(name.data() + kPrefix.size(), name.data() + name.size(), number);
-  return name == name_of(number) ? std::optional(number) : std::nullopt;
-}
+fs::path protection_of(fs::path recording) { return recording += ".protected"; }
 
 /// Also true of one that a power loss cut off before its header was whole.
 bool was_written_by_tagd(const fs::directory_entry& entry) {
@@ -43,18 +31,53 @@ bool was_written_by_tagd(const fs::directory_entry& entry) {
   return file.is_open() && preamble.starts_with(start);
 }
 
+std::vector<StoredRecording> in_order_of_deletion(std::vector<StoredRecording> recordings) {
+  std::erase_if(recordings, std::mem_fn(&StoredRecording::is_protected));
+  std::ranges::sort(recordings, {}, [](const StoredRecording& recording) {
+    return std::pair(recording.name.match.has_value(), recording.name.number);
+  });
+  return recordings;
+}
+
+std::int64_t size_of(const std::vector<StoredRecording>& recordings) {
+  std::int64_t total_bytes = 0;
+  for (const StoredRecording& recording : recordings) total_bytes += recording.size_bytes;
+  return total_bytes;
+}
+
+/// Also of files that only have such a name.
+std::uint64_t last_number_in(const fs::path& folder) {
+  std::uint64_t last = 0;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (const auto name = parse_recording_name(entry.path().filename()))
+      last = std::max(last, name->number);
+  }
+  return last;
+}
+
 }  // namespace
 
-std::map<std::string, std::uint64_t, std::greater<>> recordings_in(const fs::path& folder) {
-  std::map<std::string, std::uint64_t, std::greater<>> sizes;
+std::vector<StoredRecording> recordings_in(const fs::path& folder) {
+  std::vector<StoredRecording> recordings;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename();
-    if (!number_of(name) || !was_written_by_tagd(entry)) continue;
-    const std::uint64_t size_bytes = entry.file_size(error);
-    if (!error) sizes[name] = size_bytes;
+    const std::string file_name = entry.path().filename();
+    const std::optional<RecordingName> name = parse_recording_name(file_name);
+    if (!name || !was_written_by_tagd(entry)) continue;
+    const bool is_protected = exists(protection_of(entry), error);
+    const auto size_bytes = static_cast<std::int64_t>(entry.file_size(error));
+    if (!error) recordings.push_back({file_name, *name, size_bytes, is_protected});
   }
-  return sizes;
+  std::ranges::sort(recordings, std::greater(), &StoredRecording::file_name);
+  return recordings;
+}
+
+void set_protected(const fs::path& recording, bool is_protected) try {
+  if (is_protected) return replace_file(protection_of(recording), "");
+  fs::remove(protection_of(recording));
+} catch (const std::system_error& error) {
+  throw Error("cannot write to " + recording.parent_path().string() + ": " +
+              error.code().message());
 }
 
 FolderLock::FolderLock(const fs::path& folder) {
@@ -69,43 +92,64 @@ FolderLock::FolderLock(const fs::path& folder) {
 }
 
 void finish_cut_recordings(const fs::path& folder, const std::stop_token& stop) try {
-  for (const auto& [name, size_bytes] : recordings_in(folder)) {
+  for (const StoredRecording& recording : recordings_in(folder)) {
     if (stop.stop_requested()) return;
     try {
-      McapWriter::finish_cut_file(folder / name);
+      McapWriter::finish_cut_file(folder / recording.file_name);
     } catch (const Error& error) {
-      log_warning("cannot finish the cut recording " + name + ": " + error.what());
+      log_warning("cannot finish the cut recording " + recording.file_name + ": " + error.what());
     }
   }
 } catch (const fs::filesystem_error&) {
   // The recorder reports a folder that cannot be used.
 }
 
-bool delete_oldest_recording(const fs::path& folder) {
-  const auto recordings = recordings_in(folder);
+bool delete_a_recording(const fs::path& folder) {
+  std::vector<StoredRecording> recordings = recordings_in(folder);
+  if (!recordings.empty()) recordings.erase(recordings.begin());
+  recordings = in_order_of_deletion(std::move(recordings));
   std::error_code ignored;
-  return recordings.size() > 1 && fs::remove(folder / recordings.rbegin()->first, ignored);
+  return !recordings.empty() && fs::remove(folder / recordings.front().file_name, ignored);
 }
 
-fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes) try {
-  std::uint64_t last_number = 0;
-  std::int64_t total_bytes = 0;
-  std::map<std::uint32_t, std::int64_t> own_sizes;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::optional<std::uint32_t> number = number_of(entry.path().filename());
-    if (!number) continue;
-    last_number = std::max<std::uint64_t>(last_number, *number);
-    if (!was_written_by_tagd(entry)) continue;
-    total_bytes += own_sizes[*number] = static_cast<std::int64_t>(entry.file_size());
+fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes,
+                                 const std::optional<Match>& match) try {
+  const fs::path next = folder / to_string(RecordingName{last_number_in(folder) + 1, match});
+  const std::vector<StoredRecording> all = recordings_in(folder);
+  const std::vector<StoredRecording> deletable = in_order_of_deletion(all);
+  std::int64_t total_bytes = size_of(all);
+  if (total_bytes - size_of(deletable) > keep_bytes) {
+    throw Error("the protected recordings in " + folder.string() +
+                " leave no room for another; move or unprotect some, or raise max_total_mb");
   }
-  for (const auto& [number, size_bytes] : own_sizes) {
+  for (const StoredRecording& recording : deletable) {
     if (total_bytes <= keep_bytes) break;
-    fs::remove(folder / name_of(number));
-    total_bytes -= size_bytes;
+    fs::remove(folder / recording.file_name);
+    total_bytes -= recording.size_bytes;
   }
-  return folder / name_of(last_number + 1);
+  set_protected(next, false);  // A user may have moved an earlier one of that name away.
+  return next;
 } catch (const fs::filesystem_error& error) {
   throw Error("cannot write to " + folder.string() + ": " + error.code().message());
+}
+
+std::int64_t room_for_matches(const fs::path& folder, std::int64_t keep_bytes) {
+  std::int64_t spare_bytes = 0;
+  for (const StoredRecording& recording : recordings_in(folder)) {
+    if (recording.is_protected || recording.name.match) {
+      keep_bytes -= recording.size_bytes;
+    } else {
+      spare_bytes += recording.size_bytes;
+    }
+  }
+  // The folder is made only with its first recording.
+  std::error_code error;
+  fs::path place = fs::absolute(folder, error);
+  while (!exists(place, error) && place.has_relative_path()) place = place.parent_path();
+  const fs::space_info disk = fs::space(place, error);
+  if (error || access(place.c_str(), W_OK) != 0) return 0;
+  return std::clamp<std::int64_t>(keep_bytes, 0,
+                                  spare_bytes + static_cast<std::int64_t>(disk.available));
 }
 
 }  // namespace tagd

@@ -3,17 +3,29 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
-#include <functional>
-#include <map>
 #include <memory>
 #include <stop_token>
 #include <string>
+#include <vector>
+
+#include "outputs/recording/recording_name.h"
 
 namespace tagd {
 
-/// The size of each of tagd's own, by name, newest first. A folder that cannot be read has none.
-std::map<std::string, std::uint64_t, std::greater<>> recordings_in(
-    const std::filesystem::path& folder);
+struct StoredRecording {
+  std::string file_name;
+  RecordingName name;
+  std::int64_t size_bytes;
+  bool is_protected;
+};
+
+/// tagd's own, newest first. A recording is tagd's only if both its name and its first bytes say
+/// so. Age goes by the number in the name, since the date may be 1970. A folder that cannot be read
+/// has none.
+std::vector<StoredRecording> recordings_in(const std::filesystem::path& folder);
+
+/// A protected recording is never deleted. An empty file beside it marks it. Throws Error.
+void set_protected(const std::filesystem::path& recording, bool is_protected);
 
 /// Makes a folder, and keeps other daemons from recording into it, and so from deleting there.
 class FolderLock {
@@ -29,14 +41,18 @@ class FolderLock {
 /// finished is logged, and still replays.
 void finish_cut_recordings(const std::filesystem::path& folder, const std::stop_token& stop);
 
-/// False if only the newest is left, which it spares.
-bool delete_oldest_recording(const std::filesystem::path& folder);
+// Recordings are deleted oldest first, but matches only once no other is left.
 
-/// Deletes tagd's oldest recordings in the folder until the rest take at most
-/// `keep_bytes`, and returns the path for the next. A recording is tagd's only if both its name and
-/// its first bytes say so. Age goes by the number in the name, since the date may be 1970.
-/// Throws Error.
+/// False if none may go. It spares the newest.
+bool delete_a_recording(const std::filesystem::path& folder);
+
+/// Deletes tagd's recordings in the folder until the rest take at most `keep_bytes`, and returns
+/// the path for the next. Throws Error, also if the protected ones alone take more.
 std::filesystem::path make_room_for_recording(const std::filesystem::path& folder,
-                                              std::int64_t keep_bytes);
+                                              std::int64_t keep_bytes,
+                                              const std::optional<Match>& match);
+
+/// How much more can be recorded before that, or a full disk, would cost a match or stop it.
+std::int64_t room_for_matches(const std::filesystem::path& folder, std::int64_t keep_bytes);
 
 }  // namespace tagd

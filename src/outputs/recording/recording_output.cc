@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/bytes.h"
 #include "base/log.h"
+#include "formats/recording/recording_names.h"
 #include "formats/ros/odometry_message.h"
 #include "outputs/recording/record_table.h"
 #include "outputs/recording/recording_routes.h"
@@ -24,6 +26,19 @@ CameraImage image_of(const FrameBuffer& buffer) {
           .bayer = pixels.view.bayer};
 }
 
+RosMessage compressed(const RosMessage& message) {
+  const auto [image, time, camera] = parse_image(message.type, message.cdr, message.metadata);
+  PixelPool heap;
+  const std::string jpeg = jpeg_of(FrameBuffer(image, heap));
+  return image_message(std::string(camera),
+                       {.bytes = as_bytes(jpeg), .compression = Compression::kJpeg}, time);
+}
+
+std::optional<Margins> margins_of(const SettingValues& values) {
+  if (!values[kRecord.while_enabled]) return std::nullopt;
+  return Margins{from_ms(1e3 * values[kRecord.before_s]), from_ms(1e3 * values[kRecord.after_s])};
+}
+
 Outputs open_recorder(const Settings& /*settings*/, RobotInputLog& /*inputs*/) {
   const auto write = [recorder = std::shared_ptr<Recorder>()](const RecordOptions& options,
                                                               const FrameRecord& frame) mutable {
@@ -36,39 +51,75 @@ Outputs open_recorder(const Settings& /*settings*/, RobotInputLog& /*inputs*/) {
 }  // namespace
 
 void RecordingOutput::publish(const Publication& publication) {
-  if (const std::lock_guard lock(mutex_); !is_file_open_ && !is_on_) return;
-  if (queued_bytes_ >= kMaxQueuedBytes) return worker_.count_drop();
-  const CameraImage image = image_of(*publication.frame.buffer);
-  queued_bytes_ += image.bytes.size();
-  const auto release = [this, size = image.bytes.size()](void*) { queued_bytes_ -= size; };
-  Job job = {.image = image_message(publication.report.source, image, publication.frame.time),
-             .report = publication.report,
-             .pose_inputs = publication.pose_inputs,
-             .peer_result = publication.frame.peer_result,
-             .share_of_queue = std::shared_ptr<void>(nullptr, release)};
+  std::optional<Job> job = start_job(publication);
+  if (!job) return;
+  if (job->circumstances.has_picture) {
+    const CameraImage image = image_of(*publication.frame.buffer);
+    queued_bytes_ += image.bytes.size();
+    const auto release = [this, size = image.bytes.size()](void*) { queued_bytes_ -= size; };
+    job->share_of_queue = std::shared_ptr<void>(nullptr, release);
+    job->image = image_message(publication.report.source, image, publication.frame.time);
+  }
+  job->report = publication.report;
+  job->pose_inputs = publication.pose_inputs;
+  job->peer_result = publication.frame.peer_result;
 
   // The first frame after a pause was asked for is the last, and makes the file whole.
   const std::lock_guard lock(mutex_);
-  job.options = options_;
-  job.attachments = attachments_;
-  job.messages = messages_;
-  job.odometry = std::exchange(odometry_, {});
-  job.ends_file = !is_on_;
-  if (std::exchange(is_file_open_, is_on_) || is_on_) worker_.push_over_oldest(std::move(job));
+  job->circumstances.is_switched_on = is_on_;
+  job->circumstances.margins = margins_;
+  const bool is_last = !is_on_ && !margins_;
+  if (is_last && !(is_file_open_ && job->image)) return;
+  is_file_open_ = !is_last;
+  job->odometry = std::exchange(odometry_, {});
+  worker_.push_over_oldest(*std::move(job));
+}
+
+/// Nothing if the frame is not wanted, or finds no room.
+std::optional<RecordingOutput::Job> RecordingOutput::start_job(const Publication& publication) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<PoseInputs>& inputs = publication.pose_inputs;
+  has_robots_setup_ |= inputs && (inputs->mount || inputs->layout);
+  const bool is_last = !is_on_ && !margins_;
+  if (is_last && !is_file_open_) return std::nullopt;
+  if (queued_bytes_ >= kMaxQueuedBytes) {
+    worker_.count_drop();
+    return std::nullopt;
+  }
+  // A switch that was left on must not make one match take the room of all.
+  const bool is_whole = is_forced_ && !publication.robot.match && !progress_.match;
+  Job job = {.circumstances = {.time = publication.captured,
+                               .robot = publication.robot,
+                               .has_picture = is_whole || is_last || is_picture_due(publication)},
+             .plan = plan_,
+             .compresses = plan_->compresses && !is_whole,
+             .has_robots_setup = has_robots_setup_};
+  if (publication.robot.time_us || plan_->picture_fps || margins_)
+    job.circumstances.robot.latency_ms = to_ms(monotonic_now() - publication.captured);
+  return job;
+}
+
+/// All cameras go by the same slots of time, so that a replay can fuse their pictures.
+bool RecordingOutput::is_picture_due(const Publication& publication) {
+  if (!plan_->picture_fps) return true;
+  const auto slot =
+      static_cast<std::int64_t>(to_ms(publication.captured) / 1e3 * *plan_->picture_fps);
+  const auto [last, is_first] = picture_slots_.try_emplace(publication.report.source, slot);
+  return std::exchange(last->second, slot) != slot || is_first;
 }
 
 void RecordingOutput::notify(const Event& event) {
   if (const auto* applied = std::get_if<SettingsApplied>(&event)) apply(*applied);
   if (const auto* asked = std::get_if<RecordingAsked>(&event)) {
     const std::lock_guard lock(mutex_);
-    is_on_ = is_wanted_ && asked->is_on;
+    is_forced_ = is_on_ = is_wanted_ && asked->is_on;
     if (asked->is_on && !is_wanted_ && !std::exchange(has_refused_, true))
       log_warning("the robot asks to record, but the settings name no folder under record");
   }
   if (const auto* sample = std::get_if<OdometrySample>(&event)) {
     const std::lock_guard lock(mutex_);
     if (odometry_.size() == kMaxWaitingOdometry) odometry_.pop_front();
-    if (is_on_) odometry_.push_back(*sample);
+    if (is_on_ || margins_) odometry_.push_back(*sample);
   }
 }
 
@@ -87,12 +138,20 @@ void RecordingOutput::apply(const SettingsApplied& applied) {
   const bool is_asked_for =
       values.origin(kRecord.folder) != Origin::kImplied || values[kRecord.enabled];
   is_wanted_ = !folder_.empty() && (is_asked_for || (is_wanted_ && !has_changed(kRecord.folder)));
-  is_on_ = is_wanted_ && (has_changed(kRecord.enabled) ? values[kRecord.enabled] : is_on_);
+  if (has_changed(kRecord.enabled)) {
+    is_on_ = values[kRecord.enabled];
+    // Not so by the first settings, nor by those that stop following the robot.
+    is_forced_ = values.origin(kRecord.enabled) == Origin::kOverride ||
+                 (plan_ && !has_changed(kRecord.while_enabled));
+  }
+  is_on_ = is_on_ && is_wanted_;
+  is_forced_ = is_forced_ && is_on_;
+  margins_ = is_wanted_ ? margins_of(values) : std::nullopt;
   if (!is_wanted_) return;  // A file that is open still gets its last frame.
-  messages_ = std::make_shared<const FrameMessages>(applied.settings.cameras);
-  options_ = record_options(values);
-  options_.needs_version_2 = messages_->needs_version_2();
-  attachments_ = std::make_shared<const std::vector<Attachment>>(applied.settings.documents);
+  Plan plan = {FrameMessages(applied.settings.cameras), record_options(values),
+               std::make_shared<const std::vector<Attachment>>(applied.settings.documents),
+               values.find(kRecord.picture_fps), values[kRecord.compress]};
+  plan_ = std::make_shared<const Plan>(std::move(plan));
 }
 
 std::vector<Route> RecordingOutput::routes() {
@@ -116,21 +175,57 @@ void RecordingOutput::close() {
 std::optional<OutputStatus> RecordingOutput::status() const {
   OutputStatus status = worker_.status();
   const std::lock_guard lock(mutex_);
-  status.state = is_on_ ? "recording" : "paused";
-  return is_wanted_ ? std::optional(status) : std::nullopt;
+  if (!is_wanted_) return std::nullopt;
+  status.written = written_;
+  const bool is_recording = is_on_ || (margins_ && progress_.is_recording);
+  status.state = is_recording ? "recording" : margins_ ? "waiting" : "paused";
+  status.recorder = {is_on_, progress_.match ? label_of(*progress_.match) : "",
+                     progress_.minutes_left};
+  return status;
 }
 
 void RecordingOutput::write(Job& job, const std::stop_token& /*stop*/) {
+  RecordOptions options = job.plan->options;
+  options.needs_version_2 = job.plan->messages.needs_version_2() || job.has_robots_setup;
+  FrameRecord frame = record_of(job);
+  gauge_.count(size_of(frame), job.circumstances.time, options);
+  const std::deque<FrameRecord> due = schedule_.take(std::move(frame), job.circumstances);
+  {
+    const std::lock_guard lock(mutex_);
+    progress_ = {schedule_.is_recording(), schedule_.match(), gauge_.minutes_left()};
+  }
+  for (const FrameRecord& one : due) {
+    write_(options, one);
+    ++written_;
+  }
+}
+
+FrameRecord RecordingOutput::record_of(Job& job) {
+  if (job.compresses && job.image && job.image->type == kImageType)
+    job.image = compressed(*job.image);
   std::vector<RosMessage> messages;
   std::ranges::transform(job.odometry, std::back_inserter(messages), odometry_message);
-  std::ranges::move(
-      job.messages->of(std::move(job.image), job.report, job.pose_inputs, job.peer_result.get()),
-      std::back_inserter(messages));
-  write_(job.options, {.number = job.report.frame,
-                       .time = std::chrono::nanoseconds(job.report.capture_ns),
-                       .messages = std::move(messages),
-                       .attachments = job.attachments,
-                       .ends_file = job.ends_file});
+  std::ranges::move(job.plan->messages.of(std::move(job.image), job.report, job.circumstances.robot,
+                                          job.pose_inputs, job.peer_result.get()),
+                    std::back_inserter(messages));
+  return {.number = job.report.frame,
+          .time = std::chrono::nanoseconds(job.report.capture_ns),
+          .messages = std::move(messages),
+          .attachments = attachments_for(job)};
+}
+
+/// Those of the settings, but with the layout that the frame's poses were made with.
+Attachments RecordingOutput::attachments_for(const Job& job) {
+  // A camera without poses goes by no layout, and must not have the others' written anew.
+  const auto layout = job.pose_inputs ? job.pose_inputs->layout : attached_from_.second;
+  const std::pair from(job.plan->attachments, layout);
+  if (std::exchange(attached_from_, from) == from) return attached_;
+  std::vector<Attachment> attachments = *job.plan->attachments;
+  if (layout) {
+    std::erase_if(attachments, [](const Attachment& one) { return one.name == kLayoutAttachment; });
+    attachments.push_back({kLayoutAttachment, "application/json", to_json(*layout)});
+  }
+  return attached_ = std::make_shared<const std::vector<Attachment>>(std::move(attachments));
 }
 
 OutputKind recording_output() {

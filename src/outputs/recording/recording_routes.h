@@ -7,7 +7,7 @@
 
 namespace tagd {
 
-/// To list and to download tagd's own recordings in a folder.
+/// To list, download and protect tagd's own recordings in a folder.
 std::vector<Route> recording_routes(const std::filesystem::path& folder);
 
 }  // namespace tagd

@@ -1,7 +1,6 @@
 #include "outputs/ros2/result_topics.h"
 
 #include "base/clock.h"
-#include "formats/image/jpeg_encoder.h"
 #include "formats/ros/camera_info.h"
 #include "formats/ros/result_messages.h"
 #include "formats/ros/transforms.h"
@@ -29,13 +28,6 @@ std::string topic_of(const std::string& camera, const char* ending) {
 std::string renamed(const Renames& renames, const std::string& usual) {
   const auto found = renames.find(usual);
   return found == renames.end() ? usual : found->second;
-}
-
-std::string jpeg_of(const FrameBuffer& picture) {
-  if (!picture.jpeg().empty()) return std::string(as_text(picture.jpeg()));
-  PixelPool heap;
-  std::vector<std::uint8_t> storage;
-  return shrunk_jpeg(gray_of(picture.on_host(heap).view, storage), 1);
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ std::string to_json(const RobotState& state) {
     json.key("type").text(type_name(match->type)).key("number").integer(match->number);
     json.key("replay").integer(match->replay).close('}');
   }
+  if (state.latency_ms) json.key("latency_ms").with_decimals(*state.latency_ms, 3);
   return json.close('}').take();
 }
 
@@ -63,6 +64,7 @@ RobotState parse_robot_state(std::string_view json) try {
   if (const auto enabled = value.find({"enabled"})) state.is_enabled = enabled->boolean();
   if (const auto mode = value.find({"autonomous"})) state.is_autonomous = mode->boolean();
   if (const auto match = value.find({"match"})) state.match = parse_match(*match);
+  if (const auto latency = value.find({"latency_ms"})) state.latency_ms = latency->number();
   return state;
 } catch (const InputError&) {
   return {};

@@ -37,10 +37,8 @@ struct RobotState {
   std::optional<std::int64_t> time_us = {};  ///< The frame's stamp, on the robot's clock.
   std::optional<bool> is_enabled = {};
   std::optional<bool> is_autonomous = {};
-  std::optional<Match> match = {};  ///< Only while the robot is connected to a field.
-
-  /// It has been there for long, and has never said whether it is enabled. Not in the JSON.
-  bool hides_its_mode = false;
+  std::optional<Match> match = {};        ///< Only while the robot is connected to a field.
+  std::optional<double> latency_ms = {};  ///< From the frame's capture until its result went out.
 
   bool operator==(const RobotState&) const = default;
 };

@@ -38,6 +38,9 @@ struct PoseTable : SettingTable {
   Setting<std::vector<int>> exclude_tags =
       row("exclude_tags", ids_up_to(1'000'000), kUnset, Restart::kNothing,
           "The tags to leave out of a bundle's, the camera's and the robot's pose.");
+  Setting<bool> from_robot =
+      row(without_flag("from_robot"), a_switch(), usually("true"), Restart::kNothing,
+          "A layout or a mount that robot code sends takes the place of the one given here.");
   Setting<bool> on_floor = row("on_floor", a_switch(), usually("false"), Restart::kPoses,
                                "The robot stays level on the floor.");
   Setting<double> max_frame_gap_ms =

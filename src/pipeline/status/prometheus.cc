@@ -121,6 +121,8 @@ std::string to_prometheus(const ServiceStatus& status) {
   page.begin("gpu_waiting", "gauge", "Whether a GPU is there, but cannot be used yet.");
   page.add("", status.gpu_problem.empty() ? 0 : 1);
   add_machine(page, status.machine);
+  page.begin("recording_minutes_left", "gauge", "Until the recorder has to delete a match.");
+  if (const std::optional<double> minutes = minutes_left(status)) page.add("", *minutes);
   add_cameras(page, status.cameras);
   add_outputs(page, status.outputs);
   add_setup(page, status.setup);

@@ -37,6 +37,13 @@ bool is_healthy(const ServiceStatus& status) {
   });
 }
 
+std::optional<double> minutes_left(const ServiceStatus& status) {
+  for (const OutputStatus& output : status.outputs) {
+    if (output.recorder) return output.recorder->minutes_left;
+  }
+  return std::nullopt;
+}
+
 std::string summary_line(const ServiceStatus& status) {
   std::string line;
   const auto next_part = [&]() -> std::string& { return line.append(line.empty() ? "" : "; "); };

@@ -76,6 +76,12 @@ struct CameraStatus {
   std::string decoder;  ///< Of the last result, if its frame was a JPEG.
 };
 
+struct RecorderStatus {
+  bool is_switched_on = false;  ///< It may also record by itself, while the robot is enabled.
+  std::string match = {};       ///< The label of the one that it is recording.
+  std::optional<double> minutes_left = {};  ///< Until it has to delete a match, or to stop.
+};
+
 struct OutputStatus {
   std::string name;
   std::string problem;  ///< Empty while it works.
@@ -87,6 +93,7 @@ struct OutputStatus {
   bool is_essential = false;   ///< It is what the daemon runs for, so a problem ends that.
   std::int64_t overtaken = 0;  ///< Robot poses that went out after a later one.
   std::int64_t peers_lost = 0;  ///< Subscribers, publishers or autopilots that have gone.
+  std::optional<RecorderStatus> recorder = {};
 };
 
 /// How well a tag of the layout has lately agreed with the others.
@@ -127,6 +134,9 @@ struct ServiceStatus {
 
 /// No pipeline is stalled, and no camera is down or still starting.
 bool is_healthy(const ServiceStatus& status);
+
+/// Of the recorder, once it knows.
+std::optional<double> minutes_left(const ServiceStatus& status);
 
 /// One line, such as "front: 120 fps; rear: down (unplugged)".
 std::string summary_line(const ServiceStatus& status);

@@ -51,6 +51,9 @@ void add(JsonWriter& json, const OutputStatus& output) {
   json.key("malformed").integer(output.malformed);
   json.key("overtaken").integer(output.overtaken);
   json.key("peers_lost").integer(output.peers_lost);
+  if (!output.recorder) return;
+  json.key("switched_on").boolean(output.recorder->is_switched_on);
+  json.key("match").text_or_null(output.recorder->match);
 }
 
 void add(JsonWriter& json, const TagStatus& tag) {
@@ -93,6 +96,8 @@ std::string to_json(const ServiceStatus& status) {
     json.escaped_key(zone).with_decimals(degrees, kDecimals);
   json.close('}').key("free_disk_bytes");
   status.machine.free_disk_bytes ? json.integer(*status.machine.free_disk_bytes) : json.null();
+  const std::optional<double> minutes = minutes_left(status);
+  minutes ? json.key("minutes_left").with_decimals(*minutes, 2) : json.key("minutes_left").null();
   add_objects(json.key("cameras"), status.cameras);
   add_objects(json.key("outputs"), status.outputs);
   add_objects(json.key("tags"), status.setup.tags);

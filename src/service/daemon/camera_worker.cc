@@ -45,7 +45,8 @@ void CameraWorker::process(const Arrival& arrival) try {
                   .may_wait = !is_live_,
                   .stop = stop_,
                   .pose_inputs = std::move(inputs),
-                  .captured = arrival.since});
+                  .captured = arrival.since,
+                  .robot = links_.robot_inputs.robot_at(arrival.since)});
 
   const std::chrono::nanoseconds end = monotonic_now();
   monitor_.count_result(arrival.since, end, report.decoder);

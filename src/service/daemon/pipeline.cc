@@ -146,20 +146,20 @@ void Pipeline::replay() {
         schedule.advance(frame.time, frame.starts_run,
                          is_recorded ? kMaxRecordedGap : std::chrono::nanoseconds::max());
     if (camera->values[kReplay.pace] == Pace::kFast || !start) start = monotonic_now() - due;
-    sleep_until(*start + due, stop_.get_token());
+    sleep_until(frame.is_stamped ? frame.time : *start + due, stop_.get_token());
 
-    const std::chrono::nanoseconds now = monotonic_now();
+    const std::chrono::nanoseconds entry = frame.is_stamped ? frame.time : monotonic_now();
     const std::int64_t count = worker.monitor().count_frames_in(1);
     frame.origin = camera->name;
     if (!is_recorded) {
       frame.index = count;
-      frame.time = now + from_ms(camera->values[kCamera.time_offset_ms]);
+      frame.time = entry + from_ms(camera->values[kCamera.time_offset_ms]);
       frame.starts_run = false;
     }
     worker.monitor().set_state(CameraState::kStreaming);
     std::promise<void> is_done;
     std::future<void> previous_is_done = std::exchange(last_is_done, is_done.get_future());
-    worker.enqueue({std::move(frame), now, std::move(previous_is_done), std::move(is_done)});
+    worker.enqueue({std::move(frame), entry, std::move(previous_is_done), std::move(is_done)});
   }
 }
 

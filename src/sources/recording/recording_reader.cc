@@ -28,7 +28,7 @@ std::optional<RecordedFrame> RecordingReader::next() {
       lenses_.add(channel.topic, unpacked(message->data));
     if (is_ros_type(channel.type, kOdometryType)) add_odometry(*message);
     if (channel.topic.ends_with(kPoseInputsTopic)) {
-      frame.inputs = parse_pose_inputs(parse_text(message->data));
+      frame.inputs = parse_pose_inputs(parse_text(message->data), [this] { return layout(); });
     } else if (channel.topic.ends_with(kPeerResultTopic)) {
       frame.peer_result_json = parse_text(message->data);
     } else {
@@ -108,6 +108,19 @@ void RecordingReader::add_odometry(const McapMessage& message) try {
     odometry_.push_back(parse_odometry_message(unpacked(message.data)));
 } catch (const InputError&) {
   // Only a survey needs it, and that bridges a gap.
+}
+
+/// Throws InputError if it has been lost.
+std::shared_ptr<const Layout> RecordingReader::layout() {
+  const McapMap* attachments = bag_->attachments();
+  if (attachments == nullptr || !attachments->contains(kLayoutAttachment))
+    throw InputError("the layout is missing");
+  const std::string& json = attachments->at(kLayoutAttachment);
+  if (!layout_ || json != layout_json_) {
+    layout_ = std::make_shared<const Layout>(parse_layout(json));
+    layout_json_ = json;
+  }
+  return layout_;
 }
 
 /// Throws InputError for a format from the future.

@@ -40,7 +40,8 @@ class RecordingReader {
   /// Throws InputError, without the path.
   explicit RecordingReader(const std::filesystem::path& path) : bag_(open_bag(path)) {}
 
-  /// The next frame of any topic. Throws InputError; read on only after a LostStretch.
+  /// The next frame with a picture, of any topic. Throws InputError; read on only after a
+  /// LostStretch.
   std::optional<RecordedFrame> next();
 
   /// The same for a first look, which leaves it to the replay to report what is lost.
@@ -69,12 +70,15 @@ class RecordingReader {
   std::string_view unpacked(std::string_view message);
   void add_image(const McapMessage& message, Topic& topic, RecordedFrame& frame);
   void add_odometry(const McapMessage& message);
+  std::shared_ptr<const Layout> layout();
   [[nodiscard]] bool is_tagds_own() const;
 
   std::unique_ptr<Bag> bag_;
   std::string unpacked_;
   RecordedLenses lenses_;
   RecordedOffsets offsets_;
+  std::string layout_json_;
+  std::shared_ptr<const Layout> layout_;
   std::string odometry_topic_;
   std::vector<OdometrySample> odometry_;
   std::map<const McapChannel*, Topic> topics_;

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <numbers>
 
+#include "base/clock.h"
 #include "draw/sim_world.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
@@ -10,6 +12,15 @@ namespace tagd {
 namespace {
 
 constexpr int kFramesPerSecond = 30;
+constexpr std::chrono::nanoseconds kFrameTime{1'000'000'000 / kFramesPerSecond};
+
+struct SimTable : SettingTable {
+  Setting<double> turret_rad_per_s =
+      row("turret_rad_per_s", a_number(-20, 20), usually("0"), Restart::kCamera,
+          "Turns the mount about the robot's z axis, by this times the monotonic clock's seconds.");
+};
+
+const SimTable kSim{SettingTable("cameras")};
 
 /// The endless view of a camera on the robot in a SimWorld.
 class SimSource : public Source {
@@ -17,17 +28,23 @@ class SimSource : public Source {
   explicit SimSource(const SourceRequest& request)
       : world_(request.camera.values[kDetector.family]),
         pool_(request.pool),
+        turret_rad_per_s_(request.camera.values[kSim.turret_rad_per_s]),
         mount_(request.camera.values.find(kCamera.mount).value_or(SimWorld::kMount)) {}
 
   std::optional<Frame> next() override {
     const std::chrono::duration<double> time(static_cast<double>(count_) / kFramesPerSecond);
-    const GrayImage image = render(world_.scene_at(time.count(), mount_)).image;
+    // Robot code must be able to tell where a turret was, so its frames keep to the real clock.
+    const bool has_turret = turret_rad_per_s_ != 0;
+    due_ = std::max(due_ + kFrameTime, monotonic_now());
+    const Pose mount = has_turret ? turret_at(due_).compose(mount_) : mount_;
+    const GrayImage image = render(world_.scene_at(time.count(), mount)).image;
     const Pixels pixels = pool_.take(image.width, image.height);
     std::ranges::copy(image.pixels, pixels.bytes().begin());
     return Frame{.buffer = std::make_shared<FrameBuffer>(pixels),
-                 .time = std::chrono::round<std::chrono::nanoseconds>(time),
+                 .time = has_turret ? due_ : std::chrono::round<std::chrono::nanoseconds>(time),
                  .origin = "sim",
-                 .index = count_++};
+                 .index = count_++,
+                 .is_stamped = has_turret};
   }
 
   void adjust(const CameraSettings& camera) override {
@@ -35,9 +52,15 @@ class SimSource : public Source {
   }
 
  private:
+  [[nodiscard]] Pose turret_at(std::chrono::duration<double> time) const {
+    return pose_from_angles({}, 0, 0, turret_rad_per_s_ * time.count() * 180 / std::numbers::pi);
+  }
+
   SimWorld world_;
   PixelPool& pool_;
+  const double turret_rad_per_s_;
   Pose mount_;
+  std::chrono::nanoseconds due_ = {};
   std::int64_t count_ = 0;
 };
 
@@ -66,6 +89,7 @@ SourceKind sim_source() {
           .nature = SourceNature::kGenerated,
           .claims = is_sim,
           .open = [](const SourceRequest& request) { return std::make_unique<SimSource>(request); },
+          .rows = kSim.rows,
           .complete = complete};
 }
 
