@@ -1,3 +1,5 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
 tagd_library(pipeline
   frame.cc frame_processor.cc frame_search.cc fusion.cc live_camera.cc playlist.cc replay.cc
   robot_inputs.cc run_counter.cc no_tag_hint.cc settings.cc setup_watch.cc source.cc

@@ -9,7 +9,6 @@
 #include "formats/image/decode.h"
 #include "formats/image/jpeg_encoder.h"
 #include "kernels/cuda_search.h"
-
 namespace tagd {
 namespace {
 

@@ -43,7 +43,7 @@ std::int64_t Fusion::fuse(FrameReport& report, const std::string& camera,
                           const std::optional<Mount>& mount, const PoseInputs& inputs) {
   const std::lock_guard lock(mutex_);
   follow_layout(inputs.layout);
-  watch_mount(camera, report.capture_ns, inputs.mount && !inputs.mount->pose);
+  watch_mount(camera, report.capture_ns, inputs.mount);
   // The check fits one mount to each camera, so of one that moves it sees only the lens and tags.
   const auto fixed_mount = mount && !mount->moves ? std::optional(mount->pose) : std::nullopt;
   if (auto verdict = watch_.add(report, camera, fixed_mount, inputs.heading))
@@ -63,9 +63,15 @@ void Fusion::follow_layout(const std::shared_ptr<const Layout>& sent) {
 }
 
 /// The warning outlasts its cause, so that a mount that is late now and then gives just one.
-void Fusion::watch_mount(const std::string& camera, std::int64_t time_ns, bool is_unknown) {
+void Fusion::watch_mount(const std::string& camera, std::int64_t time_ns,
+                         const std::optional<SentMount>& sent) {
   constexpr double kWarningS = 3;
-  if (is_unknown && unknown_mounts_.insert_or_assign(camera, time_ns).second)
+  if (sent) {
+    robot_mounted_.insert(camera);
+  } else {
+    robot_mounted_.erase(camera);
+  }
+  if (sent && !sent->pose && unknown_mounts_.insert_or_assign(camera, time_ns).second)
     tell(unknown_mount_warning(camera));
   std::erase_if(unknown_mounts_, [&](const auto& entry) {
     return std::abs(seconds_between(entry.second, time_ns)) > kWarningS;
@@ -113,7 +119,11 @@ void Fusion::add_robot_pose(FrameReport& report, RobotFrame frame) {
 
 SetupStatus Fusion::status() const {
   const std::lock_guard lock(mutex_);
-  SetupStatus status = {doubts_, tags_.warnings(), tags_.statuses()};
+  SetupStatus status = {doubts_,
+                        tags_.warnings(),
+                        tags_.statuses(),
+                        sent_layout_,
+                        {robot_mounted_.begin(), robot_mounted_.end()}};
   for (const auto& [camera, time_ns] : unknown_mounts_)
     status.warnings.push_back(unknown_mount_warning(camera));
   return status;

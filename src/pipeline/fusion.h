@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "base/settings/setting_values.h"
 #include "formats/recording/pose_inputs.h"
@@ -39,7 +40,8 @@ class Fusion {
  private:
   void start_afresh();
   void follow_layout(const std::shared_ptr<const Layout>& sent);
-  void watch_mount(const std::string& camera, std::int64_t time_ns, bool is_unknown);
+  void watch_mount(const std::string& camera, std::int64_t time_ns,
+                   const std::optional<SentMount>& sent);
   void tell(const std::string& words);
   void adopt(Verdict verdict);
   void add_robot_pose(FrameReport& report, RobotFrame frame);
@@ -53,6 +55,7 @@ class Fusion {
   SetupWatch watch_;
   std::vector<Doubt> doubts_;
   TagBook tags_;
+  std::set<std::string> robot_mounted_;
   std::map<std::string, std::int64_t> unknown_mounts_;  ///< By camera: when it last was so.
 
   std::vector<std::string> news_;

@@ -91,9 +91,6 @@ class RobotInputLog {
 
   [[nodiscard]] std::vector<int> excluded_ids() const { return excluded_ids_.copy(); }
 
-  /// Null unless the robot has sent one.
-  [[nodiscard]] std::shared_ptr<const Layout> layout() const { return setup_.lock()->layout; }
-
  private:
   struct HeldHeading {
     HeadingSample sample;

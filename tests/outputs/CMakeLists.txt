@@ -1,4 +1,5 @@
 tagd_test(outputs
-  SOURCES capture_order_test.cc line_writer_test.cc mavlink_test.cc networktables_test.cc
-          outputs_test.cc protocol_test.cc udp_test.cc
+  SOURCES capture_order_test.cc line_writer_test.cc matches_test.cc mavlink_test.cc
+          networktables_test.cc outputs_test.cc protocol_test.cc udp_test.cc
   LIBRARIES tagd::fake_robot tagd::kinds tagd::service tagd::test_files)
+target_compile_definitions(outputs_test PRIVATE TAGD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

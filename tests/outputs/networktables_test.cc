@@ -164,6 +164,49 @@ TEST_F(NetworkTablesTest, AMatchBeginsWithEachAutonomousPeriodOnAField) {
   EXPECT_EQ(matches_, 2);
 }
 
+TEST_F(NetworkTablesTest, KnowsTheRobotsModeAndMatchUntilTheLinkIsLost) {
+  connect({robot_.port()});
+  ASSERT_TRUE(results_flow());
+  send_value("/DriverStation/EventName", 5, NtText{"\"CASJ\""});
+  send_value("/DriverStation/MatchNumber", 5, std::int64_t{12});
+  send_value("/DriverStation/ControlWord", 5, NtBytes{"opmode!\x35"});
+  ASSERT_TRUE(eventually([&] { return inputs_.robot_at(70s).match.has_value(); }));
+  const RobotState state = inputs_.robot_at(70s);
+  EXPECT_EQ(state, (RobotState{state.time_us, true, true, Match{"\"CASJ\"", {}, 12}}));
+  EXPECT_LT(abs(1us * state.time_us.value() - FakeRobot::kClockLead - 70s), 1s);
+  EXPECT_EQ(parse_robot_state(to_json(state)), state);
+
+  robot_.is_paused = true;
+  EXPECT_TRUE(eventually([&] { return inputs_.robot_at(70s) == RobotState(); }));
+}
+
+TEST_F(NetworkTablesTest, ABadLayoutLeavesTheLastUntilTheRobotForgetsIt) {
+  connect({robot_.port()});
+  ASSERT_TRUE(results_flow());
+  send_input("layout", 5, NtText{"frc2024"});
+  for (const char* bad : {"frc1999", "{\"tags\": [{"}) send_input("layout", 5, NtText{bad});
+  EXPECT_TRUE(eventually([&] { return tables_->status()->malformed == 2; }));
+  robot_.is_paused = true;
+  EXPECT_TRUE(eventually([&] { return !tables_->status()->problem.empty(); }));
+  const auto layout = [&] { return inputs_.inputs_for({}).layout; };
+  ASSERT_TRUE(layout());
+  EXPECT_EQ(layout()->tags.size(), 16);
+  robot_.is_paused = false;
+  EXPECT_TRUE(eventually([&] { return !layout(); }));
+}
+
+TEST(Streams, AreAnnouncedOnlyWhereADriverCanReachThem) {
+  const auto announced = [](const char* listen, const char* own_host) {
+    const std::optional<HostPort> address = reachable_address({listen, 5800}, own_host);
+    return address ? to_string(*address) : "nothing";
+  };
+  EXPECT_EQ(announced("0.0.0.0", "10.12.34.11"), "10.12.34.11:5800");
+  EXPECT_EQ(announced("10.12.34.12", "10.12.34.11"), "10.12.34.12:5800");
+  EXPECT_EQ(announced("127.0.0.1", "10.12.34.11"), "nothing");
+  EXPECT_EQ(announced("127.0.0.1", "127.0.0.1"), "127.0.0.1:5800");
+  EXPECT_EQ(announced("0.0.0.0", "fd00::1"), "nothing");
+}
+
 TEST_F(NetworkTablesTest, TheTopicsOfACameraEndWithIt) {
   connect({robot_.port()});
   ASSERT_TRUE(results_flow());

@@ -28,6 +28,7 @@ class Doubts : public SurveyWorld {
     Pose mount = pose_of(typed);
     Lens lens = kLens;
     double late_s = 0.01;
+    double turret_deg_per_s = 0;
   };
 
   Doubts() {
@@ -48,13 +49,15 @@ class Doubts : public SurveyWorld {
       const double yaw_deg = 30 * time_s_ + 45 * std::sin(1.7 * time_s_);
       const Pose robot =
           pose_of({1.5 * std::cos(0.7 * time_s_), 1.5 * std::sin(0.9 * time_s_), 0, 0, 0, yaw_deg});
-      FrameReport report = see(camera.lens, robot.compose(camera.mount),
+      const Pose turret = pose_of({0, 0, 0, 0, 0, camera.turret_deg_per_s * time_s_});
+      FrameReport report = see(camera.lens, robot.compose(turret).compose(camera.mount),
                                std::llround((time_s_ + camera.late_s) * 1e9));
       report.lens = kLens;
       report.poses = solver.solve(report.result.detections, kLens.width, kLens.height);
       const Heading heading = {(yaw_deg + gyro_error_deg_.value_or(0)) * std::numbers::pi / 180};
-      fusion_.fuse(report, camera.name, Mount{pose_of(camera.typed)},
-                   gyro_error_deg_ ? std::optional(heading) : std::nullopt);
+      fusion_.fuse(report, camera.name,
+                   Mount{turret.compose(pose_of(camera.typed)), {}, camera.turret_deg_per_s != 0},
+                   {.heading = gyro_error_deg_ ? std::optional(heading) : std::nullopt});
       doubted_frames_ += report.doubts.empty() ? "." : "x";
       if (!report.robot_pose || report.robot_pose->ambiguous) continue;
       ++sure_[camera.name];
@@ -94,6 +97,17 @@ TEST_F(Doubts, NoneAboutAnOrdinarySetUp) {
   EXPECT_THAT(fusion_.take_news(), IsEmpty());
   EXPECT_TRUE(last_.heading_used);
   EXPECT_LT(distance_m(last_.without_heading.value().pose, last_.pose), 0.1);
+}
+
+TEST_F(Doubts, ATurretRaisesNoneAndHidesNone) {
+  cameras_[2].turret_deg_per_s = 170;
+  EXPECT_THAT(doubts(), IsEmpty());
+  EXPECT_GT(sure_["rear"], 10);
+
+  gyro_error_deg_ = 30;
+  drive(8);
+  ASSERT_EQ(fusion_.status().doubts.size(), 1);
+  EXPECT_EQ(fusion_.status().doubts[0].cause, DoubtCause::kHeading);
 }
 
 TEST_F(Doubts, SwappedCamerasLeaveTheThirdToGiveGoodPoses) {

@@ -1,6 +1,7 @@
 #include "outputs/recording/recording_schedule.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tagd {
 

@@ -4,11 +4,13 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 #include "formats/result/doubt.h"
+#include "tagd/layout.h"
 
 // What the daemon says about itself at one moment. docs/reference/status.md describes each field.
 
@@ -112,6 +114,10 @@ struct SetupStatus {
   std::vector<Doubt> doubts;
   std::vector<std::string> warnings;
   std::vector<TagStatus> tags;
+
+  // What robot code has sent in place of the settings. Not in the JSON.
+  std::shared_ptr<const Layout> robot_layout = {};
+  std::vector<std::string> robot_mounted_cameras = {};
 };
 
 struct MachineStatus {
