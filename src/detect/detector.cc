@@ -18,7 +18,7 @@ struct Detector::State {
   /// The oldest frame in flight is in the first. The second is made when it is first needed.
   std::array<std::unique_ptr<Search>, kMaxFramesInFlight> searches;
   int in_flight = 0;
-  HostFindIndex find_index;
+  Merger merger;
   DetectionResult result;
 
   explicit State(const DetectorOptions& wanted) : options(wanted), plan(make_plan(wanted)) {
@@ -103,7 +103,7 @@ const DetectionResult& Detector::collect() {
   Search& oldest = *state_->searches[0];
   if (--state_->in_flight > 0) std::swap(state_->searches[0], state_->searches[1]);
   const SearchResult found = oldest.finish();
-  merge_finds(state_->plan, found, state_->find_index, state_->result.detections);
+  state_->merger.merge(state_->plan, found, state_->result.detections);
   state_->result.buffers_grew = found.buffers_grew;
   state_->result.width = found.width;
   state_->result.height = found.height;

@@ -1,6 +1,7 @@
 #include "detect/merge.h"
 
 #include <algorithm>
+#include <bitset>
 #include <optional>
 #include <tuple>
 
@@ -132,11 +133,27 @@ bool is_other_familys(const SearchPlan& plan, const FindIndex& index, const TagF
   });
 }
 
+/// Only a find of the same id can be better than another, and most ids are found once.
+class RepeatedIds {
+ public:
+  explicit RepeatedIds(std::span<const TagFind> finds) {
+    std::bitset<kSlots> seen;
+    for (const TagFind& find : finds)
+      (seen[find.id % kSlots] ? repeated_ : seen).set(find.id % kSlots);
+  }
+
+  [[nodiscard]] bool may_hold(int id) const { return repeated_[id % kSlots]; }
+
+ private:
+  static constexpr int kSlots = 1024;
+  std::bitset<kSlots> repeated_;
+};
+
 }  // namespace
 
-void merge_finds(const SearchPlan& plan, const SearchResult& found, HostFindIndex& room,
-                 std::vector<Detection>& detections) {
-  detections.clear();
+void Merger::merge(const SearchPlan& plan, const SearchResult& found,
+                   std::vector<Detection>& detections) {
+  unsorted_.clear();
   const auto add = [&](std::optional<Detection> maybe) {
     if (!maybe || maybe->family == plan.decoy) return;
     Detection& tag = *maybe;
@@ -144,12 +161,13 @@ void merge_finds(const SearchPlan& plan, const SearchResult& found, HostFindInde
     if (is_doubtful(tag) || (!plan.ids.empty() && !std::ranges::binary_search(plan.ids, tag.id)))
       return;
     if (plan.is_mirrored) swap_sides(tag);
-    detections.push_back(tag);
+    unsorted_.push_back(tag);
   };
-  const FindIndex index = room.file(found.finds);
+  const FindIndex index = index_.file(found.finds);
+  const RepeatedIds repeated_ids(found.finds);
   for (std::size_t i = 0; i < found.finds.size(); ++i) {
     const TagFind& find = found.finds[i];
-    if (index.has_better_than(find)) continue;
+    if (repeated_ids.may_hold(find.id) && index.has_better_than(find)) continue;
     if (plan.codebooks.size() > 1 && is_other_familys(plan, index, find)) continue;
     add(plan.is_thorough ? from_first_look(plan, find, found.fits[i]) : from_edges(plan, find));
   }
@@ -158,10 +176,18 @@ void merge_finds(const SearchPlan& plan, const SearchResult& found, HostFindInde
                         is_first_in_its_place(rescue, found.rescues);
     if (is_new && explains_pixels(rescue.fit)) add(from_second_look(plan, rescue));
   }
-  std::ranges::sort(detections, {}, [](const Detection& tag) {
-    return std::tuple(tag.family, tag.id, tag.corners[0].y, tag.corners[0].x, tag.corners[2].y,
-                      tag.corners[2].x);
+  sort_into(detections);
+}
+
+void Merger::sort_into(std::vector<Detection>& detections) {
+  order_.clear();
+  for (const Detection& tag : unsorted_) order_.push_back(&tag);
+  std::ranges::sort(order_, {}, [](const Detection* tag) {
+    const auto& [first, second, third, fourth] = tag->corners;
+    return std::tie(tag->family, tag->id, first.y, first.x, third.y, third.x);
   });
+  detections.clear();
+  for (const Detection* tag : order_) detections.push_back(*tag);
 }
 
 }  // namespace tagd
