@@ -71,6 +71,27 @@ TEST_F(Http, RefusesWhatIsTooLargeOrNotHttp) {
   EXPECT_THAT(answer_to("\x01 hello\r\n\r\n"), StartsWith("HTTP/1.1 400"));
 }
 
+TEST(HttpUploads, OnlyAPutMayBeLargeAndOnlySoManyAtOnce) {
+  const auto measure = [](const HttpRequest& request) {
+    return HttpResponse{.body = std::to_string(request.body.size())};
+  };
+  const HttpServer server({"127.0.0.1", 0}, measure, {.upload_bytes = 50'000, .uploads = 1});
+  const auto announce = [&](LoopbackClient&& client, const std::string& method, int bytes) {
+    return client
+        .send(method + " / HTTP/1.0\r\nContent-Length: " + std::to_string(bytes) + "\r\n\r\n")
+        .receive();
+  };
+  const std::uint16_t port = server.address().port;
+  EXPECT_THAT(announce(LoopbackClient(port), "POST", 9000), StartsWith("HTTP/1.1 413"));
+  EXPECT_THAT(announce(LoopbackClient(port), "PUT", 50'001), StartsWith("HTTP/1.1 413"));
+
+  LoopbackClient slow(port);
+  slow.send("PUT / HTTP/1.0\r\nContent-Length: 50000\r\n\r\n");
+  EXPECT_EQ(body_of(http_request(port, "PUT", "/", "small")), "5");  // By now it has read that.
+  EXPECT_THAT(announce(LoopbackClient(port), "PUT", 9000), StartsWith("HTTP/1.1 503"));
+  EXPECT_EQ(body_of(slow.send(std::string(50'000, 'a')).receive()), "50000");
+}
+
 TEST_F(Http, ClosesAConnectionThatNeverFinishesItsRequest) {
   const std::uint16_t port = serve(CameraState::kStreaming, {.exchange_time = 50ms});
   EXPECT_EQ(LoopbackClient(port).send("GET /hea").receive(), "");

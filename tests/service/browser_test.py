@@ -247,6 +247,19 @@ class DashboardTest(unittest.TestCase):
         original = self.folder / "state/recordings" / copy.name
         wait_for(lambda: copy.exists() and copy.read_bytes() == original.read_bytes())
 
+        element("#recordings .keep").click()
+        wait_for(lambda: text_of("#recordings .keep") == "Protected")
+
+    def test_the_pit_names_each_fault_with_its_cure(self) -> None:
+        self.open(self.start_rig())
+        element("nav [href='pit.html']").click()
+        wait_for(lambda: any("front gives" in text for text in texts_of(".check")))
+        self.assertEqual(len(texts_of(".check")), 7)
+        self.assertEqual(text_of("#verdict"), "Not ready")
+        self.assertIn("Calibrate it. Open the set-up", texts_of(".cure"))
+        (self.folder / "unplugged").touch()
+        wait_for(lambda: any("Check its cable" in text for text in texts_of(".cure")))
+
 
 if __name__ == "__main__":
     unittest.main()

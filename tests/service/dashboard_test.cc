@@ -107,6 +107,35 @@ TEST_F(DashboardTest, GivesASnapshotOfACameraThatStreams) {
   EXPECT_THAT(get("/api/snapshot?camera=rear"), HasSubstr("the camera is down"));
 }
 
+TEST_F(DashboardTest, StreamsACameraAsMjpegInTheSizeThatIsAskedFor) {
+  start();
+  LoopbackClient viewer(port());
+  viewer.send(
+      "GET /api/stream?camera=rear&resolution=200x200&fps=-1 HTTP/1.1\r\nHost: localhost\r\n\r\n");
+  const std::string head = "--picture\r\nContent-Type: image/jpeg\r\nContent-Length: ";
+  std::string bytes;
+  while (bytes.find(head) == bytes.rfind(head)) ASSERT_TRUE(viewer.receive_some(bytes));
+  EXPECT_THAT(bytes, AllOf(kOk, HasSubstr("multipart/x-mixed-replace;boundary=picture")));
+
+  const std::string part = body_of(bytes).substr(head.size());
+  const std::string jpeg = body_of(part).substr(0, std::stoul(part));
+  PixelPool pool;
+  EXPECT_EQ(decode_jpeg(std::vector<std::uint8_t>(jpeg.begin(), jpeg.end()), pool).view.width, 160);
+  EXPECT_THAT(get("/api/stream?camera=side"), StartsWith("HTTP/1.1 404"));
+}
+
+TEST(Streams, OnlySoManyAreOpenAndAViewerThatLeavesMakesRoom) {
+  MjpegStreams streams;
+  const auto open = [&] { return streams.open("front", {"GET", "/api/stream"}); };
+  std::vector<HttpResponse> viewers(MjpegStreams::kMaxViewers);
+  std::ranges::generate(viewers, open);
+  EXPECT_EQ(open().status, 503);
+  viewers.clear();
+  streams.show("front", {});
+  EXPECT_FALSE(streams.has_viewers());
+  EXPECT_EQ(open().status, 200);
+}
+
 TEST(Snapshots, OnlySoManyWaitAndNoneForEver) {
   Previewer previewer;
   std::vector<std::future<HttpResponse>> waiting(Previewer::kMaxWaitingSnapshots);

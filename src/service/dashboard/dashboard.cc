@@ -23,18 +23,14 @@ void add_ranges(JsonWriter& json, const CameraStatus& camera) {
   json.close('}');
 }
 
-}  // namespace
-
-void Dashboard::apply(const Settings& settings) {
-  Facts facts = {{}, settings.values[kRecord.folder], to_json(settings.poses[kPoses.layout])};
+bool is_adjustable(const Settings& settings, const std::string& name) {
   const auto can_be_overridden = [](const SettingRow* row) { return !row->override_range.empty(); };
-  for (const CameraSettings& camera : settings.cameras) {
-    if (std::ranges::any_of(camera.kind->rows, can_be_overridden))
-      facts.adjustable_cameras.push_back(camera.name);
-  }
-  facts_.replace(std::move(facts));
-  settings_.replace(settings);
+  const auto camera = std::ranges::find(settings.cameras, name, &CameraSettings::name);
+  return camera != settings.cameras.end() &&
+         std::ranges::any_of(camera->kind->rows, can_be_overridden);
 }
+
+}  // namespace
 
 std::vector<Route> Dashboard::routes(const Access& access) {
   using Request = const HttpRequest&;
@@ -49,7 +45,7 @@ std::vector<Route> Dashboard::routes(const Access& access) {
     return json_response(to_json(check_readiness(*settings_.lock(), status)));
   });
   get("/api/previews", [this](Request) { return &previewer_.channel(); });
-  get("/api/layout", [this](Request) { return json_response(facts_.lock()->layout_json); });
+  get("/api/layout", [this](Request) { return json_response(layout_json(current_status_())); });
   get("/api/snapshot", [this](Request request) { return snapshot(request); });
   get("/api/stream", [this](Request request) { return stream(request); });
   get("/api/overrides",
@@ -61,7 +57,6 @@ std::vector<Route> Dashboard::routes(const Access& access) {
 
 HttpResponse Dashboard::state(Permission permission) const {
   constexpr std::array kPermissionNames = {"granted", "needs_token", "read_only"};
-  const Facts facts = facts_.copy();
   const ServiceStatus status = current_status_();
   const OverrideFile file = overrides_.file();
   JsonWriter json;
@@ -69,14 +64,19 @@ HttpResponse Dashboard::state(Permission permission) const {
   json.key("permission").text(kPermissionNames.at(static_cast<std::size_t>(permission)));
   json.key("dials").open('[');
   for (const CameraStatus& camera : status.cameras) {
-    if (std::ranges::count(facts.adjustable_cameras, camera.name) > 0) add_ranges(json, camera);
+    if (is_adjustable(*settings_.lock(), camera.name)) add_ranges(json, camera);
   }
   json.close(']').key("overrides").raw(to_json(file.overrides));
   json.key("overrides_file").text(file.path.string());
   json.key("overrides_problem").text(file.problem);
-  json.key("record_folder").text(facts.recording_folder.string());
-  json.key("layout_hash").text(std::to_string(std::hash<std::string>()(facts.layout_json)));
+  json.key("record_folder").text(settings_.lock()->values[kRecord.folder].string());
+  json.key("layout_hash").text(std::to_string(std::hash<std::string>()(layout_json(status))));
   return json_response(json.close('}').take());
+}
+
+std::string Dashboard::layout_json(const ServiceStatus& status) const {
+  if (status.setup.robot_layout) return to_json(*status.setup.robot_layout);
+  return to_json(settings_.lock()->poses[kPoses.layout]);
 }
 
 HttpAnswer Dashboard::for_camera(

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 
 #include "base/guarded.h"
@@ -19,21 +18,15 @@ class Dashboard {
       : current_status_(std::move(current_status)), overrides_(overrides) {}
 
   void publish(const Publication& publication) { previewer_.offer(publication); }
-  void apply(const Settings& settings);
+  void apply(const Settings& settings) { settings_.replace(settings); }
   void dismiss_viewers() { previewer_.channel().dismiss_clients(); }
 
   /// They must not outlive the dashboard.
   std::vector<Route> routes(const Access& access);
 
  private:
-  /// What the routes need of the settings.
-  struct Facts {
-    std::vector<std::string> adjustable_cameras;
-    std::filesystem::path recording_folder;
-    std::string layout_json;
-  };
-
   [[nodiscard]] HttpResponse state(Permission permission) const;
+  [[nodiscard]] std::string layout_json(const ServiceStatus& status) const;
   /// Gives `answer` the camera that the query names, if there is one.
   HttpAnswer for_camera(const HttpRequest& request,
                         const std::function<HttpAnswer(const CameraStatus&)>& answer) const;
@@ -43,7 +36,6 @@ class Dashboard {
   const std::function<ServiceStatus()> current_status_;
   OverrideStore& overrides_;
   Previewer previewer_;
-  Guarded<Facts> facts_;
   Guarded<Settings> settings_;
 };
 

@@ -19,6 +19,7 @@ using enum Fitness;
 constexpr double kLeastShareOfFrames = 0.75;
 constexpr double kWarmC = 85;
 constexpr double kHotC = 95;  ///< An Orin slows itself down at 99.
+constexpr double kMatchMinutes = 3;
 constexpr std::int64_t kLeastFreeBytes = 1'000'000'000;
 
 std::string whole(double number) { return std::to_string(std::lround(number)); }
@@ -63,12 +64,14 @@ Findings check_calibration(const Settings& settings, const ServiceStatus& status
     findings.push_back({kBad, "The settings were not reloaded: " + status.settings_problem,
                         "Mend the file now, since tagd cannot start again with it."});
   }
-  if (!settings.poses.has(kPoses.layout))
+  if (!settings.poses.has(kPoses.layout) && !status.setup.robot_layout)
     findings.push_back(for_setup(kBad, "There is no layout of the field", "Choose the field."));
   for (const CameraSettings& camera : settings.cameras) {
     if (camera.is_from_peer) continue;
     if (!camera.has_lens()) {
       findings.push_back(for_setup(kBad, camera.name + " has no calibration", "Calibrate it."));
+    } else if (std::ranges::count(status.setup.robot_mounted_cameras, camera.name) > 0) {
+      findings.push_back({kGood, camera.name + " is calibrated, and the robot sends its mount"});
     } else if (!camera.values.has(kCamera.mount)) {
       findings.push_back(
           for_setup(kWarning, camera.name + " has no mount", "Enter where it is on the robot."));
@@ -165,9 +168,14 @@ Finding check_disk(const ServiceStatus& status) {
     return {kBad, recorder->problem, cure};
   const std::optional<std::int64_t> free_bytes = status.machine.free_disk_bytes;
   if (!free_bytes) return {kWarning, "The disk has not answered yet", "Wait a few seconds."};
-  const std::string text = whole(static_cast<double>(*free_bytes) / 1e9) + " GB are free";
   if (*free_bytes < kLeastFreeBytes) return {kWarning, "Less than 1 GB is free", cure};
-  return {kGood, text};
+  const std::string text = whole(static_cast<double>(*free_bytes) / 1e9) + " GB are free";
+  const std::optional<double> minutes = minutes_left(status);
+  if (!minutes) return {kGood, text};
+  const std::string time = text + ", and there is room to record " + whole(*minutes) + " minutes";
+  if (*minutes >= kMatchMinutes) return {kGood, time};
+  return {kWarning, time,
+          "Download the oldest matches that you want to keep, or raise max_total_mb."};
 }
 
 const char* name_of(Fitness fitness) {

@@ -93,7 +93,7 @@ class Detector:
         """The frame's tags, by family and id. Other threads run while it searches.
 
         The frame is a baseline JPEG's bytes, or an array of NumPy, CuPy or PyTorch: grey with uint8
-        or uint16, or colour with uint8 and its channels last. One on the GPU is searched in place.
+        or uint16, or colour with uint8 and its channels last. One on the GPU never leaves it.
         """
         if isinstance(frame, (bytes, bytearray, memoryview)):  # noqa: UP038, as a union is slower.
             tags, width, height = self._search.detect_jpeg(bytes(frame))

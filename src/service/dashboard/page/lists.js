@@ -23,15 +23,17 @@ function what(title, detail) {
 
 /** @param {import("./types.js").OutputStatus[]} outputs */
 export function showOutputs(outputs) {
-  const rows = outputs.map(({ name, state, problem, written, dropped }) => {
-    const isIdle = state === "paused" || state === "0 clients";
+  const rows = outputs.map(({ name, state, problem, written, dropped, match }) => {
+    const isIdle = state === "paused" || state === "waiting" || state === "0 clients";
+    const doing = state === "waiting" ? "waiting for the robot to be enabled" : state;
+    const detail = problem ?? (match ? `recording ${match}` : doing) ?? "working";
     const counts = [`${written.toLocaleString("en")} written`];
     if (dropped > 0) counts.push(`${dropped.toLocaleString("en")} dropped`);
     return html(
       "li",
       problem ? "bad" : isIdle ? "" : "good",
       html("span", "dot"),
-      what(OUTPUT_TITLES.get(name) ?? name, capitalized(problem ?? state ?? "working")),
+      what(OUTPUT_TITLES.get(name) ?? name, capitalized(detail)),
       html("span", "count faint", counts.join("\n")),
     );
   });

@@ -74,10 +74,10 @@ export class TopBar {
     find("#read-only").hidden = permission !== "read_only";
 
     // The robot may switch it too, so this is the output's own word.
-    const isRecording = status.outputs.some(({ state }) => state === "recording");
-    this.record.setAttribute("aria-checked", `${isRecording}`);
+    const isOn = status.outputs.some(({ switched_on }) => switched_on);
+    this.record.setAttribute("aria-checked", `${isOn}`);
     this.record.disabled = permission !== "granted" || !record_folder;
-    show(this.record, isRecording ? "Recording" : "Record");
+    show(this.record, isOn ? "Recording" : "Record");
 
     this.showAlerts([
       status.settings_problem && `The settings were not reloaded: ${status.settings_problem}`,

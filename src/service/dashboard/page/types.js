@@ -54,6 +54,8 @@
  * @property {string | null} problem
  * @property {number} written
  * @property {number} dropped
+ * @property {boolean} [switched_on] Of the recorder, which may also record a match by itself.
+ * @property {string | null} [match]
  *
  * @typedef {object} Status
  * @property {string} version
