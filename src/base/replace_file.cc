@@ -11,9 +11,9 @@
 namespace tagd {
 
 namespace fs = std::filesystem;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 void replace_file(const fs::path& path, std::string_view bytes) {
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
   const fs::path draft = target.string() + '.' + std::to_string(getpid()) + ".part";
   std::remove(draft.c_str());  // An earlier boot may have had the same process number.
@@ -25,9 +25,12 @@ void replace_file(const fs::path& path, std::string_view bytes) {
     std::remove(draft.c_str());
     throw std::system_error(error, std::generic_category());
   }
-  // The file is in place, and some file systems cannot sync a folder.
-  const File folder(std::fopen(target.parent_path().c_str(), "re"), std::fclose);
-  if (folder) fsync(fileno(folder.get()));
+  sync_folder(target.parent_path());
+}
+
+void sync_folder(const fs::path& folder) {
+  const File opened(std::fopen(folder.c_str(), "re"), std::fclose);
+  if (opened) fsync(fileno(opened.get()));
 }
 
 }  // namespace tagd

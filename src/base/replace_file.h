@@ -9,4 +9,7 @@ namespace tagd {
 /// whole. A link keeps pointing to it. Throws std::system_error, and then leaves all as it was.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Has the files that were made or deleted in it outlast a power loss, where the file system can.
+void sync_folder(const std::filesystem::path& folder);
+
 }  // namespace tagd

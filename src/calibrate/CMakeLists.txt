@@ -3,9 +3,9 @@ add_subdirectory(doubts)
 add_subdirectory(survey)
 
 tagd_library(calibrate
-  board/board.cc lens/frame_coverage.cc board/markers.cc
+  board/board.cc board/board_artwork.cc lens/frame_coverage.cc board/markers.cc
   lens/verdict.cc lens/view_picker.cc)
-target_link_libraries(tagd_calibrate PUBLIC tagd::detector tagd::families tagd::pose)
+target_link_libraries(tagd_calibrate PUBLIC tagd::detector tagd::draw tagd::families tagd::pose)
 
 if(TAGD_OPENCV_IO)
   target_sources(tagd_calibrate PRIVATE

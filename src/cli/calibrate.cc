@@ -86,7 +86,7 @@ void read_camera(Flags flags, const std::string& source, Calibrator& calibrator)
 /// `command` is noted in the file.
 int report(const LensFit& fit, const std::string& command, bool keeps_poor, const OutputFile& file,
            const OutputFile& picture_file) {
-  const Verdict verdict = judge(fit);
+  const LensVerdict verdict = judge(fit);
   std::vector<std::string> remarks = {command, summary_of(fit)};
   for (const std::string& name : fit.dropped_views) log_info("dropped, as it fits badly: " + name);
   log_info(summary_of(fit));

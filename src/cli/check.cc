@@ -54,12 +54,19 @@ void list_cameras(Checklist& list, const std::vector<FoundCamera>& cameras) {
     }
     list.pass(camera.node + ": " + camera.model);
     for (const std::string& name : camera.stable_names) list.detail("source: " + name);
-    for (const std::string& mode : camera.modes) list.detail("mode: " + mode);
+    for (const std::string& mode : camera.mode_lines) list.detail("mode: " + mode);
     for (const VideoControl& control : camera.controls) {
       list.detail("control: " + control.name + ", " + std::to_string(control.least) + " to " +
                   std::to_string(control.most));
     }
   }
+}
+
+void note_the_pages_part(Checklist& list, const Settings& settings) {
+  const SettingsText text = text_in_force(settings.file, settings.flags, default_state_folder());
+  if (!text.changed_keys.empty()) list.note(text.describe_changes());
+  if (settings.cameras.empty())
+    list.note("to add a camera, start tagd with these settings, and open its page /setup/");
 }
 
 void check_backends(Checklist& list, bool needs_gpu) {
@@ -280,6 +287,7 @@ int check(const Arguments& arguments) {
       settings = daemon_settings(arguments);
       return "valid; cameras: " + std::to_string(settings->cameras.size());
     });
+    if (settings) note_the_pages_part(list, *settings);
   } else {
     list.note("none given; --config=FILE checks a file, and tries its cameras");
   }

@@ -2,7 +2,6 @@
 
 #include "service/settings/all_rows.h"
 #include "service/settings/load_settings.h"
-#include "service/settings/override_store.h"
 
 namespace tagd {
 

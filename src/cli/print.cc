@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/log.h"
+#include "calibrate/board/board_artwork.h"
 #include "cli/board_flags.h"
 #include "cli/output_file.h"
 #include "draw/bundle_art.h"
@@ -72,17 +73,9 @@ void check_fits_a_page(const Artwork& artwork, const std::string& subject) {
               std::max(artwork.width_mm, artwork.height_mm) + 2 * artwork.clear_mm, 0, kMaxSideMm);
 }
 
-Artwork board_artwork(const Board& board) {
-  Artwork artwork = {.ink = board_ink(board),
-                     .width_mm = board.extent_m().x * kMmPerM,
-                     .height_mm = board.extent_m().y * kMmPerM,
-                     .clear_mm = board.pitch_m * kMmPerM / 2,
-                     .title = "Calibration board: fix it to something flat and stiff",
-                     .note = "tagd calibrate " + flags_of(board) + " INPUT"};
+Artwork artwork_of(const Board& board) {
+  const Artwork artwork = board_artwork(board, "tagd calibrate " + flags_of(board) + " INPUT");
   check_fits_a_page(artwork, "the board");
-  for (Quadrangle& shape : artwork.ink) {
-    for (Point& corner : shape) corner = {corner.x * kMmPerM, corner.y * kMmPerM};
-  }
   return artwork;
 }
 
@@ -136,7 +129,7 @@ Print print_of(const SettingValues& flags) try {
   }
   if (!flags.has(kBoard.board)) return {tag_artworks(flags), "tags.pdf"};
   if (flags.has(kPrint.ids)) throw UsageError("--ids does not apply to a board; see --first_id");
-  return {{board_artwork(board_of(flags))}, "board.pdf"};
+  return {{artwork_of(board_of(flags))}, "board.pdf"};
 } catch (const InputError& error) {
   throw UsageError(error.what());
 }

@@ -14,8 +14,9 @@ namespace {
 
 /// Lines that nobody asked for, without end, would bury the dashboard's address and every warning.
 void spare_the_terminal(Settings& settings) {
+  if (!settings.file.empty()) return;
   const bool is_endless = settings.cameras.front().files.empty();
-  if (!settings.file.empty() || settings.flags.contains(kJsonl.file.flag) || !is_endless ||
+  if (settings.flags.contains(kJsonl.file.flag) || !is_endless ||
       !settings.values[kService.listen] || isatty(STDOUT_FILENO) == 0) {
     return;
   }
@@ -34,7 +35,7 @@ int run(const Arguments& arguments) {
   const auto load = [&] {
     Settings settings = daemon_settings(arguments);
     spare_the_terminal(settings);
-    is_live = is_live || settings.has_live_camera();
+    is_live = is_live || settings.has_live_camera() || settings.cameras.empty();
     return settings;
   };
   Daemon daemon(

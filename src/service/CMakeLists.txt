@@ -8,9 +8,22 @@ tagd_library(service
   dashboard/preview_message.cc dashboard/previewer.cc dashboard/readiness.cc
   http/access.cc http/page_files.cc http/routes.cc
   settings/all_rows.cc settings/load_cameras.cc settings/load_settings.cc
-  settings/override_store.cc settings/overrides.cc)
+  settings/override_store.cc settings/overrides.cc settings/saved_changes.cc
+  settings/settings_text.cc settings/settings_tree.cc
+  setup/camera_picker.cc setup/editable_settings.cc setup/lap.cc setup/live_calibration.cc
+  setup/named_files.cc setup/permitted.cc setup/replies.cc setup/setup.cc setup/survey_files.cc
+  setup/survey_run.cc)
+if(TAGD_OPENCV_IO)
+  target_sources(tagd_service PRIVATE setup/lens_search.cc)
+else()
+  target_sources(tagd_service PRIVATE setup/without_opencv.cc)
+endif()
 tagd_page(tagd_service dashboard dashboard/page)
+tagd_page(tagd_service setup setup/page)
+set_source_files_properties(setup/replies.cc PROPERTIES COMPILE_DEFINITIONS
+  "TAGD_CAN_CALIBRATE=$<BOOL:${TAGD_OPENCV_IO}>;TAGD_CAN_SURVEY=$<BOOL:${TAGD_SURVEY}>")
 set_source_files_properties(daemon/daemon.cc PROPERTIES
   COMPILE_DEFINITIONS TAGD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagd_service
-  PUBLIC tagd::draw tagd::pipeline PRIVATE tagd::kernels tagd::recording_output PkgConfig::Systemd)
+  PUBLIC tagd::draw tagd::pipeline
+  PRIVATE tagd::calibrate tagd::kernels tagd::recording_output tagd::v4l2_source PkgConfig::Systemd)

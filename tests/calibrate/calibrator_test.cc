@@ -188,24 +188,24 @@ TEST(Calibrator, TellsTheLegacyCharucoPatternFromTheNewOne) {
   EXPECT_THAT(refusal_of(pictures, legacy), HasSubstr("--dictionary"));
 }
 
-TEST(Verdict, FaultsAWrongSpacing) {
+TEST(LensVerdict, FaultsAWrongSpacing) {
   Board board = kGrid;
   board.pitch_m = 1.2 * board.marker_m;
   EXPECT_THAT(judge(fit_of(board_pictures(kGrid, kWebcam, {.views = 12}), board)).faults,
               Contains(HasSubstr("not as the flags describe it")));
 }
 
-TEST(Verdict, FaultsPoorCoverage) {
+TEST(LensVerdict, FaultsPoorCoverage) {
   const auto pictures = board_pictures(kGrid, kWebcam, {.spread = 0.22, .width_share = 0.3});
   EXPECT_THAT(judge(fit_of(pictures, kGrid)).faults, Contains(HasSubstr("poor coverage")));
 }
 
-TEST(Verdict, FaultsBoardsThatWereNeverTilted) {
+TEST(LensVerdict, FaultsBoardsThatWereNeverTilted) {
   const auto pictures = board_pictures(kGrid, kWebcam, {.views = 12, .tilt_deg = 0});
   EXPECT_THAT(judge(fit_of(pictures, kGrid)).faults, Contains(HasSubstr("tilt it")));
 }
 
-TEST(Verdict, FaultsAStandardModelThatFoldsOnAFisheye) {
+TEST(LensVerdict, FaultsAStandardModelThatFoldsOnAFisheye) {
   const auto pictures = board_pictures(kGrid, kFisheye, {.views = 12, .spread = 0.5});
   EXPECT_THAT(judge(fit_of(pictures, kGrid)).faults,
               Contains(AllOf(HasSubstr("folds over"), HasSubstr("--model=fisheye"))));

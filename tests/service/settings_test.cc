@@ -188,7 +188,7 @@ TEST_F(SettingsTest, AMistakeGetsItsLineItsCauseAndTheNearestName) {
       {camera + "    name: [a", "not valid YAML"},
       {"cameras:\n\t- source: sim", "not valid YAML.*not tabs"},
       {"version:\u00a01\n" + camera, "not valid YAML.*no-break spaces"},
-      {"cameras: []", "yaml:1: cameras: list 1 to 16 cameras"},
+      {"cameras: []\nlisten: off", "yaml:1: cameras: list a camera, since 'listen: off'"},
       {"# Nothing yet.", "yaml:1: it needs a list named cameras"},
       {std::string(100'000, '['), "not valid YAML"},
       {std::string(kMaxSettingsBytes + 1, '#'), "larger than 256 KiB"},

@@ -69,6 +69,7 @@ class FakeDevice : public VideoDevice {
         return dequeue(*static_cast<v4l2_buffer*>(argument));
       case VIDIOC_STREAMON:
         next_time_ = monotonic_now() + period();
+        if (camera_.choose_picture) *next_time_ -= *next_time_ % period();
         return camera_.fault == Fault::kNoBandwidth ? ENOSPC : 0;
       default:
         return ENOTTY;
@@ -205,7 +206,8 @@ class FakeDevice : public VideoDevice {
 
   void fill(std::chrono::nanoseconds stamp) {
     const Fault fault = camera_.fault;
-    const std::size_t turn = fault == Fault::kFrozen ? 0 : camera_.pictures_sent++;
+    std::size_t turn = fault == Fault::kFrozen ? 0 : camera_.pictures_sent++;
+    if (camera_.choose_picture) turn = camera_.choose_picture(stamp);
     const std::string& picture = camera_.pictures[turn % camera_.pictures.size()];
     v4l2_buffer& buffer = filled_.emplace_back();
     buffer.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
@@ -272,6 +274,21 @@ Settings FakeCameras::plugged_into(Settings settings) const {
     if (by_source.contains(camera.values[kCamera.source])) camera.kind = &kind_;
   }
   return settings;
+}
+
+SetupTools FakeCameras::setup_tools() const {
+  const auto find = [this] {
+    std::vector<FoundCamera> found;
+    for (const auto& [source, camera] : by_source) {
+      if (camera->fault == Fault::kUnplugged) continue;
+      FoundCamera& one = found.emplace_back();
+      one.node = source;
+      one.model = "Fake camera (" + camera->driver + ')';
+      one.modes = {{"mjpeg", camera->width, camera->height, {1.0 * camera->fps}}};
+    }
+    return found;
+  };
+  return {find, std::bind_front(&FakeCameras::plugged_into, this)};
 }
 
 }  // namespace tagd

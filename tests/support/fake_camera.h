@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -12,6 +13,7 @@
 
 #include "pipeline/source.h"
 #include "service/settings/load_settings.h"
+#include "service/setup/camera_picker.h"
 #include "sources/v4l2/video_device.h"
 
 namespace tagd {
@@ -55,6 +57,10 @@ struct FakeCamera {
   std::vector<std::string> pictures;             ///< Sent in turn.
   std::vector<int> ids;                          ///< The lowest in each picture.
 
+  /// If it is set, it picks each picture by the frame's time, which is then a multiple of the
+  /// period.
+  std::function<std::size_t(std::chrono::nanoseconds)> choose_picture;
+
   std::atomic<Fault> fault = Fault::kNone;
 
   // What it has seen.
@@ -76,6 +82,9 @@ class FakeCameras {
 
   /// The settings, with the fakes in place of their devices. They must not outlive this.
   [[nodiscard]] Settings plugged_into(Settings settings) const;
+
+  /// For a set-up page that finds these cameras, and no others. They must not outlive this.
+  [[nodiscard]] SetupTools setup_tools() const;
 
   std::map<std::string, FakeCamera*> by_source;
 

@@ -20,4 +20,10 @@ class SettingsEditor {
   std::shared_ptr<YAML::Node> root_;
 };
 
+/// Each single value becomes a text, and keys keep their order. Throws InputError.
+std::string settings_as_json(const std::string& yaml);
+
+/// The way back, as a person would lay it out.
+std::string settings_as_yaml(const std::string& json);
+
 }  // namespace tagd

@@ -79,7 +79,7 @@ double Calibrator::share_of_enough() const {
 }
 
 std::string Calibrator::advice() const {
-  if (last_.is_other_board) return "this is not the board that the flags describe";
+  if (last_.is_other_board) return "this is another board than the one that is expected";
   if (!last_.view) return "no board in sight";
   const FrameCoverage covered = coverage();
   if (covered.percent() < kGoodCoveragePercent) {

@@ -28,7 +28,7 @@ FrameCoverage coverage_of(const LensFit& fit) {
   return {fit.views, {fit.lens.width, fit.lens.height}};
 }
 
-void judge_views(const LensFit& fit, Verdict& verdict) {
+void judge_views(const LensFit& fit, LensVerdict& verdict) {
   const auto used = std::ssize(fit.views);
   const auto dropped = std::ssize(fit.dropped_views);
   if (used < kMinViews) {
@@ -51,7 +51,7 @@ void judge_views(const LensFit& fit, Verdict& verdict) {
                  coverage.emptiest_part());
 }
 
-void judge_errors(const LensFit& fit, Verdict& verdict) {
+void judge_errors(const LensFit& fit, LensVerdict& verdict) {
   const double limit_px =
       kMaxRmsPx * std::max(1.0, std::hypot(fit.lens.width, fit.lens.height) / kUsualDiagonalPx);
   if (fit.rms_px > limit_px / 2) {
@@ -67,7 +67,7 @@ void judge_errors(const LensFit& fit, Verdict& verdict) {
   }
 }
 
-void judge_folding(const Lens& lens, Verdict& verdict) {
+void judge_folding(const Lens& lens, LensVerdict& verdict) {
   if (has_all_rays(lens)) return;
   if (lens.model == LensModel::kFisheye && LensMap<double>(lens).reaches({kFisheyeRim, 0})) {
     verdict.warnings.emplace_back(
@@ -87,8 +87,8 @@ void judge_folding(const Lens& lens, Verdict& verdict) {
 
 }  // namespace
 
-Verdict judge(const LensFit& fit) {
-  Verdict verdict;
+LensVerdict judge(const LensFit& fit) {
+  LensVerdict verdict;
   judge_views(fit, verdict);
   judge_errors(fit, verdict);
   judge_folding(fit.lens, verdict);

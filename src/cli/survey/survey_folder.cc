@@ -14,6 +14,7 @@
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/detector_table.h"
 #include "pipeline/settings/pose_table.h"
+#include "service/settings/settings_text.h"
 
 namespace tagd {
 namespace {
@@ -153,7 +154,7 @@ void SurveyFolder::write(const SurveyResult& result, std::span<const std::string
 std::string SurveyFolder::settings_text(const SurveyResult& result) const {
   const bool has_file = !settings_.file.empty();
   const std::string yaml =
-      has_file ? read_settings_file(settings_.file)
+      has_file ? text_in_force(settings_.file, settings_.flags, default_state_folder()).yaml
                : "version: 1\ncameras:\n- name: " + yaml_text(settings_.cameras.front().name) +
                      "\n  source: " + yaml_text(settings_.cameras.front().files.front().string());
   const RawValue document = RawValue::of_yaml(yaml, settings_.file);

@@ -98,6 +98,9 @@ class Reader {
   }
 
   void take(std::size_t index, const Frame& frame) {
+    const std::optional<PoseInputs>& inputs = frame.recorded_inputs;
+    if (inputs && inputs->mount && inputs->mount->moves)
+      throw InputError("the frames of a camera whose mount moves are left out");
     Camera& camera = cameras_[index];
     const FrameReport report = unmirrored(camera.processor.process(frame, {}, {}).report);
     tags_ += std::ssize(report.result.detections);

@@ -11,28 +11,30 @@
 namespace tagd {
 namespace {
 
-std::string directions_to(HostPort address) {
+std::string directions_to(HostPort address, const std::string& page = "") {
   const bool is_any = address.host == "0.0.0.0" || address.host == "::";
   if (is_any) address.host = address.host == "::" ? "::1" : "127.0.0.1";
-  return "http://" + to_string(address) +
-         (is_any ? "/ and at this machine's other addresses" : "/");
+  return "http://" + to_string(address) + '/' + page +
+         (is_any ? " and at this machine's other addresses" : "");
 }
 
 }  // namespace
 
-Daemon::Daemon(SettingsLoader load, GpuProbe probe_gpu)
+Daemon::Daemon(SettingsLoader load, GpuProbe probe_gpu, SetupTools tools)
     : load_(std::move(load)),
       probe_gpu_(std::move(probe_gpu)),
       robot_inputs_([this](const RobotInput& input) {
         std::visit([this](const auto& event) { outputs_.notify(event); }, input);
-      }) {
-  load_and_apply();
+        setup_.notify(input);
+      }),
+      setup_(std::move(tools), overrides_) {
+  adopt(load_());
 }
 
 void Daemon::reload() {
   std::string problem;
   try {
-    load_and_apply();
+    adopt(load_());
     log_info("reloaded the settings");
   } catch (const Error& error) {
     problem = error.what();
@@ -41,8 +43,14 @@ void Daemon::reload() {
   settings_problem_.replace(problem);
 }
 
-void Daemon::load_and_apply() {
-  Settings settings = load_();
+void Daemon::take_setup_change() {
+  setup_.hand_over([this](Settings settings) {
+    adopt(std::move(settings));
+    settings_problem_.replace({});
+  });
+}
+
+void Daemon::adopt(Settings settings) {
   const OverrideFile file = overrides_.read(settings);
   apply(overridden(settings, file.overrides), {});
   loaded_ = std::move(settings);
@@ -98,6 +106,7 @@ void Daemon::apply(Settings settings, const Rows& asked) {
                                  outputs_.publish(publication);
                                  dashboard_.publish(publication);
                                  no_tag_watch_.publish(publication);
+                                 setup_.publish(publication);
                                }};
   const std::vector<std::vector<CameraSettings>> groups = grouped_for_pipelines(settings.cameras);
   Pipelines retired = running_.lock()->pipelines;
@@ -122,6 +131,7 @@ void Daemon::apply(Settings settings, const Rows& asked) {
   fusion_.apply(settings.poses);
   no_tag_watch_.apply(settings);
   dashboard_.apply(settings);
+  setup_.apply(settings);
   for (std::size_t i = 0; i < groups.size(); ++i) running.pipelines[i]->apply(groups[i]);
   running_.replace(std::move(running));
   for (const auto& pipeline : retired) pipeline->request_stop();
@@ -162,6 +172,7 @@ void Daemon::listen() {
   const Access access(*address, applied_[kService.token], applied_[kService.allowed_hosts]);
   std::vector<Route> own_routes = status_routes([this] { return status(); });
   std::ranges::move(dashboard_.routes(access), std::back_inserter(own_routes));
+  std::ranges::move(setup_.routes(), std::back_inserter(own_routes));
   try {
     http_.emplace(*address, [this, access, own_routes](const HttpRequest& request) {
       std::vector<Route> routes = own_routes;
@@ -170,6 +181,8 @@ void Daemon::listen() {
     });
     listen_problem_.clear();
     log_info("the dashboard is at " + directions_to(http_->address()));
+    if (loaded_.cameras.empty())
+      log_info("there is no camera yet; add one at " + directions_to(http_->address(), "setup/"));
   } catch (const Error& error) {
     if (std::exchange(listen_problem_, error.what()) == error.what()) return;
     log_warning(listen_problem_ + "; trying again");
@@ -196,11 +209,12 @@ void Daemon::tell_outputs_of_cameras() {
     if (states[camera.name] != told_states_[camera.name]) outputs_.notify(CameraChanged{camera});
   }
   told_states_ = std::move(states);
-  outputs_.notify(StatusTick{cameras, now.setup});
+  outputs_.notify(StatusTick{cameras, now.setup, http_address()});
 }
 
 bool Daemon::is_finished() const {
-  return std::ranges::all_of(running_.copy().pipelines, &Pipeline::is_finished) &&
+  const Pipelines pipelines = running_.copy().pipelines;
+  return !pipelines.empty() && std::ranges::all_of(pipelines, &Pipeline::is_finished) &&
          std::ranges::all_of(outputs_.status(), std::logical_not(), &OutputStatus::queued);
 }
 

@@ -11,6 +11,7 @@
 #include "service/daemon/pipeline.h"
 #include "service/dashboard/dashboard.h"
 #include "service/settings/override_store.h"
+#include "service/setup/setup.h"
 
 namespace tagd {
 
@@ -22,7 +23,7 @@ class Daemon {
 
   /// Starts at once, whether or not the cameras are there. With a probe, live cameras are searched
   /// on the CPU until that finds the GPU usable. Throws Error.
-  explicit Daemon(SettingsLoader load, GpuProbe probe_gpu = {});
+  explicit Daemon(SettingsLoader load, GpuProbe probe_gpu = {}, SetupTools tools = {});
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon() { stop(); }
@@ -31,12 +32,16 @@ class Daemon {
   /// bad, it logs why, and goes on with the old ones.
   void reload();
 
+  /// Whether the set-up page waits for `take_setup_change`, which may take as long as a reload.
+  [[nodiscard]] bool has_setup_change() const { return setup_.has_change(); }
+  void take_setup_change();
+
   /// Call it several times a second. It takes a change from the dashboard, tells the outputs of the
   /// cameras, logs their news, and tries again to listen. It throws what ended a pipeline or an
   /// essential output.
   void poll();
 
-  /// Every source has ended, and everything has been written.
+  /// Every source has ended, and everything has been written. With no camera, it waits for one.
   [[nodiscard]] bool is_finished() const;
 
   /// Publishes what has been captured. The status stays available.
@@ -61,7 +66,7 @@ class Daemon {
     std::vector<std::string> warnings = {};
   };
 
-  void load_and_apply();
+  void adopt(Settings settings);
   Overrides apply_patch(const std::string& patch);
   void apply(Settings settings, const Rows& asked);
   std::string spare_an_unready_gpu(Settings& settings);
@@ -88,6 +93,7 @@ class Daemon {
   OutputSet outputs_{robot_inputs_};
   OverrideStore overrides_;
   Dashboard dashboard_{[this] { return status(); }, overrides_};
+  Setup setup_;
   Guarded<std::string> settings_problem_;
   Guarded<Running> running_;
   std::optional<HttpServer> http_;

@@ -22,16 +22,18 @@ constexpr std::size_t kMaxStatusBytes = 1000;
 void notify(const std::string& message) { sd_notify(0, message.c_str()); }
 
 void report(const ServiceStatus& status) {
-  notify("STATUS=" + as_utf8(summary_line(status).substr(0, kMaxStatusBytes)));
+  const std::string line =
+      status.cameras.empty() ? "no camera yet; add one on the page /setup/" : summary_line(status);
+  notify("STATUS=" + as_utf8(line.substr(0, kMaxStatusBytes)));
   if (!status.is_stalled) notify("WATCHDOG=1");
 }
 
-void reload(Daemon& daemon) {
+void as_a_reload(const std::function<void()>& work) {
   notify("RELOADING=1\nMONOTONIC_USEC=" + std::to_string(monotonic_now() / 1us));
   std::uint64_t usual_us = 0;
   const bool is_watched = sd_watchdog_enabled(0, &usual_us) > 0;
   if (is_watched) notify("WATCHDOG_USEC=" + std::to_string(kReloadPatience / 1us));
-  daemon.reload();
+  work();
   if (is_watched) notify("WATCHDOG_USEC=" + std::to_string(usual_us));
   notify("READY=1");
 }
@@ -45,7 +47,8 @@ void serve(Daemon& daemon) {
     const bool is_finished = daemon.is_finished();  // Asked first, so that no failure is missed.
     daemon.poll();
     if (is_finished) break;
-    if (take_reload_request()) reload(daemon);
+    if (take_reload_request()) as_a_reload([&] { daemon.reload(); });
+    if (daemon.has_setup_change()) as_a_reload([&] { daemon.take_setup_change(); });
     if (monotonic_now() >= next_report) {
       report(daemon.status());
       next_report = monotonic_now() + kReportInterval;

@@ -83,10 +83,9 @@ CameraSettings read_camera(const RawValue& entry, const RawValue& detector, cons
 /// Among several cameras, --name picks one, where otherwise it renames.
 std::vector<RawValue> chosen_entries(const RawValue& list, const Flags& flags) {
   std::vector<RawValue> entries = list.items();
-  if (entries.empty() || entries.size() > kMaxCameras) {
-    list.fail("list 1 to " + std::to_string(kMaxCameras) + " cameras");
-  }
-  if (entries.size() == 1 || !flags.contains("name")) return entries;
+  if (entries.size() > kMaxCameras)
+    list.fail("list at most " + std::to_string(kMaxCameras) + " cameras");
+  if (entries.size() <= 1 || !flags.contains("name")) return entries;
   std::vector<std::string> names;
   for (const RawValue& entry : entries) names.push_back(name_of(read_values(entry, {})));
   return {entries[RawValue(Origin::kFlag, "--name", flags.at("name"))

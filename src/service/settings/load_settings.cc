@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/document/json_writer.h"
+#include "base/log.h"
 #include "base/secrets.h"
 #include "detect/families/family_table.h"
 #include "formats/layout/field_size.h"
@@ -23,13 +24,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kSettingsVersion = 1;
-constexpr const char* kWithoutAFile = "{cameras: [{source: sim}], jsonl: '-'}";
-
-std::string text_of(const fs::path& file) try {
-  return file.empty() ? kWithoutAFile : read_settings_file(file);
-} catch (const InputError& error) {
-  throw SettingsError(error.what());
-}
 
 /// Whether anything but comments follows a marker that ends the first document.
 bool has_second_document(const std::string& yaml) {
@@ -47,8 +41,10 @@ bool has_second_document(const std::string& yaml) {
   return false;
 }
 
-void warn_of_a_second_document(const std::string& yaml, Settings& settings) {
-  if (!has_second_document(yaml)) return;
+void warn_of_the_text(const SettingsText& text, Settings& settings) {
+  std::ranges::copy(text.warnings, std::back_inserter(settings.warnings));
+  std::ranges::copy(text.warnings, std::back_inserter(settings.left_out));
+  if (!has_second_document(text.yaml)) return;
   settings.warnings.push_back(settings.file.string() +
                               ": all after the line '---' is a second document, and is ignored");
 }
@@ -86,7 +82,8 @@ Settings read_cameras_and_poses(const RawValue& document, const fs::path& file,
   }
   refuse_misplaced_keys(document, {});
   std::ignore = document.entries(top_level_keys());
-  if (document[kCamera.section].is_nothing()) document.fail("it needs a list named cameras");
+  if (document[kCamera.section].is_nothing())
+    document.fail("it needs a list named cameras; with 'cameras: []', the set-up page adds them");
   for (const RawValue& camera : document[kCamera.section].items()) {
     refuse_misplaced_keys(camera, kCamera.section);
   }
@@ -224,10 +221,15 @@ void complete_poses(Settings& settings) {
     check_pose_settings(settings.poses);
     if (!camera.calibration) continue;
     std::ranges::copy(camera.calibration->warnings, std::back_inserter(settings.warnings));
-    if (!asks_for_poses(settings.poses)) {
-      settings.warnings.push_back(
-          camera.name + ": there is a calibration but no tag_size, so there are no poses");
-    }
+  }
+}
+
+void warn_of_idle_calibrations(Settings& settings) {
+  if (asks_for_poses(settings.poses) || settings.has_robot) return;
+  for (const CameraSettings& camera : settings.cameras) {
+    if (!camera.calibration) continue;
+    settings.warnings.push_back(camera.name +
+                                ": there is a calibration but no tag_size, so there are no poses");
   }
 }
 
@@ -263,9 +265,23 @@ void warn_of_no_robot_pose(Settings& settings) {
     settings.warnings.emplace_back(
         "there is a layout, but no camera has a mount, so there is no robot pose to send");
   }
+  if (settings.has_robot && !settings.poses.has(kPoses.layout) &&
+      std::ranges::any_of(settings.cameras, &CameraSettings::has_lens)) {
+    settings.warnings.emplace_back(
+        "there is no layout, so there is no robot pose until robot code sends one");
+  }
+}
+
+/// Without a camera, the daemon is there only to be given one.
+void check_cameras_can_be_added(const RawValue& document, const Settings& settings) {
+  if (settings.flags.contains(kCamera.source.flag))
+    document[kCamera.section].fail("--source replaces a camera's source, but none is listed");
+  if (!settings.values[kService.listen])
+    document[kCamera.section].fail("list a camera, since 'listen: off' leaves no set-up page");
 }
 
 void complete_cameras(Settings& settings) {
+  if (settings.cameras.empty()) return apply_field_size(settings.poses);
   for (const SourceKind& kind : source_kinds()) kind.complete(settings);
   complete_poses(settings);
   warn_of_cameras_left_out(settings);
@@ -292,33 +308,24 @@ std::vector<Attachment> documents_of(const Settings& settings, const std::string
   return documents;
 }
 
-}  // namespace
-
-Settings load_settings(const fs::path& file, const Flags& flags,
-                       const fs::path& usual_state_folder) {
-  const std::string yaml = text_of(file);
-  const RawValue document = RawValue::of_yaml(yaml, file);
-  Settings settings = read_cameras_and_poses(document, file, flags);
-  warn_of_a_second_document(yaml, settings);
-  read_daemon_rows(document, settings);
-  settings.values.imply(kService.state_folder, usual_state_folder);
-  if (flags.contains("source")) insist_on_own_frames(document, settings);
-  complete_cameras(settings);
-  for (const OutputKind& kind : output_kinds()) kind.complete(settings);
-  check_mounts(settings, settings.outputs_need_mounts);
-  warn_of_no_robot_pose(settings);
-  settings.documents = documents_of(settings, yaml);
-  return settings;
+/// Tells of the page's changes, also in an error, which then has no line to point at.
+Settings naming_any_changes(const SettingsText& text, const auto& load) try {
+  if (!text.changed_keys.empty()) log_info(text.describe_changes());
+  return load();
+} catch (const SettingsError& error) {
+  if (text.changed_keys.empty()) throw;
+  throw SettingsError(text.file.string() + ", with the set-up page's changes in " +
+                      text.changes_folder.string() + ": " + without_place(error.what(), text.file));
 }
 
-Settings load_replay_settings(const fs::path& file, const Flags& flags,
-                              std::span<const std::string> inputs) {
-  const std::string yaml = text_of(file);
-  const RawValue document = RawValue::of_yaml(yaml, file);
+Settings load_for_replay(const SettingsText& text, const Flags& flags,
+                         std::span<const std::string> inputs) {
+  const RawValue document = RawValue::of_yaml(text.yaml, text.file);
   Flags other_flags = flags;
   const auto topic = other_flags.extract(std::string(kReplay.topic.flag));
-  Settings settings = read_cameras_and_poses(document, file, other_flags);
-  warn_of_a_second_document(yaml, settings);
+  Settings settings = read_cameras_and_poses(document, text.file, other_flags);
+  if (settings.cameras.empty()) document[kCamera.section].fail("there is no camera to play");
+  warn_of_the_text(text, settings);
   if (topic && settings.cameras.size() > 1) pick_by_topic(topic.mapped(), settings);
   for (const std::string& input : inputs) {
     std::error_code ignored;  // Opening it tells what is wrong.
@@ -338,8 +345,44 @@ Settings load_replay_settings(const fs::path& file, const Flags& flags,
       camera.values.fail(kCamera.source, "it is a live camera; name a recording to play");
   }
   complete_cameras(settings);
-  check_mounts(settings, true);  // The file's outputs may need them.
+  warn_of_idle_calibrations(settings);
+  if (text.changed_keys.empty()) check_mounts(settings, true);  // The file's outputs may need them.
   return settings;
+}
+
+}  // namespace
+
+Settings load_settings(const fs::path& file, const Flags& flags,
+                       const fs::path& usual_state_folder) {
+  const SettingsText text = text_in_force(file, flags, usual_state_folder);
+  return naming_any_changes(text,
+                            [&] { return load_settings_text(text, flags, usual_state_folder); });
+}
+
+Settings load_settings_text(const SettingsText& text, const Flags& flags,
+                            const fs::path& usual_state_folder) {
+  const RawValue document = RawValue::of_yaml(text.yaml, text.file);
+  Settings settings = read_cameras_and_poses(document, text.file, flags);
+  warn_of_the_text(text, settings);
+  read_daemon_rows(document, settings);
+  settings.values.imply(kService.state_folder, usual_state_folder);
+  if (settings.cameras.empty()) check_cameras_can_be_added(document, settings);
+  if (flags.contains("source")) insist_on_own_frames(document, settings);
+  complete_cameras(settings);
+  for (const OutputKind& kind : output_kinds()) kind.complete(settings);
+  // On the page, a mount may come before the calibration or the layout that it waits for.
+  if (text.changed_keys.empty())
+    check_mounts(settings, settings.outputs_need_mounts || settings.has_robot);
+  warn_of_idle_calibrations(settings);
+  warn_of_no_robot_pose(settings);
+  settings.documents = documents_of(settings, text.yaml);
+  return settings;
+}
+
+Settings load_replay_settings(const fs::path& file, const Flags& flags,
+                              std::span<const std::string> inputs) {
+  const SettingsText text = text_in_force(file, flags, default_state_folder());
+  return naming_any_changes(text, [&] { return load_for_replay(text, flags, inputs); });
 }
 
 Settings settings_for_inputs(const Flags& flags, std::span<const std::string> inputs) {
@@ -352,6 +395,7 @@ Settings settings_for_inputs(const Flags& flags, std::span<const std::string> in
   camera.calibration = calibration_of(camera.values);
   play_instead(inputs, camera);
   complete_poses(settings);
+  warn_of_idle_calibrations(settings);
   check_mounts(settings, false);
   if (!camera.calibration && asks_for_poses(settings.poses)) {
     throw SettingsError(std::string(settings.poses.has(kPoses.bundles)

@@ -3,15 +3,20 @@
 #include <span>
 
 #include "pipeline/settings.h"
+#include "service/settings/settings_text.h"
 
 // Each lays the flags over the keys of the same names, in every camera if it is a camera's. Each
-// throws SettingsError.
+// throws SettingsError. A file comes with the changes that the set-up page has made to it.
 
 namespace tagd {
 
 /// An empty path stands for no file: one simulated camera, with results on standard output.
 Settings load_settings(const std::filesystem::path& file, const Flags& flags = {},
                        const std::filesystem::path& usual_state_folder = {});
+
+/// The same for a text that is already at hand.
+Settings load_settings_text(const SettingsText& text, const Flags& flags,
+                            const std::filesystem::path& usual_state_folder);
 
 /// The file's cameras and poses alone, to be played once. With inputs, each camera plays its own
 /// frames from those in place of its source.

@@ -1,7 +1,5 @@
 #include "service/settings/override_store.h"
 
-#include <cstdlib>
-
 #include "base/input_file.h"
 #include "base/log.h"
 #include "base/replace_file.h"
@@ -11,11 +9,6 @@ namespace tagd {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path folder_in(const char* variable) {
-  const char* text = std::getenv(variable);
-  return text != nullptr && text[0] == '/' ? text : "";
-}
 
 /// Waits for the disk. A damaged file is kept under another name. The result has any problem.
 OverrideFile saved(OverrideFile file) {
@@ -39,15 +32,6 @@ OverrideFile saved(OverrideFile file) {
 }
 
 }  // namespace
-
-fs::path default_state_folder() {
-  // systemd gives a list, with colons.
-  const std::string of_unit = folder_in("STATE_DIRECTORY");
-  if (!of_unit.empty()) return of_unit.substr(0, of_unit.find(':'));
-  if (const fs::path state = folder_in("XDG_STATE_HOME"); !state.empty()) return state / "tagd";
-  const fs::path home = folder_in("HOME");
-  return home.empty() ? home : home / ".local/state/tagd";
-}
 
 HttpAnswer OverrideStore::submit(std::string patch) {
   Change change = {std::move(patch)};

@@ -19,9 +19,6 @@ struct OverrideFile {
   bool is_damaged = false;
 };
 
-/// systemd's STATE_DIRECTORY, or else tagd's folder in XDG's state home. Empty without a home.
-std::filesystem::path default_state_folder();
-
 /// Keeps the overrides. Changes from the web wait here for the daemon's own thread, and are
 /// saved on yet another, since a disk that is busy with recordings must not starve the watchdog.
 class OverrideStore {

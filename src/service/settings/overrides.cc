@@ -123,7 +123,8 @@ Overrides still_in_force(Overrides overrides, const Settings& settings) {
   }
   // They were meant for the robot. A replay that recorded itself could push real recordings out.
   const auto plays_files = [](const CameraSettings& camera) { return !camera.files.empty(); };
-  if (std::ranges::all_of(settings.cameras, plays_files)) overrides.sections.clear();
+  if (!settings.cameras.empty() && std::ranges::all_of(settings.cameras, plays_files))
+    overrides.sections.clear();
   return without_empty_maps(std::move(overrides));
 }
 

@@ -47,7 +47,8 @@ std::vector<FoundCamera> find_cameras() {
       const VideoIdentity identity = identify(*device);
       camera.model = identity.card + " (" + identity.driver + ')';
       camera.is_usb = identity.driver == "uvcvideo";
-      camera.modes = list_modes(*device, identity);
+      camera.modes = video_modes(*device, identity);
+      camera.mode_lines = list_modes(*device, identity);
       camera.controls = list_controls(*device);
     } catch (const CameraError& error) {
       if (device) continue;  // A node for metadata, or a codec.

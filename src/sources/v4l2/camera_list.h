@@ -7,6 +7,14 @@
 
 namespace tagd {
 
+struct VideoMode {
+  std::string_view format;
+  std::int64_t width = 0;  ///< Both are 0 if the driver lists no sizes.
+  std::int64_t height = 0;
+  std::vector<double> rates = {};  ///< The fastest first.
+  bool is_range = false;           ///< Smaller sizes work too.
+};
+
 /// A camera that is plugged in.
 struct FoundCamera {
   std::string node;                       ///< Such as /dev/video0.
@@ -14,7 +22,8 @@ struct FoundCamera {
   std::string problem;                    ///< If it cannot be examined; the rest is then empty.
   std::string model;
   bool is_usb = false;
-  std::vector<std::string> modes;
+  std::vector<VideoMode> modes;
+  std::vector<std::string> mode_lines;  ///< For people, also of those that tagd does not read.
   std::vector<VideoControl> controls;
 };
 

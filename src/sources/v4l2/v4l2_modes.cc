@@ -33,6 +33,11 @@ std::vector<v4l2_fmtdesc> formats_of(VideoDevice& device, const VideoIdentity& i
   return enumerate(device, VIDIOC_ENUM_FMT, query);
 }
 
+const VideoFormat* readable_format(const v4l2_fmtdesc& offered) {
+  const auto* format = std::ranges::find(kVideoFormats, offered.pixelformat, &VideoFormat::fourcc);
+  return format == kVideoFormats.end() ? nullptr : format;
+}
+
 std::vector<v4l2_frmsizeenum> sizes_of(VideoDevice& device, const VideoFormat& format) {
   v4l2_frmsizeenum query = {};
   query.pixel_format = format.fourcc;
@@ -198,28 +203,37 @@ VideoIdentity identify(VideoDevice& device) {
                                                              : V4L2_BUF_TYPE_VIDEO_CAPTURE_MPLANE};
 }
 
-std::vector<std::string> list_modes(VideoDevice& device, const VideoIdentity& identity) {
-  std::vector<std::string> modes;
-  std::string others;
+std::vector<VideoMode> video_modes(VideoDevice& device, const VideoIdentity& identity) {
+  std::vector<VideoMode> modes;
   for (const v4l2_fmtdesc& offered : formats_of(device, identity)) {
-    const auto* format =
-        std::ranges::find(kVideoFormats, offered.pixelformat, &VideoFormat::fourcc);
-    if (format == kVideoFormats.end()) {
-      others.append(" ").append(reinterpret_cast<const char*>(&offered.pixelformat), 4);
-      continue;
-    }
+    const VideoFormat* format = readable_format(offered);
+    if (format == nullptr) continue;
     const std::vector<v4l2_frmsizeenum> sizes = sizes_of(device, *format);
-    if (sizes.empty()) modes.emplace_back(format->name);
+    if (sizes.empty()) modes.push_back({.format = format->name});
     for (const v4l2_frmsizeenum& size : sizes) {
       const bool is_range = size.type != V4L2_FRMSIZE_TYPE_DISCRETE;
       const std::uint32_t width = is_range ? size.stepwise.max_width : size.discrete.width;
       const std::uint32_t height = is_range ? size.stepwise.max_height : size.discrete.height;
-      modes.push_back(describe(std::string(format->name) + (is_range ? " up to" : ""), width,
-                               height, rates_of(device, format->fourcc, width, height)));
+      modes.push_back(
+          {format->name, width, height, rates_of(device, format->fourcc, width, height), is_range});
     }
   }
-  if (!others.empty()) modes.push_back("formats that tagd does not read:" + others);
   return modes;
+}
+
+std::vector<std::string> list_modes(VideoDevice& device, const VideoIdentity& identity) {
+  std::vector<std::string> lines;
+  for (const auto& [format, width, height, rates, is_range] : video_modes(device, identity)) {
+    const std::string name = std::string(format) + (is_range ? " up to" : "");
+    lines.push_back(width == 0 ? name : describe(name, width, height, rates));
+  }
+  std::string others;
+  for (const v4l2_fmtdesc& offered : formats_of(device, identity)) {
+    if (readable_format(offered) == nullptr)
+      others.append(" ").append(reinterpret_cast<const char*>(&offered.pixelformat), 4);
+  }
+  if (!others.empty()) lines.push_back("formats that tagd does not read:" + others);
+  return lines;
 }
 
 CameraImage set_mode(VideoDevice& device, const VideoIdentity& identity, const V4l2Request& request,

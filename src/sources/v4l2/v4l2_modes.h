@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sources/v4l2/camera_list.h"
 #include "sources/v4l2/v4l2_table.h"
 #include "sources/v4l2/video_device.h"
 
@@ -71,6 +72,9 @@ struct VideoIdentity {
 
 /// Throws CameraError unless the node streams video.
 VideoIdentity identify(VideoDevice& device);
+
+/// Those that tagd reads.
+std::vector<VideoMode> video_modes(VideoDevice& device, const VideoIdentity& identity);
 
 /// A line per format and size, such as "mjpeg 1280x800 at 120, 60 fps".
 std::vector<std::string> list_modes(VideoDevice& device, const VideoIdentity& identity);
