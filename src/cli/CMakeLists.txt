@@ -1,6 +1,6 @@
 tagd_library(cli
-  board_flags.cc calibrate_command.cc check.cc check_machine.cc config_flag.cc detect.cc flags.cc
-  output_file.cc picture_folder.cc print.cc progress_bar.cc run.cc version.cc
+  board_flags.cc calibrate_command.cc check.cc check_machine.cc config_flag.cc detect.cc export.cc
+  flags.cc output_file.cc picture_folder.cc print.cc progress_bar.cc review.cc run.cc version.cc
   survey/survey_command.cc survey/survey_folder.cc survey/survey_reader.cc)
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS "${version_definitions}")
 if(TAGD_OPENCV_IO)
@@ -10,7 +10,7 @@ else()
 endif()
 target_link_libraries(tagd_cli PRIVATE
   tagd::calibrate tagd::jsonl_output tagd::mavlink_output tagd::networktables_output
-  tagd::recording_output tagd::ros2 tagd::service tagd::survey tagd::v4l2_source)
+  tagd::recording_output tagd::review tagd::ros2 tagd::service tagd::survey tagd::v4l2_source)
 
 add_executable(tagd main.cc)
 tagd_configure(tagd)

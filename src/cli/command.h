@@ -48,7 +48,9 @@ bool is_built_with_cuda();
 Command calibrate_command();
 Command check_command();
 Command detect_command();
+Command export_command();
 Command print_command();
+Command review_command();
 Command run_command();
 Command survey_command();
 

@@ -16,8 +16,11 @@ namespace {
 
 constexpr Rgb kShadowColor = {0, 0, 0};
 
-/// Each digit is one stroke through points of a grid, written as x (0 to 4) and y (0 to 8, down).
-constexpr std::array<std::string_view, 10> kDigitStrokes = {
+constexpr std::string_view kSigns = "0123456789-.:";
+
+/// Each sign is a stroke through points of a grid, written as x (0 to 4) and y (0 to 8, down). A
+/// comma lifts the pen.
+constexpr std::array<std::string_view, kSigns.size()> kStrokes = {
     "10 30 41 47 38 18 07 01 10",
     "12 30 38",
     "01 10 30 41 43 07 08 48",
@@ -28,6 +31,9 @@ constexpr std::array<std::string_view, 10> kDigitStrokes = {
     "00 40 18",
     "14 03 01 10 30 41 43 34 14 05 07 18 38 47 45 34",
     "18 28 46 41 30 10 01 04 15 35 44",
+    "04 44",
+    "27 28",
+    "22 23,26 27",
 };
 constexpr double kDigitHeight = 8;
 constexpr double kDigitWidth = 4;
@@ -57,24 +63,28 @@ void paint(RgbImage& picture, std::span<const Quadrangle> shapes, Rgb color) {
   }
 }
 
-std::vector<Quadrangle> lettering(int number, Point center, double height_px, double stroke_px) {
-  const std::string digits = std::to_string(number);
+std::vector<Quadrangle> lettering(std::string_view digits, Point center, double height_px, double stroke_px) {
   const double unit_px = height_px / kDigitHeight;
   const double width = kDigitAdvance * static_cast<double>(digits.size() - 1) + kDigitWidth;
   Point origin = {center.x - unit_px * width / 2, center.y - height_px / 2};
   std::vector<Quadrangle> lines;
   for (const char digit : digits) {
-    const std::string_view stroke = kDigitStrokes.at(digit - '0');
+    const std::string_view stroke = kStrokes.at(kSigns.find(digit));
     const auto point = [&](std::size_t at) {
       return Point{origin.x + unit_px * (stroke[at] - '0'),
                    origin.y + unit_px * (stroke[at + 1] - '0')};
     };
     for (std::size_t at = 3; at < stroke.size(); at += 3) {
-      lines.push_back(line(point(at - 3), point(at), stroke_px));
+      if (stroke[at - 1] != ',') lines.push_back(line(point(at - 3), point(at), stroke_px));
     }
     origin.x += unit_px * kDigitAdvance;
   }
   return lines;
+}
+
+void write(RgbImage& picture, std::string_view digits, Point center, double height_px) {
+  paint(picture, lettering(digits, center, height_px, height_px / 2.4), kShadowColor);
+  paint(picture, lettering(digits, center, height_px, height_px / 7), kIdColor);
 }
 
 void draw_tag(RgbImage& picture, const Detection& tag) {
@@ -85,10 +95,7 @@ void draw_tag(RgbImage& picture, const Detection& tag) {
   paint(picture, std::array{line(b, c, width_px), line(c, d, width_px), line(d, a, width_px)},
         kOutlineColor);
   paint(picture, std::array<Quadrangle, 1>{line(a, b, width_px)}, kBottomEdgeColor);
-
-  const double height_px = std::max(10.0, side_px / 3.5);
-  paint(picture, lettering(tag.id, tag.center, height_px, height_px / 2.4), kShadowColor);
-  paint(picture, lettering(tag.id, tag.center, height_px, height_px / 7), kIdColor);
+  write(picture, std::to_string(tag.id), tag.center, std::max(10.0, side_px / 3.5));
 }
 
 RgbImage to_rgb(const FrameView& frame) {
@@ -105,6 +112,20 @@ RgbImage annotate(const FrameView& frame, std::span<const Detection> detections)
   RgbImage picture = to_rgb(frame);
   for (const Detection& tag : detections) draw_tag(picture, tag);
   return picture;
+}
+
+void cross_out(RgbImage& picture, const Detection& tag) {
+  const auto [a, b, c, d] = tag.corners;
+  const double width_px = std::max(2.0, std::hypot(c.x - a.x, c.y - a.y) / 25);
+  paint(picture, std::array<Quadrangle, 1>{line(a, c, width_px)}, kBottomEdgeColor);
+  paint(picture, std::array<Quadrangle, 1>{line(b, d, width_px)}, kBottomEdgeColor);
+}
+
+void draw_time(RgbImage& picture, std::string_view time) {
+  const double height_px = std::max(10.0, picture.height / 30.0);
+  const double width_px =
+      height_px * kDigitAdvance / kDigitHeight * static_cast<double>(time.size());
+  write(picture, time, {(height_px + width_px) / 2, height_px}, height_px);
 }
 
 void draw_axes(RgbImage& picture, const Lens& lens, const Pose& tag_in_camera, double tag_size_m) {

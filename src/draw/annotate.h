@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "draw/image.h"
 #include "tagd/detection.h"
@@ -26,5 +27,11 @@ RgbImage annotate(const FrameView& frame, std::span<const Detection> detections)
 
 /// Adds a tag's x, y and z axes, in kAxisColors. The lens must be for the picture's size.
 void draw_axes(RgbImage& picture, const Lens& lens, const Pose& tag_in_camera, double tag_size_m);
+
+/// Adds a tag's diagonals, in kBottomEdgeColor.
+void cross_out(RgbImage& picture, const Detection& tag);
+
+/// Writes a time such as "1:12.345" into the top left corner.
+void draw_time(RgbImage& picture, std::string_view time);
 
 }  // namespace tagd

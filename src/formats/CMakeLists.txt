@@ -16,7 +16,7 @@ tagd_library(formats
   recording/pose_inputs.cc result/json_report.cc result/mirror.cc result/report_parser.cc
   ros/camera_info.cc ros/graph_message.cc ros/names.cc ros/odometry_message.cc
   ros/result_messages.cc ros/ros_messages.cc ros/transforms.cc
-  video/jpeg_stream.cc video/y4m.cc wpilib/wpilib.cc)
+  video/jpeg_stream.cc video/y4m.cc wpilib/data_log_writer.cc wpilib/wpilib.cc)
 target_link_libraries(tagd_formats
   PUBLIC tagd::base tagd::families tagd::jpeg tagd::pose
   PRIVATE JPEG::JPEG PkgConfig::Decompressors PNG::PNG SQLite::SQLite3 ZLIB::ZLIB)
@@ -32,7 +32,8 @@ endif()
 if(TAGD_FFMPEG)
   pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
   target_sources(tagd_formats PRIVATE
-    video/ffmpeg_container.cc video/ffmpeg_luma.cc video/ffmpeg_video.cc)
+    video/ffmpeg_container.cc video/ffmpeg_luma.cc video/ffmpeg_mp4_writer.cc
+    video/ffmpeg_video.cc)
   target_link_libraries(tagd_formats PRIVATE PkgConfig::FFmpeg)
 else()
   target_sources(tagd_formats PRIVATE video/without_ffmpeg.cc)

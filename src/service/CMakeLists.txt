@@ -26,4 +26,5 @@ set_source_files_properties(daemon/daemon.cc PROPERTIES
   COMPILE_DEFINITIONS TAGD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagd_service
   PUBLIC tagd::draw tagd::pipeline
-  PRIVATE tagd::calibrate tagd::kernels tagd::recording_output tagd::v4l2_source PkgConfig::Systemd)
+  PRIVATE tagd::calibrate tagd::kernels tagd::recording_output tagd::review tagd::v4l2_source
+          PkgConfig::Systemd)

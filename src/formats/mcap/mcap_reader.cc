@@ -37,14 +37,22 @@ std::optional<McapMessage> McapReader::next() {
   }
 }
 
+void McapReader::seek(std::int64_t offset) {
+  if (!skipped_) skipped_.emplace(file_, scanner_.position());
+  rest_of_chunk_ = {};
+  scanner_.seek(offset);
+}
+
 std::optional<McapRecord> McapReader::next_in_file() try {
   const std::optional<McapRecord> record = scanner_.next();
   if (!record) return std::nullopt;
+  record_offset_ = record->offset;
   rest_of_chunk_ = record->records;
   is_chunk_cut_ = record->is_cut;
   return record;
 } catch (const LostStretch&) {
-  if (!std::exchange(has_lost_records_, true)) declare_from_summary();
+  has_lost_records_ = true;
+  declare_from_summary();
   throw;
 }
 
@@ -58,13 +66,16 @@ std::optional<McapRecord> McapReader::next_in_chunk() try {
   return record;
 } catch (const InputError&) {
   if (is_chunk_cut_) return std::nullopt;
-  if (!std::exchange(has_lost_records_, true)) declare_from_summary();
+  has_lost_records_ = true;
+  declare_from_summary();
   throw LostStretch("a chunk without a checksum is damaged or zeroed, so its rest is lost");
 }
 
 /// Nothing if its channel may have been declared in a stretch that was lost.
 std::optional<McapMessage> McapReader::parse_message(ByteReader fields) {
-  const auto channel = channels_.find(fields.number<std::uint16_t>());
+  const auto id = fields.number<std::uint16_t>();
+  if (skipped_ && !channels_.contains(id)) look_back_for_channel(id);
+  const auto channel = channels_.find(id);
   if (channel == channels_.end()) {
     if (std::exchange(has_lost_records_, true)) return std::nullopt;
     throw LostStretch("a message comes before its channel, and is lost");
@@ -77,6 +88,7 @@ std::optional<McapMessage> McapReader::parse_message(ByteReader fields) {
 
 void McapReader::keep_attachment(ByteReader fields) {
   if (fields.rest().size() > kMaxAttachmentBytes) return;
+  ++attachments_passed_;
   fields.raw(2 * sizeof(std::uint64_t));  // Its times.
   const std::string name(fields.sized());
   fields.sized();  // Its media type.
@@ -111,21 +123,34 @@ void McapReader::declare(const McapRecord& record) {
 
 /// A finished file repeats its schemas and channels there, which makes up for any that were lost.
 void McapReader::declare_from_summary() try {
-  constexpr std::int64_t kFooterFieldsBytes = 20;
-  if (!is_mcap_finished(file_)) return;
-  const std::string footer =
-      file_.peek(file_.size_bytes() - std::ssize(kMcapMagic) - kFooterFieldsBytes, 8);
-  const auto start = ByteReader(footer).number<std::int64_t>();
-  if (start <= 0 || start >= file_.size_bytes()) return;
-  const std::string summary = file_.peek(
-      start, std::min<std::uint64_t>(file_.size_bytes() - start, kMaxMcapDeclarationBytes));
-  for (ByteReader records(summary);;) {
-    const McapRecord record = take_mcap_record(records);
-    if (record.opcode == kFooter) return;
-    if (is_declaration(record.opcode)) declare(record);
+  if (std::exchange(has_read_summary_, true)) return;
+  const std::optional<std::int64_t> start = find_mcap_summary(file_);
+  if (!start) return;
+  McapScanner summary(file_, *start);
+  bool has_channels = false;
+  while (const std::optional<McapRecord> record = summary.next()) {
+    // Its records are grouped by their kind, and the index of the chunks may take megabytes.
+    if (has_channels && record->opcode == kChunkIndex) return;
+    has_channels |= record->opcode == kChannel;
+    if (is_declaration(record->opcode)) declare(*record);
   }
 } catch (const InputError&) {
   // Then those channels stay lost.
+}
+
+void McapReader::look_back_for_channel(std::uint16_t id) {
+  declare_from_summary();
+  while (!channels_.contains(id)) {
+    skipped_->skip_messages(record_offset_);
+    if (skipped_->position() >= record_offset_) return;
+    try {
+      const std::optional<McapRecord> record = skipped_->next();
+      if (!record) return;
+      if (is_declaration(record->opcode)) declare(*record);
+    } catch (const LostStretch&) {
+      continue;
+    }
+  }
 }
 
 }  // namespace tagd

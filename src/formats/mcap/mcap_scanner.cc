@@ -14,7 +14,7 @@ using namespace std::string_view_literals;
 
 constexpr std::uint64_t kMessageFieldsBytes = 22;
 constexpr std::uint64_t kChunkFieldsBytes = 40;  ///< Besides the name of its compression.
-constexpr std::int64_t kSearchStepBytes = 1 << 20;
+constexpr std::int64_t kSearchStepBytes = 64 << 10;
 constexpr std::size_t kSignatureBytes = 64;
 
 /// What is wrong with one record.
@@ -54,9 +54,40 @@ bool is_mcap_finished(const InputFile& file) {
   return last > 0 && file.peek(last, kMcapMagic.size()) == kMcapMagic;
 }
 
-McapScanner::McapScanner(const InputFile& file) : file_(file) {
+std::optional<std::int64_t> find_mcap_summary(const InputFile& file) {
+  constexpr std::int64_t kFooterFieldsBytes = 20;
+  const std::int64_t footer = file.size_bytes() - std::ssize(kMcapMagic) - kFooterFieldsBytes;
+  if (footer < 0 || !is_mcap_finished(file)) return std::nullopt;
+  const auto start = ByteReader(file.peek(footer, sizeof(std::int64_t))).number<std::int64_t>();
+  if (start <= 0 || start >= footer) return std::nullopt;
+  const McapOpcode first{ByteReader(file.peek(start, 1)).number<std::uint8_t>()};
+  const bool is_summary =
+      first >= kSchema && first <= kSummaryOffset && first != kMessage && first != kChunk;
+  return is_summary ? std::optional(start) : std::nullopt;
+}
+
+McapScanner::McapScanner(const InputFile& file, std::int64_t position)
+    : file_(file), position_(position) {
   if (file.peek(0, kMcapMagic.size()) != kMcapMagic)
     throw InputError("not an MCAP file of version 0");
+}
+
+void McapScanner::seek(std::int64_t offset) {
+  position_ = find_record(offset).value_or(file_.size_bytes());
+}
+
+void McapScanner::skip_messages(std::int64_t until) {
+  while (position_ < until) {
+    const std::string head = file_.peek(position_, kMcapRecordHeadBytes);
+    if (head.size() < kMcapRecordHeadBytes) return;
+    ByteReader fields(head);
+    const McapOpcode opcode{fields.number<std::uint8_t>()};
+    const auto length = fields.number<std::uint64_t>();
+    if (opcode != kChunk && opcode != kMessage && opcode != kMessageIndex) return;
+    if (length > kMaxMcapRecordBytes) return;
+    has_chunks_ |= opcode == kChunk;
+    position_ += static_cast<std::int64_t>(kMcapRecordHeadBytes + length);
+  }
 }
 
 std::optional<McapRecord> McapScanner::next() {

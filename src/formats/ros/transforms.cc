@@ -27,4 +27,12 @@ RosMessage transforms_message(std::span<const RosTransform> transforms,
   return {"/tf", kTransformsType, kTransformsDefinition, cdr.take()};
 }
 
+std::vector<RosTransform> parse_transforms(std::string_view message) {
+  CdrReader cdr(message);
+  std::vector<RosTransform> transforms;
+  for (auto count = cdr.number<std::uint32_t>(); count > 0; --count)
+    transforms.push_back({std::string(cdr.header().frame), std::string(cdr.text()), cdr.pose()});
+  return transforms;
+}
+
 }  // namespace tagd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "formats/ros/ros_messages.h"
 #include "tagd/detection.h"
@@ -24,5 +25,8 @@ inline std::string tag_frame(const Detection& tag) {
 /// A tf2_msgs TFMessage on /tf.
 RosMessage transforms_message(std::span<const RosTransform> transforms,
                               std::chrono::nanoseconds time);
+
+/// Throws InputError.
+std::vector<RosTransform> parse_transforms(std::string_view message);
 
 }  // namespace tagd

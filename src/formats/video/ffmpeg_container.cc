@@ -96,7 +96,7 @@ FfmpegContainer::FfmpegContainer(InputPipe pipe)
 }
 
 void FfmpegContainer::open(const std::string& address, const char* demuxer) {
-  [[maybe_unused]] static const bool kIsListening = (av_log_set_callback(note_complaint), true);
+  keep_ffmpeg_quiet();
   AVFormatContext* context = allocated(avformat_alloc_context());
   context->pb = input_.get();
   last_to_complain = nullptr;
@@ -163,9 +163,13 @@ double FfmpegContainer::progress() const {
   return std::min(static_cast<double>(read_bytes_) / static_cast<double>(size_bytes_), 1.0);
 }
 
-void FfmpegContainer::FreeInput::operator()(AVIOContext* input) const {
-  av_free(input->buffer);
-  avio_context_free(&input);
+void FreeFfmpegIo::operator()(AVIOContext* io) const {
+  av_free(io->buffer);
+  avio_context_free(&io);
+}
+
+void keep_ffmpeg_quiet() {
+  [[maybe_unused]] static const bool kIsListening = (av_log_set_callback(note_complaint), true);
 }
 
 }  // namespace tagd

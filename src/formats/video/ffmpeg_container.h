@@ -17,6 +17,10 @@ struct FfmpegFree {
   void operator()(auto* object) const { kFree(&object); }
 };
 
+struct FreeFfmpegIo {
+  void operator()(AVIOContext* io) const;
+};
+
 template <typename Object>
 Object* allocated(Object* object) {
   if (object == nullptr) throw std::bad_alloc();
@@ -24,6 +28,9 @@ Object* allocated(Object* object) {
 }
 
 std::string explain_ffmpeg_error(int error);
+
+/// From now on, FFmpeg prints nothing.
+void keep_ffmpeg_quiet();
 
 /// How many errors FFmpeg has logged, about any video and on any thread.
 std::int64_t ffmpeg_complaints();
@@ -58,10 +65,6 @@ class FfmpegContainer {
   [[nodiscard]] double progress() const;
 
  private:
-  struct FreeInput {
-    void operator()(AVIOContext* input) const;
-  };
-
   void open(const std::string& address, const char* demuxer);
   void choose_stream();
 
@@ -69,7 +72,7 @@ class FfmpegContainer {
   FileFormat format_;
   std::int64_t size_bytes_ = 0;
   bool is_truncated_ = false;  ///< FFmpeg takes most cuts for the end of the video.
-  std::unique_ptr<AVIOContext, FreeInput> input_;
+  std::unique_ptr<AVIOContext, FreeFfmpegIo> input_;
   std::unique_ptr<AVFormatContext, FfmpegFree<avformat_close_input>> context_;
   const AVStream* stream_ = nullptr;
   const std::unique_ptr<AVPacket, FfmpegFree<av_packet_free>> packet_{allocated(av_packet_alloc())};

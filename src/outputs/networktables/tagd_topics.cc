@@ -39,6 +39,21 @@ std::array<double, 6> measurement_of(const RobotPose& pose) {
   return {x_m, y_m, yaw_rad(pose.pose), std_devs[0], std_devs[1], std_devs[2]};
 }
 
+TagStructs tag_structs_of(const FrameReport& report) {
+  TagStructs tags;
+  auto& [ids, corners, in_camera, in_layout] = tags;
+  for (std::size_t i = 0; i < std::min(report.result.detections.size(), kMaxPublishedTags); ++i) {
+    const Detection& tag = report.result.detections[i];
+    ids.push_back(tag.id);
+    for (const auto [x, y] : tag.corners) corners.put<double>(x).put<double>(y);
+    const TagPose* pose = report.pose_of(i);
+    const Pose seen = pose ? camera_to_tag(pose->pose) : Pose();
+    in_camera.put(seen);
+    if (pose && report.poses.camera) in_layout.put(report.poses.camera->pose.compose(seen));
+  }
+  return tags;
+}
+
 CameraTopics::CameraTopics(NtSession& session, const std::string& table, const std::string& camera)
     : folder_(table + "/cameras/" + camera),
       tag_ids_(session, folder_ + "/tag_ids", "int[]"),
@@ -54,19 +69,7 @@ CameraTopics::CameraTopics(NtSession& session, const std::string& table, const s
       latency_ms_(session, folder_ + "/latency_ms", "double") {}
 
 void CameraTopics::publish(const FrameReport& report, std::int64_t capture_us) {
-  std::vector<std::int64_t> ids;
-  StructBytes corners;
-  StructBytes in_camera;
-  StructBytes in_layout;
-  for (std::size_t i = 0; i < std::min(report.result.detections.size(), kMaxPublishedTags); ++i) {
-    const Detection& tag = report.result.detections[i];
-    ids.push_back(tag.id);
-    for (const auto [x, y] : tag.corners) corners.put<double>(x).put<double>(y);
-    const TagPose* pose = report.pose_of(i);
-    const Pose seen = pose ? camera_to_tag(pose->pose) : Pose();
-    in_camera.put(seen);
-    if (pose && report.poses.camera) in_layout.put(report.poses.camera->pose.compose(seen));
-  }
+  const auto [ids, corners, in_camera, in_layout] = tag_structs_of(report);
   tag_ids_.set(capture_us, std::span<const std::int64_t>(ids));
   tag_corners_.set(capture_us, NtBytes{corners.value()});
   tag_poses_.set(capture_us, NtBytes{in_camera.value()});

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/result/frame_report.h"
+#include "formats/wpilib/wpilib.h"
 #include "outputs/networktables/nt_session.h"
 #include "pipeline/status/status.h"
 
@@ -25,6 +26,16 @@ std::array<double, 3> std_devs_of(const RobotPose& pose);
 
 /// x, y and yaw, and then those three.
 std::array<double, 6> measurement_of(const RobotPose& pose);
+
+/// A frame's tags, as the topics under its camera have them.
+struct TagStructs {
+  std::vector<std::int64_t> ids;
+  StructBytes corners;
+  StructBytes in_camera;
+  StructBytes in_layout;
+};
+
+TagStructs tag_structs_of(const FrameReport& report);
 
 class CameraTopics {
  public:

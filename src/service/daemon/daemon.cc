@@ -9,16 +9,6 @@
 #include "service/http/routes.h"
 
 namespace tagd {
-namespace {
-
-std::string directions_to(HostPort address, const std::string& page = "") {
-  const bool is_any = address.host == "0.0.0.0" || address.host == "::";
-  if (is_any) address.host = address.host == "::" ? "::1" : "127.0.0.1";
-  return "http://" + to_string(address) + '/' + page +
-         (is_any ? " and at this machine's other addresses" : "");
-}
-
-}  // namespace
 
 Daemon::Daemon(SettingsLoader load, GpuProbe probe_gpu, SetupTools tools)
     : load_(std::move(load)),
@@ -132,6 +122,7 @@ void Daemon::apply(Settings settings, const Rows& asked) {
   no_tag_watch_.apply(settings);
   dashboard_.apply(settings);
   setup_.apply(settings);
+  reviews_.set_folder(settings.values[kRecord.folder]);
   for (std::size_t i = 0; i < groups.size(); ++i) running.pipelines[i]->apply(groups[i]);
   running_.replace(std::move(running));
   for (const auto& pipeline : retired) pipeline->request_stop();
@@ -173,6 +164,7 @@ void Daemon::listen() {
   std::vector<Route> own_routes = status_routes([this] { return status(); });
   std::ranges::move(dashboard_.routes(access), std::back_inserter(own_routes));
   std::ranges::move(setup_.routes(), std::back_inserter(own_routes));
+  std::ranges::move(reviews_.routes(), std::back_inserter(own_routes));
   try {
     http_.emplace(*address, [this, access, own_routes](const HttpRequest& request) {
       std::vector<Route> routes = own_routes;

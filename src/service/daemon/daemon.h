@@ -10,6 +10,7 @@
 #include "service/daemon/output_set.h"
 #include "service/daemon/pipeline.h"
 #include "service/dashboard/dashboard.h"
+#include "service/review/review_routes.h"
 #include "service/settings/override_store.h"
 #include "service/setup/setup.h"
 
@@ -96,6 +97,7 @@ class Daemon {
   Setup setup_;
   Guarded<std::string> settings_problem_;
   Guarded<Running> running_;
+  ReviewRoutes reviews_;
   std::optional<HttpServer> http_;
 };
 

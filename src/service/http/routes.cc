@@ -44,6 +44,13 @@ std::vector<Route> status_routes(const std::function<ServiceStatus()>& current_s
   return {route("/healthz", health), route("/api/status", details), route("/metrics", metrics)};
 }
 
+std::string directions_to(HostPort address, const std::string& page) {
+  const bool is_any = address.host == "0.0.0.0" || address.host == "::";
+  if (is_any) address.host = address.host == "::" ? "::1" : "127.0.0.1";
+  return "http://" + to_string(address) + '/' + page +
+         (is_any ? " and at this machine's other addresses" : "");
+}
+
 HttpAnswer dispatch(const std::vector<Route>& routes, const Access& access,
                     const HttpRequest& request) {
   std::string methods;
