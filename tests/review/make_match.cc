@@ -85,7 +85,7 @@ Scene scene_of(const SimWorld& world, double time_s, int camera) {
   }
   if (is_during(time_s, kWrongTagS, 0.3)) {
     scene.tags.resize(camera == 0 ? 1 : 0);
-    for (SceneTag& tag : scene.tags) tag.id += 2;
+    for (SceneTag& tag : scene.tags) tag.id += 5;
   }
   if (is_during(time_s, kBlindS)) scene.tags.clear();
   return scene;
@@ -144,7 +144,7 @@ class MatchWriter {
       const std::string& name = plan.cameras.at(camera);
       attachments_.push_back({name + ".calibration.yaml", "application/yaml", calibration});
       settings += "  - {name: " + JsonWriter().text(name).take() +
-                  ", source: /dev/video0, calibration: lens.yaml, mount: {z_m: 0.8, yaw_deg: " +
+                  ", source: sim, calibration: lens.yaml, mount: {z_m: 0.8, yaw_deg: " +
                   std::to_string(90 * camera) + "}}\n";
     }
     create_directories(plan.folder);

@@ -138,7 +138,7 @@ class Review(ReviewTest):
         daemon = self.serve("run", "--config=replay.yaml", "--topic=left", "--record=again")
 
         def frames():
-            return json.loads(daemon.request("/api/status")[1])["cameras"][0]["frames"]
+            return json.loads(daemon.request("/api/status")[1])["cameras"][0]["frames_in"]
 
         eventually(lambda: frames() > 16)
         daemon.process.terminate()

@@ -21,6 +21,11 @@ export function describe({ kind, text, start_us, end_us, count }) {
   return `${text} for ${seconds < 0.1 ? `${count} frames` : `${seconds.toFixed(1)} s`}`;
 }
 
+/** @param {Mark} mark */
+export function shownAtUs({ kind, position_us, start_us }) {
+  return kind === "outage" ? start_us : position_us;
+}
+
 export class MarkList {
   /** @param {(choice: import("./types.js").Choice) => void} go */
   constructor(go) {
@@ -53,7 +58,7 @@ export class MarkList {
       .sort((a, b) => a.position_us - b.position_us);
     const rows = this.marks.map((mark) => {
       const isCurrent = mark.text === this.current?.text && mark.start_us === this.current.start_us;
-      const time = html("time", "", clock.textAt(mark.position_us, 1));
+      const time = html("time", "", clock.textAt(shownAtUs(mark), 1));
       const parts = [html("span", `dot ${mark.kind}`), time, describe(mark)];
       return html("li", "", html("button", isCurrent ? "current" : "", ...parts));
     });

@@ -3,7 +3,7 @@
 import { findAs, svg } from "/dom.js";
 import { roundUp } from "/geometry.js";
 import { clockText } from "./clock.js";
-import { MARK_KINDS, describe } from "./mark_list.js";
+import { MARK_KINDS, describe, shownAtUs } from "./mark_list.js";
 import { colorOf } from "./views.js";
 
 /** @typedef {import("./types.js").Plot} Plot */
@@ -190,7 +190,7 @@ export class Timeline {
       yield svg("path", { class: "rule", d: `M${LEFT} ${top + LANE_HEIGHT}h${this.width}` });
       // The largest come first, and must lie on top.
       for (const mark of marks.filter((any) => any.kind === kind).reverse()) {
-        const title = `${clock.textAt(mark.position_us, 1)}  ${describe(mark)}`;
+        const title = `${clock.textAt(shownAtUs(mark), 1)}  ${describe(mark)}`;
         const span = [mark.start_us, mark.end_us];
         const box = this.band(`mark ${kind}`, title, span, top + 3, LANE_HEIGHT - 5, MIN_MARK_WIDTH);
         box.addEventListener("pointerdown", () => this.goToMark(mark));

@@ -135,6 +135,7 @@ export class Views {
     for (const camera of fresh) {
       const view = new CameraView(camera);
       view.element.onclick = () => {
+        if (camera === this.moment?.camera) find("#views").classList.toggle("enlarged");
         const position_us = this.viewOf(camera, this.moment)?.position_us;
         if (position_us !== undefined) this.go({ position_us, camera });
       };
