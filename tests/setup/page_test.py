@@ -106,8 +106,7 @@ def look(name: str) -> None:
     for device, width, height in (("phone", 390, 844), ("laptop", 1280, 720)):
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        root = "document.documentElement"
-        wide, tall = page.browser.execute_script(f"return [{root}.scrollWidth, {root}.scrollHeight]")
+        wide, tall = (element("html").get_property(key) for key in ("scrollWidth", "scrollHeight"))
         assert wide <= width, f"{name} is {wide} pixels wide"
         if folder:
             page.browser.execute_cdp_cmd(
@@ -129,9 +128,17 @@ class SetupTest(unittest.TestCase):
             "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": folder.name}
         )
 
-    def start(self, state: str) -> None:
-        log = self.folder / "log"
-        command = [os.environ["RIG"], self.folder / "tagd.yaml", os.environ["TAGD"]]
+    def tearDown(self) -> None:
+        page.browser.get("about:blank")
+        faults = [one for one in page.browser.get_log("browser") if one["source"] != "network"]
+        self.assertEqual(faults, [])
+
+    def start(self, state: str, *flags: str) -> None:
+        """With flags it is the real program, and otherwise the rig."""
+        log, settings, tagd = self.folder / "log", self.folder / "tagd.yaml", os.environ["TAGD"]
+        command = [os.environ["RIG"], settings, tagd]
+        if flags:
+            command = [tagd, "run", f"--config={settings}", *flags]
         environment = os.environ | {"STATE_DIRECTORY": str(self.folder / state)}
         with log.open("w") as file:
             self.daemon = subprocess.Popen(command, stderr=file, env=environment)
@@ -166,10 +173,30 @@ class SetupTest(unittest.TestCase):
 
         self.assertEqual((self.folder / "tagd.yaml").read_text(), self.settings)
         self.assertEqual(texts_of("main b"), [])
-        faults = [one for one in page.browser.get_log("browser") if one["source"] != "network"]
-        self.assertEqual(faults, [])
         self.daemon.terminate()
         self.assertEqual(self.daemon.wait(), 0, (self.folder / "log").read_text())
+
+    def test_changes_need_the_token_and_show_in_another_browser(self) -> None:
+        (self.folder / "token").write_text("0123456789")
+        self.start("state", f"--token_file={self.folder}/token")
+        address = "http://127.0.0.1:5800/setup/#field"
+        page.browser.get(address)
+        submit("#unlock", token="9876543210")
+        self.assertIn("not the token", message())
+        self.assertTrue(texts_of("#field-form button:disabled"))
+        look("17-locked")
+        submit("#unlock", token="0123456789")
+        click("[name=on_floor]")
+
+        page.browser.switch_to.new_window("window")
+        page.browser.get(address)
+        submit("#unlock", token="0123456789")
+        submit("#field-form", layout="frc2023")
+        page.browser.close()
+        page.browser.switch_to.window(page.browser.window_handles[0])
+        wait_for(lambda: "changed elsewhere" in message())
+        self.assertEqual(element("[name=layout]").get_property("value"), "frc2023")
+        self.assertEqual(element("[name=family]").get_property("value"), "tag16h5")
 
     def add_and_calibrate_the_front_camera(self) -> None:
         wait_for(lambda: len(texts_of("#free-cameras form")) == 2 and not texts_of(".cover"))
@@ -182,7 +209,7 @@ class SetupTest(unittest.TestCase):
 
         click("#calibrate-form button")
         expect("#lens-advice", "No board in sight")
-        (self.folder / "board").touch()
+        (self.folder / "glimpse").touch()
         wait_for(lambda: texts_of(".coverage rect"))
         (self.folder / "unplugged").touch()
         expect("#lens-advice", "The camera is lost")
@@ -191,6 +218,7 @@ class SetupTest(unittest.TestCase):
         (self.folder / "unplugged").unlink()
         wait_for(lambda: not texts_of(".cover"))
         look("4-calibrating")
+        (self.folder / "glimpse").rename(self.folder / "board")
         expect("#lens-verdict", "A good calibration")
         wait_for(lambda: element("#lens-errors img").get_property("naturalWidth"))
         look("5-verdict")
@@ -202,10 +230,11 @@ class SetupTest(unittest.TestCase):
         click('#parts [data-part="mount"]')
         fill("#mount-form", x_m=0.3, z_m=0.6, pitch_deg=-5)
         expect("#gaze", "It looks forward, 5° up.")
-        submit("#mount-form", x_m=0.35)  # The tape has slipped.
+        look("5-unsaved-mount")
+        fill("#mount-form", x_m=0.35)  # The tape has slipped.
+        click('#mount-form .next [href="#cameras"]')  # Which saves it.
 
     def add_the_rear_camera_from_a_file(self) -> None:
-        click('#steps [href="#cameras"]')
         submit(REAR, name="front")
         self.assertIn("two cameras are named 'front'", message())
         submit(REAR, name="back")
@@ -213,7 +242,7 @@ class SetupTest(unittest.TestCase):
         self.assertIn("board.pdf is not a calibration", message())
         look("6-wrong-upload")
         upload("#calibration-file", self.folder / "lens.yaml")
-        expect("#lens-now", "Calibrated for 640 × 400")
+        expect("#lens-now", "Calibrated for 640")
 
         click('#parts [data-part="mode"]')
         submit("#mode-form", name=ODD_NAME, exposure_ms=2)

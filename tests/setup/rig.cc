@@ -1,7 +1,7 @@
 // setup_rig SETTINGS TAGD runs the daemon with two fake cameras, on a robot that drives a figure of
-// eight in the simulator's room. Files beside the settings stand for what a person does: while
-// "board" is there the front camera is shown a calibration board, and while "unplugged" is there it
-// is gone. The rig leaves the room's layout and the true lens there too, for a test to upload.
+// eight in the simulator's room. It leaves the room's layout and the true lens beside the settings,
+// for a test to upload. Other files there stand for what a person does to the front camera: it is
+// shown a calibration "board", or only a "glimpse" of one, or it is "unplugged".
 
 #include <cmath>
 #include <cstdio>
@@ -69,7 +69,7 @@ void run(const fs::path& settings, const fs::path& program) {
   const SimWorld world(std::array{Family::kTag36h11});
   write_uploads(folder, world.layout());
 
-  std::atomic<bool> shows_board = false;
+  std::atomic<int> board_views = 0;
   FakeCamera front(kLens.width, kLens.height);
   FakeCamera rear(kLens.width, kLens.height);
   front.fps = rear.fps = 1s / kPeriod;
@@ -79,7 +79,8 @@ void run(const fs::path& settings, const fs::path& program) {
     front.pictures.push_back(jpeg_of(picture));
   rear.choose_picture = [](std::chrono::nanoseconds time) { return time / kPeriod % kLapFrames; };
   front.choose_picture = [&](std::chrono::nanoseconds time) -> std::size_t {
-    return shows_board ? kLapFrames + time / kPeriod % kBoardFrames : rear.choose_picture(time);
+    const int views = board_views;
+    return views > 0 ? kLapFrames + time / kPeriod % views : rear.choose_picture(time);
   };
 
   const std::string port = "/dev/v4l/by-path/platform-3610000.usb-usb-0:";
@@ -92,7 +93,7 @@ void run(const fs::path& settings, const fs::path& program) {
       tools);
   const std::jthread world_outside([&](const std::stop_token& stop) {
     for (; !stop.stop_requested(); std::this_thread::sleep_for(20ms)) {
-      shows_board = exists(folder / "board");
+      board_views = exists(folder / "board") ? kBoardFrames : exists(folder / "glimpse") ? 3 : 0;
       front.fault = exists(folder / "unplugged") ? Fault::kUnplugged : Fault::kNone;
       daemon.robot_inputs().add(robot_at(monotonic_now()));
     }

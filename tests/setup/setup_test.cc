@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "base/clock.h"
 #include "draw/sim_world.h"
 #include "service/daemon/daemon.h"
 #include "service/settings/saved_changes.h"
@@ -42,8 +43,9 @@ class Jetson {
 
   void restart() {
     thread_ = {};
-    daemon.emplace([this] { return fakes.plugged_into(load_settings(file())); }, GpuProbe(),
-                   fakes.setup_tools());
+    SetupTools tools = fakes.setup_tools();
+    tools.program = folder.path("survey");
+    daemon.emplace([this] { return fakes.plugged_into(load_settings(file())); }, GpuProbe(), tools);
     port_ = daemon->http_address()->port;
     thread_ = std::jthread([this](const std::stop_token& stop) {
       for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
@@ -75,6 +77,15 @@ class Jetson {
   std::string set_camera(const std::string& name, Tree more = Tree::object()) {
     more.update({{"name", name}, {"source", "/dev/video90"}});
     return edit({{"cameras", Tree::array({more})}});
+  }
+
+  /// Whether the answer comes to match, within a minute.
+  bool comes_to(const std::string& route, const testing::Matcher<std::string>& wanted) {
+    for (const auto end = monotonic_now() + std::chrono::minutes(1); monotonic_now() < end;) {
+      if (wanted.Matches(ask("GET", route))) return true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return false;
   }
 
   [[nodiscard]] std::vector<std::string> camera_names() const {
@@ -245,6 +256,39 @@ TEST(Setup, OldRevisionsGoWithTheirFiles) {
   for (std::size_t i = 0; i < SavedChanges::kMaxRevisions; ++i)
     ASSERT_THAT(jetson.change("POST", "undo"), is_status(200));
   EXPECT_THAT(jetson.change("POST", "undo"), is_status(400));
+}
+
+TEST(Setup, ACalibrationEndsWhenItsCameraChanges) {
+  Jetson jetson;
+  if (jetson.state()["can_calibrate"] != "true") GTEST_SKIP() << "built without OpenCV";
+  jetson.set_camera("front");
+  const std::string start = "setup/calibration?camera=front&board=chessboard&columns=8&rows=";
+  EXPECT_THAT(jetson.ask("POST", start + "1"), is_status(400));
+  EXPECT_THAT(jetson.ask("POST", start + "6"), is_status(200));
+  EXPECT_THAT(jetson.ask("POST", start + "6"), is_status(400, "is being calibrated"));
+  jetson.set_camera("front", {{"gain", 3}});
+  EXPECT_TRUE(
+      jetson.comes_to("setup/calibration", AllOf(HasSubstr("collecting"), HasSubstr("no board"))));
+  jetson.set_camera("front", {{"fps", 100}});
+  EXPECT_THAT(jetson.ask("GET", "setup/calibration"), HasSubstr("settings changed meanwhile"));
+}
+
+TEST(Setup, ASurveyGivesWayAndItsFailureHarmsNothing) {
+  Jetson jetson;
+  jetson.set_camera("front");
+  EXPECT_THAT(jetson.ask("POST", "setup/survey"), is_status(400, "no lap"));
+  for (const auto& [script, message] :
+       {std::pair{"echo error: niceness $(nice) >&2", "\"niceness 19\""},
+        {"kill -KILL $$", "ended with Killed"}}) {
+    fs::permissions(jetson.folder.write("survey", std::string("#!/bin/sh\n") + script),
+                    fs::perms::owner_all);
+    ASSERT_THAT(jetson.ask("POST", "setup/lap"), is_status(200));
+    ASSERT_TRUE(jetson.comes_to("setup/survey", Not(HasSubstr("\"bytes\":0"))));
+    ASSERT_THAT(jetson.ask("POST", "setup/survey"), is_status(200));
+    EXPECT_TRUE(jetson.comes_to("setup/survey", HasSubstr(message))) << message;
+    EXPECT_THAT(jetson.change("POST", "survey/apply"), is_status(400, "no survey to apply"));
+  }
+  EXPECT_TRUE(jetson.comes_to("status", HasSubstr("streaming")));
 }
 
 TEST(Setup, CommandsUseThePagesChangesAndSaySo) {

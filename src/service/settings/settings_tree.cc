@@ -1,6 +1,7 @@
 #include "service/settings/settings_tree.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/secrets.h"
 #include "base/settings/settings_editor.h"
@@ -21,7 +22,7 @@ void restore_logins(Tree& settings, const Tree& in_file) {
 
 }  // namespace
 
-Tree parse_tree(std::string_view json) {
+Tree parse_tree(std::string_view json) try {
   if (json.size() > kMaxTreeBytes)
     throw InputError("it is larger than " + std::to_string(kMaxTreeBytes >> 20) + " MiB");
   int values = 0;
@@ -31,9 +32,15 @@ Tree parse_tree(std::string_view json) {
     if (value.is_number() || value.is_boolean()) value = value.dump();
     return true;
   };
-  Tree tree = Tree::parse(json, admit, false);
-  if (!tree.is_object()) throw InputError("it is not a JSON object, or is cut short");
+  Tree tree = Tree::parse(json, admit);
+  if (!tree.is_object()) throw InputError("it is not a JSON object");
   return tree;
+} catch (const Tree::parse_error& error) {
+  const std::string_view before = json.substr(0, error.byte);
+  throw InputError("it is not valid JSON, or is cut short, in line " +
+                   std::to_string(std::ranges::count(before, '\n') + 1));
+} catch (const Tree::out_of_range&) {
+  throw InputError("it has a number that is too large");
 }
 
 Tree as_settings(Tree tree) {
@@ -41,7 +48,8 @@ Tree as_settings(Tree tree) {
   Tree& cameras = tree["cameras"];
   if (cameras.is_object()) cameras = Tree::array({cameras});
   if (cameras.is_null()) cameras = Tree::array();
-  if (!cameras.is_array() || !std::ranges::all_of(cameras, &Tree::is_object))
+  if (!cameras.is_array() ||
+      !std::all_of(cameras.begin(), cameras.end(), std::mem_fn(&Tree::is_object)))
     throw InputError("cameras must be a list of cameras");
   return tree;
 }

@@ -27,7 +27,7 @@ void add_families(Tree& owner, std::vector<Tree*>& places) {
   Tree& families = owner["detector"]["family"];
   if (!is_file(families)) return;
   if (families.is_string()) {
-    const RawValue list(Origin::kImplied, "family", families);
+    const RawValue list(Origin::kImplied, "family", families.get<std::string>());
     families = Tree::array();
     for (const RawValue& item : list.items()) families.push_back(item.text());
   }
@@ -73,7 +73,7 @@ std::string plain_name(std::string name) {
 std::vector<std::string> paths_in(Tree settings) {
   std::vector<std::string> paths;
   for (const Tree* place : places_of_files(settings)) {
-    if (place->is_string()) paths.push_back(*place);
+    if (place->is_string()) paths.push_back(place->get<std::string>());
   }
   return paths;
 }

@@ -19,10 +19,11 @@ bool matches(const std::string& text, const char* pattern) {
 }
 
 void check_sources(const Tree& asked, const Tree& in_file) {
+  const Tree& listed = in_file["cameras"];
   for (const Tree& camera : asked["cameras"]) {
     const std::string source = text_at(camera, "source");
     const auto has_it = [&](const Tree& any) { return text_at(any, "source") == source; };
-    if (std::ranges::any_of(in_file["cameras"], has_it) ||
+    if (std::any_of(listed.begin(), listed.end(), has_it) ||
         matches(source, R"(/dev/video\d+|/dev/v4l/by-(path|id)/\w[^/]*|argus:\d+|ros2:[/\w]+)")) {
       continue;
     }

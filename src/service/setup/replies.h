@@ -7,7 +7,7 @@
 #include "service/setup/live_calibration.h"
 #include "service/setup/survey_run.h"
 
-// What the set-up page is told. docs/reference/http.md describes the JSON. Each throws Error.
+// What the set-up page is told. page/types.js describes the JSON. Each throws Error.
 
 namespace tagd {
 

@@ -36,6 +36,12 @@ export class CameraView {
       for (const { form } of [this.mode, this.mount]) form.forget();
     }
 
+    this.picture.showState();
+    show(find("#sharpness"), this.picture.sharpness);
+    if (part === "mode") await this.mode.show(camera);
+    if (part === "mount") this.mount.show(camera);
+    this.picture.showCoverage(part === "lens" ? await this.lens.show(name) : []);
+
     show(find("#camera-name"), name);
     for (const panel of all("[data-parts]")) panel.hidden = !panel.dataset.parts?.includes(part);
     for (const link of all("[data-part]")) link.href = linkTo(name, link.dataset.part ?? "");
@@ -44,10 +50,5 @@ export class CameraView {
       tab.ariaCurrent = tab.dataset.part === part ? "step" : null;
       tab.classList.toggle("done", Boolean(areDone[i]));
     });
-
-    this.picture.showState();
-    if (part === "mode") await this.mode.show(camera);
-    if (part === "mount") this.mount.show(camera);
-    this.picture.showCoverage(part === "lens" ? await this.lens.show(name) : []);
   }
 }

@@ -1,6 +1,6 @@
 // A form that shows some of the settings, and saves them.
 
-import { findAs, html, show } from "/dom.js";
+import { find, findAs, html, show } from "/dom.js";
 import { attempt, say, sentence } from "./store.js";
 
 /** @typedef {Record<string, string>} Values By the fields' names. A checkbox is "true" or "". */
@@ -60,12 +60,27 @@ export class SettingsForm {
   constructor(selector, save) {
     this.element = findAs(selector, HTMLFormElement);
     this.shown = "";
-    this.isEdited = false;
-    this.element.addEventListener("input", () => (this.isEdited = true));
-    onSubmit(this.element, async (values) => {
-      await save(values);
-      this.forget();
+    this.element.addEventListener("input", ({ target }) => {
+      if (target instanceof Element && target.matches("[name]")) this.isEdited = true;
     });
+    const submit = () => save(valuesOf(this.element)).then(() => this.forget());
+    onSubmit(this.element, submit);
+
+    // Whoever goes on to the next step means to keep this one.
+    find(".next", this.element).onclick = async (event) => {
+      if (!(event.target instanceof HTMLAnchorElement) || !this.isEdited) return;
+      const link = event.target;
+      event.preventDefault();
+      if (this.element.reportValidity() && (await attempt(submit))) location.hash = link.hash;
+    };
+  }
+
+  get isEdited() {
+    return this.element.classList.contains("edited");
+  }
+
+  set isEdited(value) {
+    this.element.classList.toggle("edited", value);
   }
 
   /** The next `show` starts afresh. */

@@ -14,6 +14,17 @@ function describe(lens) {
   return `Calibrated${size}, with a focal length of ${lens.fx.toFixed(0)} pixels.`;
 }
 
+/**
+ * The verdict is worded for `tagd calibrate`.
+ * @param {string} text
+ */
+function withoutFlags(text) {
+  return text
+    .replaceAll("--model=", "the lens model ")
+    .replaceAll("--model", "lens model")
+    .replaceAll("flags", "options");
+}
+
 export class LensPart {
   constructor() {
     this.name = "";
@@ -93,7 +104,8 @@ export class LensPart {
 
   /** @param {Calibration} calibration */
   showVerdict({ problem, result }) {
-    const { summary = "", faults = [problem], warnings = [], contents = "" } = result ?? {};
+    const none = { summary: "", faults: [problem], warnings: [], contents: "" };
+    const { summary, faults, warnings, contents } = result ?? none;
     this.contents = contents;
     const [tone, verdict] = !contents
       ? ["bad", result ? "Not to be trusted" : "No calibration"]
@@ -104,8 +116,8 @@ export class LensPart {
     show(find("#lens-verdict"), verdict);
     show(
       find("#lens-remarks"),
-      ...faults.map((text) => remark("bad", text)),
-      ...warnings.map((text) => remark("warn", text)),
+      ...faults.map((text) => remark("bad", withoutFlags(text))),
+      ...warnings.map((text) => remark("warn", withoutFlags(text))),
       ...(summary ? [remark("", summary)] : []),
     );
     find("#use-calibration").hidden = !contents;

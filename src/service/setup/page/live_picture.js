@@ -20,6 +20,7 @@ export class LivePicture {
     this.camera = camera;
     this.element = instantiate("#live-picture");
     this.hasPicture = false;
+    this.sharpness = "–";
     this.isDecoding = false;
   }
 
@@ -34,6 +35,8 @@ export class LivePicture {
     paint(findAs("canvas", HTMLCanvasElement, this.element), picture);
     drawOverlay(findAs(".overlay", SVGSVGElement, this.element), preview, picture);
     picture.close();
+    const { edge_width_px } = preview;
+    this.sharpness = edge_width_px ? (100 / edge_width_px).toFixed(0) : "–";
     this.hasPicture = true;
     this.showState();
   }

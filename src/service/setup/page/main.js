@@ -7,11 +7,11 @@ import { BackupView } from "./backup_view.js";
 import { CameraView } from "./camera_view.js";
 import { CamerasView } from "./cameras_view.js";
 import { FieldView } from "./field_view.js";
-import { onSubmit } from "./form.js";
+import { onSubmit, remark } from "./form.js";
 import { cameraNeeds, fieldNeeds, robotLink } from "./needs.js";
 import { RobotView } from "./robot_view.js";
 import { SurveyView } from "./survey_view.js";
-import { attempt, commit, refresh, say, sentence, store } from "./store.js";
+import { attempt, commit, isRefusal, refresh, say, sentence, store } from "./store.js";
 
 /**
  * @typedef {object} View
@@ -20,6 +20,7 @@ import { attempt, commit, refresh, say, sentence, store } from "./store.js";
  */
 
 const INTERVAL_MS = 400;
+const HARMLESS_FLAGS = ["config", "jsonl", "listen", "log_level", "state_folder", "token_file"];
 const READ_ONLY =
   "tagd lets the network look, but not change, since its settings have no token_file. " +
   "Give it one, or have it listen at 127.0.0.1 and come through an ssh tunnel.";
@@ -50,7 +51,7 @@ function showAlerts(texts) {
 function showTop() {
   const { permission } = store.daemon;
   const { warnings, flags, last_change } = store.setup;
-  const overriding = flags.filter((flag) => !["config", "listen", "state_folder"].includes(flag));
+  const overriding = flags.filter((flag) => !HARMLESS_FLAGS.includes(flag));
   showAlerts([
     ...(permission === "read_only" ? [READ_ONLY] : []),
     ...warnings.map(sentence),
@@ -84,6 +85,7 @@ async function showView() {
     shownLayout = hash;
   }
   map.showFigures();
+  show(find("#doubts"), ...store.daemon.status.doubts.map(({ message }) => remark("bad", message)));
 }
 
 let lastUpdate = Promise.resolve();
@@ -92,13 +94,14 @@ let lastUpdate = Promise.resolve();
 function update() {
   lastUpdate = lastUpdate.then(async () => {
     try {
+      const { hash } = location;
       await refresh();
+      if (hash !== location.hash) return; // It may name a camera that this answer lacks.
       await showView();
       document.body.classList.remove("offline");
     } catch (error) {
-      const isRefusal = error instanceof Error && error.name === "Error";
       const offline = "tagd does not answer. This page will pick it up as soon as it is back.";
-      showAlerts([isRefusal ? sentence(error.message) : offline]);
+      showAlerts([isRefusal(error) ? sentence(error.message) : offline]);
       document.body.classList.add("offline");
       previews.drop();
     }
@@ -112,7 +115,13 @@ async function updateIfIdle() {
 }
 
 store.onChange = update;
-window.onhashchange = () => update().then(() => scrollTo(0, 0));
+window.onhashchange = () => {
+  if (find("#message").className === "bad") say("good", "");
+  update().then(() => scrollTo(0, 0));
+};
+document.oninput = () => {
+  if (find("#message").className === "good") say("good", "");
+};
 find("#message button").onclick = () => say("good", "");
 find("#undo").onclick = () =>
   attempt(() => commit("POST", "undo", { news: `Undone: ${store.setup.last_change}.` }));

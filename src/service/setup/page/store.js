@@ -72,25 +72,37 @@ export function sentence(text) {
 }
 
 /**
- * Runs what the user asked for, one thing at a time, and says why if it fails.
+ * The browser's own errors, for a lost connection, have other names.
+ * @param {unknown} error
+ * @returns {error is Error}
+ */
+export function isRefusal(error) {
+  return error instanceof Error && error.name === "Error";
+}
+
+/**
+ * Runs what the user asked for, one thing at a time, and says why if it fails. Returns whether it
+ * worked.
  * @param {() => Promise<unknown>} work
  */
 export async function attempt(work) {
-  if (document.body.ariaBusy === "true") return;
+  if (document.body.ariaBusy === "true") return false;
   document.body.ariaBusy = "true";
   say("good", "");
+  let hasWorked = true;
   try {
     await work();
   } catch (error) {
-    const isRefusal = error instanceof Error && error.name === "Error";
+    hasWorked = false;
     say(
       "bad",
-      isRefusal
+      isRefusal(error)
         ? `That did not work: ${error.message}`
         : "tagd did not answer. Once it is back, see whether the change was made.",
     );
   }
   await store.onChange().finally(() => (document.body.ariaBusy = "false"));
+  return hasWorked;
 }
 
 /**

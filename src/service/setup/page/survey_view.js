@@ -1,11 +1,18 @@
 // A lap, its survey, and the report.
 
-import { find, findAs, fixed, html, show } from "/dom.js";
+import { figure, find, findAs, fixed, html, show } from "/dom.js";
 import { remark } from "./form.js";
 import { cameraNeeds, fieldNeeds } from "./needs.js";
 import { attempt, call, cameraNamed, commit, get, sentence, store } from "./store.js";
 
-const COLUMNS = ["x_m", "y_m", "z_m", "yaw_deg", "pitch_deg", "roll_deg"];
+const TITLES = {
+  x_m: "x",
+  y_m: "y",
+  z_m: "z",
+  yaw_deg: "Yaw",
+  pitch_deg: "Pitch",
+  roll_deg: "Roll",
+};
 const GOOD_ERROR_PX = 0.5;
 const NO_ODOMETRY = "The robot sends no odometry, so cameras are measured only against each other";
 const NO_CERES = "This tagd was built without Ceres; run 'tagd survey' with a full build";
@@ -37,15 +44,16 @@ function lapRemarks({ seconds, frames, frames_with_tags, odometry_samples, probl
  * @param {string} name
  * @param {Record<string, number>} mount
  */
-function mountRow(name, mount) {
-  const cells = COLUMNS.map((key) => {
+function mountFigures(name, mount) {
+  const figures = Object.entries(TITLES).map(([key, title]) => {
+    const isLength = key.endsWith("_m");
+    const [unit, decimals] = isLength ? [" m", 3] : ["°", 1];
     const change = mount[key] - Number(cameraNamed(name)?.mount?.[key] ?? 0);
-    const [unit, decimals] = key.endsWith("_m") ? ["", 3] : ["°", 1];
-    const shown = fixed(unit ? ((change + 540) % 360) - 180 : change, decimals);
+    const shown = fixed(isLength ? change : ((change + 900) % 360) - 180, decimals);
     const aside = Number(shown) === 0 ? "as set" : `${Number(shown) > 0 ? "+" : ""}${shown}${unit}`;
-    return html("td", "", fixed(mount[key], decimals) + unit, html("small", "", aside));
+    return figure(title, fixed(mount[key], decimals) + unit, aside);
   });
-  return html("tr", "", html("td", "", name), ...cells);
+  return html("div", "", html("h3", "", name), html("dl", "figures", ...figures));
 }
 
 /** @param {import("./types.js").Report} report */
@@ -56,7 +64,7 @@ function showReport({ cameras, warnings, unobservable, error_px, held_out_error_
     `The lap fits to ${error_px.toFixed(2)} pixels, which is `,
     isGood ? "good." : html("span", "bad-text", "poor. Check the lenses, and record another lap."),
   );
-  const rows = Object.entries(cameras).map(([name, { mount }]) => mountRow(name, mount));
+  const rows = Object.entries(cameras).map(([name, { mount }]) => mountFigures(name, mount));
   show(find("#survey-mounts"), ...rows);
   const remarks = [...warnings, ...unobservable].map((text) => remark("warn", text));
   show(find("#survey-remarks"), ...remarks);
