@@ -101,7 +101,8 @@ class Matches : public OutputsTest {
   HttpResponse patch(const std::string& name, const std::string& body) {
     const std::vector<Route> routes = outputs_.routes();
     const Route& route = *std::ranges::find(routes, "PATCH", &Route::method);
-    return std::get<DiskWork>(route.answer({.path = "/api/recordings/" + name, .body = body}))();
+    return std::get<DiskWork>(
+        route.answer({.method = "PATCH", .path = "/api/recordings/" + name, .body = body}))();
   }
 
   std::vector<std::string> cameras_ = {"front"};

@@ -114,6 +114,7 @@ void Pipeline::stream(CameraWorker& worker) {
 }
 
 /// Frames are numbered and stamped as they enter, but those of a recording keep what they have.
+/// So do those that their source has stamped.
 void Pipeline::replay() {
   const auto on_bad_input = [this](std::size_t camera, const InputError& error) {
     log_error(error.what());
@@ -152,7 +153,7 @@ void Pipeline::replay() {
     const std::int64_t count = worker.monitor().count_frames_in(1);
     frame.origin = camera->name;
     if (!is_recorded) {
-      frame.index = count;
+      if (!frame.is_stamped) frame.index = count;
       frame.time = entry + from_ms(camera->values[kCamera.time_offset_ms]);
       frame.starts_run = false;
     }

@@ -32,16 +32,16 @@ class SimSource : public Source {
         mount_(request.camera.values.find(kCamera.mount).value_or(SimWorld::kMount)) {}
 
   std::optional<Frame> next() override {
-    const std::chrono::duration<double> time(static_cast<double>(count_) / kFramesPerSecond);
-    // Robot code must be able to tell where a turret was, so its frames keep to the real clock.
     const bool has_turret = turret_rad_per_s_ != 0;
-    due_ = std::max(due_ + kFrameTime, monotonic_now());
-    const Pose mount = has_turret ? turret_at(due_).compose(mount_) : mount_;
+    if (has_turret) skip_late_frames();
+    const std::chrono::duration<double> time(static_cast<double>(count_) / kFramesPerSecond);
+    const auto stamp = start_ + std::chrono::round<std::chrono::nanoseconds>(time);
+    const Pose mount = has_turret ? turret_at(stamp).compose(mount_) : mount_;
     const GrayImage image = render(world_.scene_at(time.count(), mount)).image;
     const Pixels pixels = pool_.take(image.width, image.height);
     std::ranges::copy(image.pixels, pixels.bytes().begin());
     return Frame{.buffer = std::make_shared<FrameBuffer>(pixels),
-                 .time = has_turret ? due_ : std::chrono::round<std::chrono::nanoseconds>(time),
+                 .time = stamp,
                  .origin = "sim",
                  .index = count_++,
                  .is_stamped = has_turret};
@@ -52,6 +52,12 @@ class SimSource : public Source {
   }
 
  private:
+  /// Robot code must be able to tell where a turret was, so its frames keep to the real clock.
+  void skip_late_frames() {
+    if (count_ == 0) start_ = monotonic_now() + kFrameTime;
+    count_ = std::max<std::int64_t>(count_, (monotonic_now() - start_) / kFrameTime);
+  }
+
   [[nodiscard]] Pose turret_at(std::chrono::duration<double> time) const {
     return pose_from_angles({}, 0, 0, turret_rad_per_s_ * time.count() * 180 / std::numbers::pi);
   }
@@ -60,7 +66,7 @@ class SimSource : public Source {
   PixelPool& pool_;
   const double turret_rad_per_s_;
   Pose mount_;
-  std::chrono::nanoseconds due_ = {};
+  std::chrono::nanoseconds start_ = {};
   std::int64_t count_ = 0;
 };
 
