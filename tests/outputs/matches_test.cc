@@ -246,6 +246,15 @@ TEST_F(Matches, ProtectedOnesOutlastMatchesAndMayStopRecording) {
   }));
 }
 
+TEST_F(Matches, OnASmallDiskPracticeMakesWayForAWholeMatch) {
+  follow_the_robot("max_file_mb: 50000000, max_total_mb: 100000000");
+  for (const RobotState& robot : {on_field(1, true), kDriving, kDriving, on_field(2, true)}) {
+    pass(1s, robot);
+    pass(10s, kInThePit);
+  }
+  EXPECT_THAT(files(), ElementsAre(HasSubstr("01.CASJ"), HasSubstr("04.CASJ")));
+}
+
 TEST(RecordingNames, HoldAnyMatchSafelyAndNoNameThatAUserMade) {
   const Match hostile = {"../<b>\"Cur ie\xFF\n-9.", MatchType::kElimination, 4, 2};
   const std::string name = to_string(RecordingName{7, hostile});

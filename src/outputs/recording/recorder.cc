@@ -102,7 +102,8 @@ void Recorder::finish_file() {
 
 void Recorder::start_file(const std::optional<Match>& match) {
   lock_.emplace(options_.folder);  // Anew, since the folder too may have been deleted.
-  path_ = make_room_for_recording(options_.folder, options_.keep_bytes(), match);
+  path_ = make_room_for_recording(options_.folder, options_.keep_bytes(), options_.max_file_bytes,
+                                  match);
   match_ = match;
   file_has_frame_ = false;
   attached_.reset();

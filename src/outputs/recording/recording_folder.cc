@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "base/log.h"
 #include "base/replace_file.h"
@@ -113,7 +114,7 @@ bool delete_a_recording(const fs::path& folder) {
 }
 
 fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes,
-                                 const std::optional<Match>& match) try {
+                                 std::int64_t file_bytes, const std::optional<Match>& match) try {
   const fs::path next = folder / to_string(RecordingName{last_number_in(folder) + 1, match});
   const std::vector<StoredRecording> all = recordings_in(folder);
   const std::vector<StoredRecording> deletable = in_order_of_deletion(all);
@@ -123,7 +124,9 @@ fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes
                 " leave no room for another; move or unprotect some, or raise max_total_mb");
   }
   for (const StoredRecording& recording : deletable) {
-    if (total_bytes <= keep_bytes) break;
+    const bool is_in_the_way =
+        match && !recording.name.match && std::cmp_less(fs::space(folder).available, file_bytes);
+    if (total_bytes <= keep_bytes && !is_in_the_way) break;
     fs::remove(folder / recording.file_name);
     total_bytes -= recording.size_bytes;
   }

@@ -47,9 +47,11 @@ void finish_cut_recordings(const std::filesystem::path& folder, const std::stop_
 bool delete_a_recording(const std::filesystem::path& folder);
 
 /// Deletes tagd's recordings in the folder until the rest take at most `keep_bytes`, and returns
-/// the path for the next. Throws Error, also if the protected ones alone take more.
+/// the path for the next. For a match it also frees `file_bytes` of the disk, as far as that costs
+/// no other match, since a full disk would cut it in two. Throws Error, also if the protected ones
+/// alone take more than `keep_bytes`.
 std::filesystem::path make_room_for_recording(const std::filesystem::path& folder,
-                                              std::int64_t keep_bytes,
+                                              std::int64_t keep_bytes, std::int64_t file_bytes,
                                               const std::optional<Match>& match);
 
 /// How much more can be recorded before that, or a full disk, would cost a match or stop it.

@@ -82,15 +82,17 @@ std::optional<RecordingOutput::Job> RecordingOutput::start_job(const Publication
   has_robots_setup_ |= inputs && (inputs->mount || inputs->layout);
   const bool is_last = !is_on_ && !margins_;
   if (is_last && !is_file_open_) return std::nullopt;
-  if (queued_bytes_ >= kMaxQueuedBytes) {
-    worker_.count_drop();
-    return std::nullopt;
-  }
   // A switch that was left on must not make one match take the room of all.
   const bool is_whole = is_forced_ && !publication.robot.match && !progress_.match;
+  const bool wants_picture = is_whole || is_last || is_picture_due(publication);
+  const bool has_room = queued_bytes_ < kMaxQueuedBytes;
+  if (wants_picture && !has_room) {
+    worker_.count_drop();
+    if (!plan_->picture_fps) return std::nullopt;  // Otherwise its result can do without.
+  }
   Job job = {.circumstances = {.time = publication.captured,
                                .robot = publication.robot,
-                               .has_picture = is_whole || is_last || is_picture_due(publication)},
+                               .has_picture = wants_picture && has_room},
              .plan = plan_,
              .compresses = plan_->compresses && !is_whole,
              .has_robots_setup = has_robots_setup_};
