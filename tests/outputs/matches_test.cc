@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
-#include <regex>
+#include <iostream>
 
 #include "base/bytes.h"
 #include "formats/recording/recording_names.h"
 #include "outputs/recording/recording_schedule.h"
+#include "pipeline/frame_processor.h"
+#include "pipeline/source.h"
 #include "sources/recording/recording_reader.h"
 #include "tests/support/expectations.h"
 #include "tests/support/outputs_fixture.h"
@@ -53,7 +55,11 @@ class Matches : public OutputsTest {
       report_.capture_ns = now_.count();
       for (const std::string& camera : cameras_) {
         report_.source = camera;
-        outputs_.publish({.frame = frame_, .report = report_, .captured = now_, .robot = robot});
+        outputs_.publish({.frame = frame_,
+                          .report = report_,
+                          .pose_inputs = report_.lens ? std::optional(PoseInputs()) : std::nullopt,
+                          .captured = now_,
+                          .robot = robot});
       }
       if (++report_.frame % 200 == 0) wait_for_the_disk();
     }
@@ -110,47 +116,77 @@ class Matches : public OutputsTest {
   nanoseconds now_ = 1h;
 };
 
-/// The cameras give a six-hundredth of the 11 MB a second of real ones, and so the sizes shrink.
-TEST_F(Matches, TheShippedSettingsKeepTwelveThroughADayOfIdlingAndPractice) {
-  constexpr double kScale = 600;
-  cameras_ = {"front", "rear", "left", "right"};
+/// Four cameras on the shipped settings.
+class EventDay : public Matches {
+ protected:
+  /// The settings' sizes are divided by `scale`. Returns the matches that are left, oldest first.
+  std::vector<StoredRecording> play(double scale) {
+    cameras_ = {"front", "rear", "left", "right"};
+    apply("networktables: {server: '127.0.0.1:1'}\nrecord:\n  folder: out\n" + shipped_keys(scale));
+    for (int number = 1; number <= 12; ++number) {
+      pass(20min, kAway, 20s);
+      pass(20min, kInThePit, 20s);
+      pass(2min, kDriving);
+      pass(10s, kInThePit);
+      play_match(number);
+      minutes_left_.push_back(recorder().recorder->minutes_left.value());
+    }
+    pass(5min, kDriving);
+    outputs_.close();
+
+    std::int64_t total_bytes = 0;
+    std::vector<StoredRecording> matches;
+    for (const StoredRecording& one : recordings_in(folder_.path("out"))) {
+      total_bytes += one.size_bytes;
+      if (one.name.match) matches.insert(matches.begin(), one);
+    }
+    EXPECT_EQ(recorder().dropped, 0);
+    EXPECT_NE(files().front(), "tagd-00000001.mcap") << "the folder never was full";
+    EXPECT_LE(total_bytes, 30e9 / scale);
+    return matches;
+  }
+
+  static std::string shipped_keys(double scale) {
+    const std::string shipped = read_file(TAGD_SOURCE_DIR "/config/tagd.yaml");
+    const std::size_t start = shipped.find('\n', shipped.find("\nrecord:\n  folder") + 10) + 1;
+    std::string keys = shipped.substr(start, shipped.find("\n\n", start) - start);
+    for (const std::string key : {"max_file_mb: ", "max_total_mb: "}) {
+      const std::size_t at = keys.find(key) + key.size();
+      std::size_t digits = 0;
+      const double size_mb = std::stod(keys.substr(at), &digits);
+      keys.replace(at, digits, std::to_string(size_mb / scale));
+    }
+    return keys;
+  }
+
+  std::vector<double> minutes_left_;  ///< After each match.
+};
+
+TEST_F(EventDay, AllTwelveMatchesOutlastHoursOfIdlingAndPractice) {
   frame_time_ = 500ms;
-  use_picture(std::string(1400, 'j'));
-  const std::string shipped = read_file(TAGD_SOURCE_DIR "/config/tagd.yaml");
-  std::smatch found;
-  ASSERT_TRUE(std::regex_search(shipped, found, std::regex("\nrecord:\n  folder.*\n((  .*\n)+)")));
-  std::string keys = found[1];
-  for (const std::string key : {"max_file_mb: ", "max_total_mb: "}) {
-    ASSERT_TRUE(std::regex_search(keys, found, std::regex(key + "(\\d+)")));
-    keys.replace(found.position(1), found.length(1), std::to_string(std::stod(found[1]) / kScale));
+  use_picture(std::string(1200, 'j'));  // Which makes a six-hundredth of real cameras' bytes.
+  const std::vector<StoredRecording> matches = play(600);
+  ASSERT_EQ(matches.size(), 12);
+  for (int i = 0; i < 12; ++i) {
+    EXPECT_EQ(matches[i].name.match->number, i + 1);
+    EXPECT_NEAR(contents_of(matches[i].file_name).seconds, 173, 1);
   }
-  apply("networktables: {server: '127.0.0.1:1'}\nrecord:\n  folder: out\n" + keys);
+  EXPECT_NEAR(minutes_left_[0] - minutes_left_[10], 10 * 173 / 60.0, 4);
+}
 
-  std::vector<double> minutes_left;
-  for (int number = 1; number <= 12; ++number) {
-    pass(20min, kAway, 20s);
-    pass(20min, kInThePit, 20s);
-    pass(2min, kDriving);
-    pass(10s, kInThePit);
-    play_match(number);
-    minutes_left.push_back(recorder().recorder->minutes_left.value());
-  }
-  pass(5min, kDriving);
-  outputs_.close();
-
-  EXPECT_EQ(recorder().dropped, 0);
-  std::int64_t total_bytes = 0;
-  int next = 12;
-  for (const StoredRecording& one : recordings_in(folder_.path("out"))) {
-    total_bytes += one.size_bytes;
-    if (!one.name.match) continue;
-    EXPECT_EQ(one.name.match->number, next--);
-    EXPECT_NEAR(contents_of(one.file_name).seconds, 173, 1);
-  }
-  EXPECT_EQ(next, 0);
-  EXPECT_NE(files().front(), "tagd-00000001.mcap");
-  EXPECT_LE(total_bytes, 30e9 / kScale);
-  EXPECT_NEAR(minutes_left[0] - minutes_left[10], 10 * 173 / 60.0, 4);
+/// It gives the size in the guide, and needs 30 GB and some minutes.
+TEST_F(EventDay, DISABLED_AtFullSize) {
+  const CameraSettings camera = load_settings({}, {}).cameras.at(0);
+  Fusion fusion;
+  FrameProcessor processor(camera, fusion);
+  const Frame frame = camera.kind->open({camera, "sim", pool_})->next().value();
+  report_ = processor.process(frame, {}, {}).report;
+  frame_time_ = nanoseconds(1s) / 120;
+  use_picture(std::string(140'000, 'j'));
+  const std::vector<StoredRecording> matches = play(1);
+  ASSERT_EQ(matches.size(), 12);
+  std::cout << report_.result.detections.size() << " tags a frame, " << matches[0].size_bytes
+            << " bytes a match, and " << minutes_left_.back() << " minutes left\n";
 }
 
 TEST_F(Matches, EveryResultIsKeptWithPicturesAtTheSetRateAndAMatchStaysTogether) {

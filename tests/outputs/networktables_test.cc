@@ -50,7 +50,7 @@ class NetworkTablesTest : public testing::Test {
   }
 
   void send_value(const std::string& name, std::int64_t time_us, const NtValue& value) {
-    const std::int64_t id = std::ssize(name);
+    const std::int64_t id = ids_.try_emplace(name, 100 + ids_.size()).first->second;
     robot_.send_text(R"([{"method":"announce","params":{"name":")" + name + R"(","id":)" +
                      std::to_string(id) + "}}]");
     std::string message;
@@ -59,6 +59,7 @@ class NetworkTablesTest : public testing::Test {
   }
 
   FakeRobot robot_;
+  std::map<std::string, std::int64_t> ids_;  ///< Of the topics that it has announced.
   FrameReport report_ = {.source = "front", .result = {}};
   std::atomic<std::int64_t> published_ = 0;
   std::atomic<std::chrono::nanoseconds> heading_time_ = {};

@@ -53,7 +53,9 @@ HttpResponse protect(const fs::path& folder, const HttpRequest& request) try {
   if (!recording) return refusal(404, "there is no such recording");
   const Node body = parse_document(request.body);
   Value(body).allow_only({"protected"});
-  recording->is_protected = Value(body)["protected"].boolean();
+  const std::string wish = Value(body)["protected"].text();
+  if (wish != "true" && wish != "false") throw InputError("no switch");
+  recording->is_protected = wish == "true";
   set_protected(folder / recording->file_name, recording->is_protected);
   JsonWriter json;
   add(json, *recording);
