@@ -1,5 +1,6 @@
-// daemon_latency cpu|cuda [SECONDS [CAMERAS [FPS]]] times each frame of fake 1280 x 800 MJPEG
-// cameras, from the moment that its driver has it to the moment that its JSON line leaves a pipe.
+// daemon_latency cpu|cuda [SECONDS [CAMERAS [FPS [YAML]]]] times each frame of fake 1280 x 800
+// MJPEG cameras, from the moment that its driver has it to the moment that its JSON line leaves a
+// pipe. YAML is added to the settings.
 
 #include <fcntl.h>
 #include <poll.h>
@@ -108,14 +109,15 @@ double daemon_cpu_ms(std::jthread& reader) {
   return ms_on(CLOCK_PROCESS_CPUTIME_ID) - ms_on(readers_clock);
 }
 
-void run(const std::string& backend, int seconds, int camera_count, int fps) {
+void run(const std::string& backend, int seconds, int camera_count, int fps,
+         const std::string& yaml) {
   PacedCameras cameras(camera_count, fps);
   mkfifo(cameras.folder.path("pipe").c_str(), 0600);
   const int pipe = open(cameras.folder.path("pipe").c_str(), O_RDWR | O_NONBLOCK);
   std::deque<Line> lines;
   std::jthread reader(read_lines, pipe, std::ref(lines));
 
-  Daemon daemon = cameras.start_daemon(backend, "jsonl: pipe\nlisten: off\n");
+  Daemon daemon = cameras.start_daemon(backend, "jsonl: pipe\nlisten: off\n" + yaml + '\n');
   std::this_thread::sleep_for(kWarmUp);
   const std::int64_t early_drops = drops_of(daemon.status());
   const std::chrono::nanoseconds start = monotonic_now();
@@ -140,12 +142,13 @@ void run(const std::string& backend, int seconds, int camera_count, int fps) {
 }  // namespace tagd
 
 int main(int argc, char** argv) try {
-  if (argc < 2) throw tagd::Error("Usage: daemon_latency cpu|cuda [SECONDS [CAMERAS [FPS]]]");
+  if (argc < 2)
+    throw tagd::Error("Usage: daemon_latency cpu|cuda [SECONDS [CAMERAS [FPS [YAML]]]]");
   const auto number = [&](int index, int usual) {
     return index < argc ? std::stoi(argv[index]) : usual;
   };
   tagd::log_to_standard_error();
-  tagd::run(argv[1], number(2, 20), number(3, 4), number(4, 120));
+  tagd::run(argv[1], number(2, 20), number(3, 4), number(4, 120), argc > 5 ? argv[5] : "");
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
