@@ -139,6 +139,15 @@ TEST(Setup, ChangesOutlastARestartAndAreUndoneInTurn) {
   EXPECT_THAT(jetson.change("POST", "undo"), is_status(400, "no change to undo"));
 }
 
+TEST(Setup, AMountMayComeBeforeTheCalibrationAndTheField) {
+  Jetson jetson;
+  ASSERT_THAT(jetson.set_camera("front", {{"mount", {{"z_m", 0.5}}}}), is_status(200));
+  ASSERT_THAT(jetson.edit({{"poses", {{"layout", "frc2024"}}}}), is_status(200));
+  jetson.restart();
+  EXPECT_TRUE(jetson.comes_to("status", Not(HasSubstr(R"("results":0)"))));
+  EXPECT_THAT(jetson.daemon->status().setup.warnings, Contains(HasSubstr("no calibration")));
+}
+
 TEST(Setup, ASecondBrowserCannotOverwriteWhatItHasNotSeen) {
   Jetson jetson;
   const Tree seen = jetson.state();
