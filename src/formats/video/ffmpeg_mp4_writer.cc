@@ -22,7 +22,7 @@ constexpr int kFramesBetweenKeys = 30;
 constexpr int kMpeg4Quantizer = 3;
 
 void check(int status) {
-  if (status < 0) throw Error(explain_ffmpeg_error(status));
+  if (status < 0) throw Error("cannot write the video: " + explain_ffmpeg_error(status));
 }
 
 int write_to_file(void* file, std::uint8_t* bytes, int count) {

@@ -24,6 +24,7 @@ constexpr double kTopTurnDegPerS = 900;
 /// A turn is weighed by how far it swings a point this far out.
 constexpr double kMetresPerDegree = kNoiseM / kNoiseDeg;
 
+constexpr std::size_t kMaxNamedTags = 2;
 constexpr std::int64_t kMergeUs = 500'000;
 constexpr std::int64_t kMinOutageUs = 200'000;
 constexpr std::int64_t kMinOutageIntervals = 5;
@@ -123,8 +124,12 @@ void Marks::look_at_pose(const TimedResult& frame, const Glance& glance) {
   poses_[owner] = {*glance.pose, now_us_};
 
   if (glance.is_ambiguous) note(kAmbiguous, owner, mark(whose() + " is ambiguous"));
-  for (const int id : glance.dropped_ids)
-    note(kDropped, std::to_string(id), mark("Tag " + std::to_string(id) + " is dropped"));
+  if (glance.dropped_ids.size() > kMaxNamedTags) {
+    note(kDropped, "several", mark("Several tags are dropped"));
+  } else {
+    for (const int id : glance.dropped_ids)
+      note(kDropped, std::to_string(id), mark("Tag " + std::to_string(id) + " is dropped"));
+  }
   if (glance.doubts.empty()) return;
   if (glance.doubts != doubts_json_) doubts_ = doubts_in(frame.json);
   doubts_json_ = glance.doubts;

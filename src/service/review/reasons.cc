@@ -52,6 +52,10 @@ double length_of(const std::array<double, 3>& vector) {
   return std::hypot(vector[0], vector[1], vector[2]);
 }
 
+double turn_deg_of(const Pose& pose) {
+  return 360 / std::numbers::pi * std::acos(std::min(std::abs(pose.rotation[0]), 1.0));
+}
+
 const LayoutTag* in_layout(const Detection& tag, const Layout& layout) {
   const auto found = std::ranges::find_if(layout.tags, [&](const LayoutTag& known) {
     return known.id == tag.id && known.family.value_or(tag.family) == tag.family;
@@ -75,34 +79,60 @@ std::optional<Pose> expected_pose(const ParsedFrame& frame, const Detection& tag
   return camera->inverse().compose(known->pose).compose(kPrintedAxes);
 }
 
-/// Such as "0.31 m (42 px) from where ...".
-std::string misplacement(const ParsedFrame& frame, std::size_t detection,
-                         const RecordedSetup& setup) {
-  const Detection& tag = frame.report.result.detections[detection];
-  const TagPose* seen = frame.report.pose_of(detection);
-  const std::optional<Pose> expected = expected_pose(frame, tag, setup.layout);
-  if (seen == nullptr || !expected) return "away from where the layout and the other tags put it";
-  const Pose error = expected->inverse().compose(seen->pose);
-  std::string text = with_decimals(length_of(error.translation_m), 2) + " m ";
-  if (const std::optional<Point> place = expected_place(frame, tag, setup)) {
-    const double distance_px = std::hypot(place->x - tag.center.x, place->y - tag.center.y);
-    text += '(' + with_decimals(distance_px, 0) + " px) ";
+/// A tag as one camera saw it.
+struct TagView {
+  const ParsedFrame* frame;
+  std::size_t detection;
+  std::optional<Pose> error;  ///< Where it was seen, from where it was expected.
+
+  [[nodiscard]] const Detection& tag() const { return frame->report.result.detections[detection]; }
+  [[nodiscard]] double error_m() const { return error ? length_of(error->translation_m) : 0; }
+};
+
+std::vector<TagView> views_of(int id, std::span<const ParsedFrame* const> frames,
+                              const Layout& layout) {
+  std::vector<TagView> views;
+  for (const ParsedFrame* frame : frames) {
+    const std::vector<Detection>& tags = frame->report.result.detections;
+    for (std::size_t i = 0; i < tags.size(); ++i) {
+      if (tags[i].id != id) continue;
+      TagView& view = views.emplace_back(TagView{frame, i, std::nullopt});
+      const TagPose* seen = frame->report.pose_of(i);
+      const std::optional<Pose> expected = expected_pose(*frame, tags[i], layout);
+      if (seen != nullptr && expected) view.error = expected->inverse().compose(seen->pose);
+    }
   }
-  text += "from where the layout and the other tags put it";
-  const double turn_deg = 360 / std::numbers::pi * std::acos(std::min(error.rotation[0], 1.0));
-  if (turn_deg < kMinTurnDeg || seen->ambiguous) return text;
-  return text + ", and turned by " + with_decimals(turn_deg, 0) + " degrees";
+  return views;
 }
 
-std::string likely_cause_of_drop(const FrameReport& report, const Detection& tag) {
-  if (tag.covered) return "Part of it was hidden, so a corner may be wrong.";
-  if (tag.cut_off) return "The frame's edge cut it, so a corner may be wrong.";
-  if (tag.hamming > 0) return "Some of its bits were wrong, so it may have been misread.";
+/// Such as "0.31 m (42 px) from where ...".
+std::string misplacement(const TagView& view, const RecordedSetup& setup) {
+  const std::string origin = "from where the layout and the other tags put it";
+  if (!view.error) return "away " + origin;
+  const FrameReport& report = view.frame->report;
+  std::string text = with_decimals(view.error_m(), 2) + " m ";
+  if (const std::optional<Point> place = expected_place(*view.frame, view.tag(), setup)) {
+    const double distance_px =
+        std::hypot(place->x - view.tag().center.x, place->y - view.tag().center.y);
+    if (distance_px < report.width) text += '(' + with_decimals(distance_px, 0) + " px) ";
+  }
+  if (turn_deg_of(*view.error) < kMinTurnDeg || report.pose_of(view.detection)->ambiguous)
+    return text + origin;
+  return text + origin + ", and turned by " + with_decimals(turn_deg_of(*view.error), 0) +
+         " degrees";
+}
+
+std::string likely_cause_of_drop(const TagView& view) {
+  const FrameReport& report = view.frame->report;
+  if (view.tag().covered) return "Part of it was hidden, so a corner may be wrong.";
+  if (view.tag().cut_off) return "The frame's edge cut it, so a corner may be wrong.";
+  if (view.tag().hamming > 0) return "Some of its bits were wrong, so it may have been misread.";
   if (report.robot_pose && report.poses.camera) {
     const Ids own = tag_ids(*report.poses.camera, TagUse::kUsed);
-    if (own.size() > 1 && without(own, tag_ids(*report.robot_pose, TagUse::kDropped)).empty()) {
-      return "This camera's tags agree with each other, but not with the other cameras, so check "
-             "its mount.";
+    const Ids dropped = tag_ids(*report.robot_pose, TagUse::kDropped);
+    if (own.size() > 1 && without(own, dropped).empty()) {
+      return "That camera's tags agree with each other, but not with the robot's pose. If that "
+             "lasts, check its mount.";
     }
   }
   return "It may have been moved, or the layout may be wrong about it.";
@@ -111,17 +141,17 @@ std::string likely_cause_of_drop(const FrameReport& report, const Detection& tag
 std::string why_dropped(int id, std::span<const ParsedFrame* const> frames,
                         const RecordedSetup& setup) {
   const std::string start = "Tag " + std::to_string(id) + " was dropped, because ";
-  for (const ParsedFrame* frame : frames) {
-    const std::vector<Detection>& tags = frame->report.result.detections;
-    const auto tag = std::ranges::find(tags, id, &Detection::id);
-    if (tag == tags.end()) continue;
-    const std::string saw = start + frame->report.source + " saw it ";
-    if (std::ranges::count(tags, id, &Detection::id) > 1)
-      return saw + "more than once, as in a reflection or on a spare, and only one can be right.";
-    return saw + misplacement(*frame, tag - tags.begin(), setup) + ". " +
-           likely_cause_of_drop(frame->report, *tag);
-  }
-  return start + "another camera saw it away from where the layout and the other tags put it.";
+  const std::vector<TagView> views = views_of(id, frames, setup.layout);
+  if (views.empty())
+    return start + "another camera saw it away from where the layout and the other tags put it.";
+  const TagView& worst = *std::ranges::max_element(views, {}, &TagView::error_m);
+  const auto is_right = [&](const TagView& view) {
+    return &view != &worst && (view.frame == worst.frame || view.error_m() < worst.error_m() / 4);
+  };
+  return start + worst.frame->report.source + " saw it " + misplacement(worst, setup) + ". " +
+         (std::ranges::any_of(views, is_right)
+              ? "It was seen in another place too, so this may be a reflection or a spare."
+              : likely_cause_of_drop(worst));
 }
 
 std::string why_one_tag_is_ambiguous(int id, std::span<const ParsedFrame* const> frames) {
@@ -133,9 +163,7 @@ std::string why_one_tag_is_ambiguous(int id, std::span<const ParsedFrame* const>
   const auto [a, b, c, d] = tags[index].corners;
   text += ", which is " + with_decimals(length_of(pose->pose.translation_m), 1) + " m away and " +
           with_decimals(std::hypot(a.x - d.x, a.y - d.y), 0) + " px tall. ";
-  const double turn_deg =
-      360 / std::numbers::pi *
-      std::acos(std::min(pose->pose.inverse().compose(pose->alternative).rotation[0], 1.0));
+  const double turn_deg = turn_deg_of(pose->pose.inverse().compose(pose->alternative));
   if (turn_deg < kMinTurnDeg) return text + "Seen so squarely, it hardly shows how it is turned.";
   return text + "A flat tag fits two poses. The other is turned by " + with_decimals(turn_deg, 0) +
          " degrees, and is " + with_decimals(100 * pose->likelihood_ratio, 0) + "% as likely.";

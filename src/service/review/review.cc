@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "base/system/thread_priority.h"
 
 namespace tagd {
 namespace {
@@ -20,11 +19,6 @@ constexpr int kFramesInABatch = 256;
 /// Pictures are recorded at a lower rate than results, and only they can be replayed.
 constexpr std::int64_t kComparedReachUs = 1'000'000;
 
-void start_background_work(const char* name) {
-  pthread_setname_np(pthread_self(), name);
-  lower_this_threads_priority();
-}
-
 }  // namespace
 
 Review::Review(std::span<const std::filesystem::path> inputs,
@@ -32,7 +26,7 @@ Review::Review(std::span<const std::filesystem::path> inputs,
     : overview_(Overview(Timeline(inputs))),
       compared_({comparison ? comparison->settings_file().filename().string() : ""}) {
   reader_ = std::jthread([this](const std::stop_token& stop) {
-    start_background_work("review reader");
+    pthread_setname_np(pthread_self(), "review reader");
     try {
       sketch(stop);
       read(stop);
@@ -42,7 +36,7 @@ Review::Review(std::span<const std::filesystem::path> inputs,
   });
   if (!comparison) return;
   comparer_ = std::jthread([this, work = std::move(comparison)](const std::stop_token& stop) {
-    start_background_work("review replay");
+    pthread_setname_np(pthread_self(), "review replay");
     try {
       compare(*work, stop);
     } catch (const std::exception& error) {

@@ -124,7 +124,7 @@ class ReviewRoutes::Worker {
 
   void work(const std::stop_token& stop) {
     pthread_setname_np(pthread_self(), "review");
-    if (!only_) lower_this_threads_priority();
+    if (!only_) lower_this_threads_priority();  // Each review's threads inherit it.
     while (!stop.stop_requested()) {
       if (Job job = next_job(stop); job.valid()) job();
       std::erase_if(open_, [](const OpenReview& open) {

@@ -65,6 +65,7 @@ async function showMoment(moment) {
   shownSetup = moment.setup;
   await views.show(moment);
   map.showMoment(moment);
+  if (moment.position_us !== timeline.cursorUs) marks.scrollTo(moment.position_us);
   timeline.moveCursor(moment.position_us);
   showTime();
   const frame = views.viewOf(moment.camera, moment)?.result.frame;
@@ -100,12 +101,16 @@ function showSummary({ files, phases, progress, compared }) {
   const title = names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(", ");
   show(find("#title"), title);
   document.title = `${title} · tagd`;
-  const [work, share] = progress < 1 ? ["Reading", progress] : ["Replaying", compared?.progress ?? 1];
+  const work = progress < 1 ? "Reading" : "Replaying";
+  const share = progress < 1 ? progress : (compared?.progress ?? 1);
   showPill(find("#progress"), "warn", `${work} ${Math.floor(100 * share)}%`);
   find("#progress").hidden = share === 1;
   if (!compared) return;
-  const legend = [html("span", "recorded", "— Recorded"), html("span", "compared", `— ${compared.name}`)];
-  show(find("#legend"), ...legend);
+  show(
+    find("#legend"),
+    html("span", "recorded", "— Recorded"),
+    html("span", "compared", `— ${compared.name}`),
+  );
   showProblem("replay", compared.problem && new Error(`the replay left out ${compared.problem}`));
 }
 
@@ -133,6 +138,7 @@ async function refreshPlots() {
 async function poll() {
   const before = JSON.stringify(summary);
   summary = await getSummary();
+  const hasNews = before !== JSON.stringify(summary);
   find("main").hidden = false;
   timeline.lengthUs = cursor.lengthUs = summary.length_us;
   showProblem("summary", null);
@@ -140,14 +146,14 @@ async function poll() {
     // So that the address leads back to this frame.
     const here = { position_us: `${cursor.positionUs}`, camera: cursor.moment.camera };
     history.replaceState(null, "", `#${new URLSearchParams(here)}`);
-    const lacksComparison = summary.compared && !cursor.moment.compared;
-    const isStale = (lacksComparison && before !== JSON.stringify(summary)) || problems.get("frame");
+    // The replay or a new layout may have reached it by now.
+    const isStale = (hasNews && summary.progress === 1) || problems.get("frame");
     if (isStale && !cursor.isBusy && !cursor.player) cursor.step({});
   } else if (!cursor.isBusy) {
     const asked = new URLSearchParams(location.hash.slice(1));
     go({ position_us: Number(asked.get("position_us")) || 0, camera: asked.get("camera") ?? "" });
   }
-  if (before === JSON.stringify(summary) && !problems.get("plots")) return;
+  if (!hasNews && !problems.get("plots")) return;
   views.include(summary.cameras);
   showSummary(summary);
   showTime();

@@ -73,11 +73,21 @@ export class MarkList {
     this.current = mark;
     this.list.querySelectorAll("button").forEach((button, i) => {
       button.classList.toggle("current", this.marks[i] === mark);
-      const top = button.offsetTop - (this.list.clientHeight - button.offsetHeight) / 2;
-      const isInView = Math.abs(top - this.list.scrollTop) < this.list.clientHeight / 2;
-      if (this.marks[i] === mark && !isInView) this.list.scrollTop = top;
     });
     this.go({ position_us: mark.position_us, camera: mark.camera });
+  }
+
+  /**
+   * Brings the nearest mark into view.
+   * @param {number} positionUs
+   */
+  scrollTo(positionUs) {
+    const gaps = this.marks.map((mark) => Math.abs(mark.position_us - positionUs));
+    const row = this.list.children[gaps.indexOf(Math.min(...gaps))];
+    if (!(row instanceof HTMLElement)) return;
+    const { clientHeight, scrollTop } = this.list;
+    const top = row.offsetTop - (clientHeight - row.offsetHeight) / 2;
+    if (Math.abs(top - scrollTop) > clientHeight / 2) this.list.scrollTop = top;
   }
 
   /**

@@ -11,6 +11,7 @@ export class PathMap extends FieldMap {
   constructor(go) {
     super();
     this.lines = svg("g", {});
+    this.isWidened = false;
     /** @type {Path[]} */
     this.recorded = [];
     /** @type {Path[]} */
@@ -36,6 +37,20 @@ export class PathMap extends FieldMap {
     super.drawLayout(alsoInViewM);
     this.moving.before(this.lines);
     this.drawPaths();
+  }
+
+  /**
+   * Makes room for a pose that is far off the field, and takes that back afterwards.
+   * @param {number[]} positionM
+   */
+  keepInView(positionM) {
+    const [x, y] = this.place(positionM);
+    const { width, height } = this.element.viewBox.baseVal;
+    if (!this.isWidened && x >= 0 && x <= width && y >= 0 && y <= height) return;
+    this.drawLayout([]);
+    const usual = `${this.middleM}`;
+    this.drawLayout([positionM]);
+    this.isWidened = usual !== `${this.middleM}`;
   }
 
   /** @param {import("./types.js").Plots} plots */
@@ -66,7 +81,7 @@ export class PathMap extends FieldMap {
     this.latest = null;
     this.moving.replaceChildren();
     if (shown && pose && this.layout.tags.length > 0) {
-      this.drawLayout([pose.translation]);
+      this.keepInView(pose.translation);
       this.latest = { pose, camera: shown.robot_pose ? null : shown.source, timeMs: 0 };
       this.drawRobot(pose);
       const from = before && poseOf(before);

@@ -1,6 +1,6 @@
 // Marks and plots over time, in the pixels of the page.
 
-import { findAs, svg } from "/dom.js";
+import { find, findAs, svg } from "/dom.js";
 import { roundUp } from "/geometry.js";
 import { clockText } from "./clock.js";
 import { MARK_KINDS, describe, shownAtUs } from "./mark_list.js";
@@ -13,13 +13,13 @@ const [LEFT, RIGHT] = [96, 14];
 const [AXIS_HEIGHT, LANE_HEIGHT, PLOT_HEIGHT] = [18, 14, 38];
 const PLOTS_TOP = AXIS_HEIGHT + MARK_KINDS.length * LANE_HEIGHT + 2;
 const HEIGHT = PLOTS_TOP + 3 * PLOT_HEIGHT + 6;
-const MIN_MARK_WIDTH = 4;
+const [MIN_MARK_WIDTH, MARK_HEIGHT] = [4, 9];
 const MIN_TICK_GAP = 56;
 const MAX_COLUMNS = 2000;
 const MIN_SPAN_US = 100_000;
 
-/** A plot's line ends where its camera has nothing for this long, and for some columns. */
-const MAX_GAP_US = 300_000;
+/** A plot's line ends at a gap that is this many times its usual step. */
+const MAX_GAP_STEPS = 4;
 
 /** @param {number} leastS */
 function tickStepS(leastS) {
@@ -38,7 +38,6 @@ export class Timeline {
     this.onNewSpan = onNewSpan;
     this.element = findAs("#timeline", SVGSVGElement);
     this.element.setAttribute("height", `${HEIGHT}`);
-    this.cursor = svg("line", { class: "cursor", y1: AXIS_HEIGHT - 3, y2: HEIGHT - 6 });
     this.cursorUs = 0;
     this.lengthUs = 0;
     /** @type {number[] | null} The span that is asked for, unless that is all. */
@@ -59,11 +58,11 @@ export class Timeline {
       event.preventDefault();
       this.zoom(2 ** (Math.sign(event.deltaY) / 2), this.under(event));
     };
-    new ResizeObserver(onNewSpan).observe(this.element);
-  }
-
-  get width() {
-    return Math.max(this.element.clientWidth - LEFT - RIGHT, 1);
+    this.width = 1;
+    new ResizeObserver(() => {
+      this.width = Math.max(this.element.clientWidth - LEFT - RIGHT, 1);
+      onNewSpan();
+    }).observe(this.element);
   }
 
   /** @returns {import("./types.js").Span} */
@@ -119,7 +118,7 @@ export class Timeline {
   }
 
   drawCursor() {
-    for (const name of ["x1", "x2"]) this.cursor.setAttribute(name, `${this.xOf(this.cursorUs)}`);
+    find("#cursor").style.transform = `translateX(${this.xOf(this.cursorUs)}px)`;
   }
 
   /**
@@ -138,14 +137,13 @@ export class Timeline {
     ];
     this.element.replaceChildren(
       ...summary.phases.map(({ start_us, end_us, autonomous }) => {
-        const [style, name] = autonomous ? ["phase autonomous", "Autonomous"] : ["phase", "Enabled"];
-        return this.band(style, name, [start_us, end_us], 0, AXIS_HEIGHT);
+        const name = autonomous ? "Autonomous" : "Enabled";
+        return this.band(`phase ${name.toLowerCase()}`, name, [start_us, end_us], 0, AXIS_HEIGHT);
       }),
       ...summary.breaks.map((gap) => this.band("break", "Not recorded", gap, 0, HEIGHT - 6)),
       ...this.axis(clock),
       ...figures.flatMap(([key, name], i) => this.plot(plots, summary, key, name, i)),
       ...this.lanes(plots.marks, clock),
-      this.cursor,
     );
     this.drawCursor();
   }
@@ -172,7 +170,7 @@ export class Timeline {
     let lastX = -Infinity;
     for (const [positionUs, timeUs] of clock.ticks(from_us, to_us, Math.ceil(1e6 * stepS))) {
       const x = this.xOf(positionUs);
-      if (x - lastX < 0.8 * MIN_TICK_GAP) continue;
+      if (x - lastX < 0.8 * MIN_TICK_GAP || x > LEFT + this.width - RIGHT) continue;
       lastX = x;
       yield svg("path", { class: "rule", d: `M${x} ${AXIS_HEIGHT}V${HEIGHT - 6}` });
       yield svg("text", { class: "middle", x, y: AXIS_HEIGHT / 2 }, clockText(timeUs, decimals));
@@ -192,7 +190,7 @@ export class Timeline {
       for (const mark of marks.filter((any) => any.kind === kind).reverse()) {
         const title = `${clock.textAt(shownAtUs(mark), 1)}  ${describe(mark)}`;
         const span = [mark.start_us, mark.end_us];
-        const box = this.band(`mark ${kind}`, title, span, top + 3, LANE_HEIGHT - 5, MIN_MARK_WIDTH);
+        const box = this.band(`mark ${kind}`, title, span, top + 3, MARK_HEIGHT, MIN_MARK_WIDTH);
         box.addEventListener("pointerdown", () => this.goToMark(mark));
         yield box;
       }
@@ -211,11 +209,12 @@ export class Timeline {
     const height = PLOT_HEIGHT - 6;
     const highs = [...plots, ...sketched_plots].flatMap((one) => one[key].map(([, , y]) => y));
     const top = roundUp(highs.reduce((a, b) => Math.max(a, b), key === "tag_count" ? 1 : 0.1));
-    const { from_us, to_us, columns } = this.drawn;
+    const { columns } = this.drawn;
     const line = (/** @type {Plot} */ plot, /** @type {boolean} */ isSketch) => {
-      const maxGap = isSketch ? columns : 2 + (columns * MAX_GAP_US) / (to_us - from_us);
-      const steps = plot[key].map(([column, least, most], i, all) => {
-        const move = i > 0 && column - all[i - 1][0] <= maxGap ? "L" : "M";
+      const gaps = plot[key].map(([column], i, all) => column - (all[i - 1]?.[0] ?? column));
+      const maxGap = MAX_GAP_STEPS * [...gaps].sort((a, b) => a - b)[gaps.length >> 1];
+      const steps = plot[key].map(([column, least, most], i) => {
+        const move = i > 0 && gaps[i] <= maxGap ? "L" : "M";
         const [low, high] = [least, most].map((value) => bottom - (height * value) / top);
         const x = LEFT + (this.width * (column + 0.5)) / columns;
         return `${move}${x.toFixed(1)} ${low.toFixed(1)}V${high.toFixed(1)}`;
