@@ -27,11 +27,12 @@ namespace fs = std::filesystem;
 
 /// The robot drives one lap again and again. In each, so many seconds after its start:
 constexpr double kLapS = 12;
-constexpr double kMovedTagS = 2;  // a tag of the first camera's is out of place for a second,
-constexpr double kOutageS = 4;    // the last camera is down for a second,
-constexpr double kWrongTagS = 6;  // only a tag with another's id is seen for 0.3 s,
-constexpr double kDoubtS = 8;     // the second camera's mount is in doubt for a second,
-constexpr double kBlindS = 10;    // and no tag is seen for a second.
+constexpr double kMovedTagS = 2;    // a tag of the first camera's is out of place for a second,
+constexpr double kOutageS = 4;      // the last camera is down for a second,
+constexpr double kWrongTagS = 6;    // only a tag with another's id is seen for 0.3 s,
+constexpr double kDoubtS = 8;       // the second camera's mount is in doubt for a second,
+constexpr double kBlindS = 10;      // no tag is seen for a second,
+constexpr double kLoneTagS = 11.3;  // and one blurred tag is all for 0.3 s.
 
 constexpr int kCameras = 4;
 constexpr std::int64_t kCaptureStartUs = 5'000'000'000;
@@ -87,11 +88,12 @@ Scene scene_of(const SimWorld& world, double time_s, int camera) {
     scene.tags.resize(camera == 0 ? 1 : 0);
     for (SceneTag& tag : scene.tags) tag.id += 5;
   }
+  if (is_during(time_s, kLoneTagS, 0.3)) scene.tags.resize(camera == 0 ? 1 : 0);
   if (is_during(time_s, kBlindS)) scene.tags.clear();
   return scene;
 }
 
-std::vector<Detection> detections_in(const Scene& scene, Random& random) {
+std::vector<Detection> detections_in(const Scene& scene, double sigma_px, Random& random) {
   std::vector<Detection> tags;
   for (const SceneTag& seen : scene.tags) {
     const auto [a, b, c, d] = seen.corners;
@@ -99,7 +101,7 @@ std::vector<Detection> detections_in(const Scene& scene, Random& random) {
                     .margin = 90,
                     .center = {(a.x + c.x) / 2, (a.y + c.y) / 2},
                     .corners = {a, b, c, d}});
-    add_noise(tags.back(), 0.1, random);
+    add_noise(tags.back(), sigma_px, random);
   }
   return tags;
 }
@@ -119,7 +121,8 @@ std::vector<LapFrame> drive_lap(const Plan& plan, const SimWorld& world) {
               .width = lens.width,
               .height = lens.height,
               .detect_ms = random.uniform(0.8, 1.2),
-              .result = {detections_in(scene, random)}};
+              .result = {
+                  detections_in(scene, is_during(frame.time_s, kLoneTagS, 0.3) ? 1 : 0.1, random)}};
     report.poses = solver.solve(report.result.detections, lens.width, lens.height);
     report.robot_pose = fusion.solve(
         {report.source, mount_of(frame.camera), std::llround(1e9 * frame.time_s)}, report.poses);

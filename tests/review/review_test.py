@@ -7,12 +7,14 @@ import os
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 from harness import DATA, eventually, json_lines
 from reviewing import (
     BLIND_S,
     DOUBT_S,
     FRAMES,
+    LONE_TAG_S,
     MOVED_TAG_S,
     ODD_CAMERA,
     ODD_EVENT,
@@ -59,7 +61,9 @@ class Review(ReviewTest):
         self.assertIn("ambiguous, because it rests on the mount of", server.reasons_at(ambiguous))
         blind = self.mark_at(marks, "outage", BLIND_S)
         self.assertIn("no pose, because it shows no tag", server.reasons_at(blind))
-        faults_s = (MOVED_TAG_S, OUTAGE_S, WRONG_TAG_S, DOUBT_S, BLIND_S)
+        *_, lone = sorted(marks, key=lambda mark: (mark["kind"] == "ambiguous", mark["start_us"]))
+        self.assertRegex(server.reasons_at(lone), r"ambiguous, because it rests on tag \d+ alone")
+        faults_s = (MOVED_TAG_S, OUTAGE_S, WRONG_TAG_S, DOUBT_S, BLIND_S, LONE_TAG_S)
         for mark in marks:
             self.assertTrue(any(-0.1 < mark["start_us"] / 1e6 - s < 0.5 for s in faults_s), mark)
 
@@ -158,6 +162,8 @@ class Review(ReviewTest):
         settings = b"{cameras: [{source: sim}], record: {folder: recordings, enabled: false}}"
         server = self.serve("run", f"--config={self.write('tagd.yaml', settings)}")
         self.assertEqual(server.request("/review/")[0], 200)
+        threads = Path(f"/proc/{server.process.pid}/task")
+        self.assertNotIn("review", "".join(name.read_text() for name in threads.glob("*/comm")))
         for name in ("", "../other.mcap", "tagd-00000009.mcap"):
             self.assertEqual(server.ask_for("summary", recordings=name)[0], 400)
         server.query = {"recordings": made_match().name}

@@ -20,7 +20,7 @@ ODD_EVENT = '=1+1,"<b>x</b>"'
 ODD_CAMERA = "@<img src=x onerror=alert(1)>"
 
 # As make_match.cc has them. The first frame is at position 0, and at 1:00 on the robot's clock.
-MOVED_TAG_S, OUTAGE_S, WRONG_TAG_S, DOUBT_S, BLIND_S = 2, 4, 6, 8, 10
+MOVED_TAG_S, OUTAGE_S, WRONG_TAG_S, DOUBT_S, BLIND_S, LONE_TAG_S = 2, 4, 6, 8, 10, 11.3
 RESULTS_PER_S, PICTURES_PER_S = 20, 2
 FRAMES = (12 * 4 - 1) * RESULTS_PER_S
 

@@ -231,7 +231,7 @@ timeBox.onblur = () => {
   timeBox.setCustomValidity("");
   showTime();
 };
-timeBox.onkeydown = ({ key }) => {
+timeBox.onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
   if (key === "Enter") goToTypedTime();
   if (key === "Escape") timeBox.blur();
 };
