@@ -1,7 +1,7 @@
 add_executable(make_match make_match.cc)
 tagd_configure(make_match)
 target_link_libraries(make_match PRIVATE
-  tagd::draw tagd::pipeline tagd::synthetic_poses tagd::test_files)
+  tagd::draw tagd::kinds tagd::pipeline tagd::synthetic_poses tagd::test_files)
 
 set(helpers ${PROJECT_SOURCE_DIR}/tests)
 set(environment

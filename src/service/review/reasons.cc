@@ -218,8 +218,12 @@ std::vector<std::string> changes_between(const FrameReport& before, const FrameR
   };
   const LayoutPose& old_pose = *main_pose_of(before);
   const LayoutPose& new_pose = *main_pose_of(now);
-  const Ids lost = without(tag_ids(old_pose, TagUse::kUsed), tag_ids(new_pose, TagUse::kUsed));
-  const Ids gained = without(tag_ids(new_pose, TagUse::kUsed), tag_ids(old_pose, TagUse::kUsed));
+  const Ids used = tag_ids(new_pose, TagUse::kUsed);
+  const Ids lost = without(tag_ids(old_pose, TagUse::kUsed), used);
+  const Ids never_dropped = without(used, tag_ids(old_pose, TagUse::kDropped));
+  const Ids gained = without(never_dropped, tag_ids(old_pose, TagUse::kUsed));
+  const Ids disputed = without(used, never_dropped);
+  note(!disputed.empty(), "used " + tags_text(disputed) + ", which the pose before had dropped");
   note(!lost.empty(), "lost " + tags_text(lost));
   note(!gained.empty(), "gained " + tags_text(gained));
   if (before.robot_pose && now.robot_pose) {
@@ -245,13 +249,14 @@ std::optional<Reason> jump_between(const ParsedFrame& before, const ParsedFrame&
   const std::vector<std::string> changes = changes_between(before.report, frame.report);
   std::string text = "The pose jumped by " + jump->size_text() + " within " +
                      with_decimals(std::ceil(std::abs(static_cast<double>(gap_us)) / 1e3), 0) +
-                     " ms. ";
-  if (!changes.empty()) return Reason{kBad, text + "It " + listed(changes) + '.'};
+                     " ms.";
+  for (const std::string& change : changes) text += " It " + change + '.';
+  if (!changes.empty()) return Reason{kBad, text};
   if (main_pose_of(frame.report)->ambiguous)
-    return Reason{kBad, text + "It was ambiguous, and went over to another pose that fits."};
+    return Reason{kBad, text + " It was ambiguous, and went over to another pose that fits."};
   if (before.report.source == frame.report.source)
-    return Reason{kBad, text + "It rests on the same tags, so look for blur or a knock."};
-  return Reason{kBad, text + "It rests on the same tags, but the pose before came from " +
+    return Reason{kBad, text + " It rests on the same tags, so look for blur or a knock."};
+  return Reason{kBad, text + " It rests on the same tags, but the pose before came from " +
                           before.report.source + ", so check both mounts."};
 }
 

@@ -82,6 +82,10 @@ export class MarkList {
    * @param {number} positionUs
    */
   scrollTo(positionUs) {
+    if (this.current && (positionUs < this.current.start_us || positionUs > this.current.end_us)) {
+      this.current = undefined;
+      this.list.querySelector(".current")?.classList.remove("current");
+    }
     const gaps = this.marks.map((mark) => Math.abs(mark.position_us - positionUs));
     const row = this.list.children[gaps.indexOf(Math.min(...gaps))];
     if (!(row instanceof HTMLElement)) return;
