@@ -61,7 +61,9 @@ def wait_for_frames(daemon: Daemon, count: int) -> None:
 
 class MatchDayTest(unittest.TestCase):
     def test_a_match_is_named_and_has_the_stamps_that_the_robot_got(self) -> None:
-        stamps = SERVER.getIntegerArrayTopic("/tagd/cameras/front/tag_ids").subscribe([], EVERY_VALUE)
+        stamps = SERVER.getIntegerArrayTopic("/tagd/cameras/front/tag_ids").subscribe(
+            [], EVERY_VALUE
+        )
         DriverStationSim.setEventName("CA/SJ <b>")
         DriverStationSim.setMatchType(wpilib.DriverStation.MatchType.kQualification)
         DriverStationSim.setMatchNumber(12)
@@ -96,7 +98,9 @@ class MatchDayTest(unittest.TestCase):
         self.assertLessEqual({one["robot_time_us"] for one in states}, received)
 
     def test_a_turret_at_3_rad_a_second_gives_poses_within_20_mm(self) -> None:
-        mount = SERVER.getStructTopic("/tagd/inputs/mounts/turret", Transform3d).publish(EVERY_VALUE)
+        mount = SERVER.getStructTopic("/tagd/inputs/mounts/turret", Transform3d).publish(
+            EVERY_VALUE
+        )
         self.addCleanup(mount.close)
 
         def robot_periodic() -> None:
@@ -143,7 +147,9 @@ class MatchDayTest(unittest.TestCase):
 
         def wait_for_height(z_m: float) -> None:
             eventually(daemon.results)
-            eventually(lambda: abs(daemon.results()[-1]["robot_pose"]["translation"][2] - z_m) < 0.1)
+            eventually(
+                lambda: abs(daemon.results()[-1]["robot_pose"]["translation"][2] - z_m) < 0.1
+            )
 
         wait_for_height(0)
         text = SERVER.getStringTopic("/tagd/inputs/layout").publish()

@@ -174,7 +174,7 @@ TEST_F(EventDay, AllTwelveMatchesOutlastHoursOfIdlingAndPractice) {
   EXPECT_NEAR(minutes_left_[0] - minutes_left_[10], 10 * 173 / 60.0, 4);
 }
 
-/// It gives the size in the guide, and needs 30 GB and some minutes.
+/// It gives the size in the guide, and needs 30 GB and a quarter of an hour.
 TEST_F(EventDay, DISABLED_AtFullSize) {
   const CameraSettings camera = load_settings({}, {}).cameras.at(0);
   Fusion fusion;
@@ -289,6 +289,19 @@ TEST_F(Matches, OnASmallDiskPracticeMakesWayForAWholeMatch) {
     pass(10s, kInThePit);
   }
   EXPECT_THAT(files(), ElementsAre(HasSubstr("01.CASJ"), HasSubstr("04.CASJ")));
+}
+
+TEST_F(Matches, OnAFullDiskOnlyAMatchPushesOutAnother) {
+  follow_the_robot();
+  for (const RobotState& robot : {on_field(1, true), kDriving, kDriving}) {
+    pass(1s, robot);
+    pass(10s, kInThePit);
+  }
+  EXPECT_TRUE(delete_a_recording(folder_.path("out"), false));
+  EXPECT_FALSE(delete_a_recording(folder_.path("out"), false));
+  EXPECT_THAT(files(), ElementsAre(HasSubstr("01.CASJ"), "tagd-00000003.mcap"));
+  EXPECT_TRUE(delete_a_recording(folder_.path("out"), true));
+  EXPECT_THAT(files(), ElementsAre("tagd-00000003.mcap"));
 }
 
 TEST(RecordingNames, HoldAnyMatchSafelyAndNoNameThatAUserMade) {

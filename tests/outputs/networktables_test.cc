@@ -181,15 +181,19 @@ TEST_F(NetworkTablesTest, KnowsTheRobotsModeAndMatchUntilTheLinkIsLost) {
   EXPECT_TRUE(eventually([&] { return inputs_.robot_at(70s) == RobotState(); }));
 }
 
-TEST_F(NetworkTablesTest, ABadLayoutLeavesTheLastUntilTheRobotForgetsIt) {
+TEST_F(NetworkTablesTest, ALayoutOutlastsTheLinkButNotABadOneOrARobotThatForgetsIt) {
+  const auto layout = [&] { return inputs_.inputs_for({}).layout; };
   connect({robot_.port()});
   ASSERT_TRUE(results_flow());
-  send_input("layout", 5, NtText{"frc2024"});
-  for (const char* bad : {"frc1999", "{\"tags\": [{"}) send_input("layout", 5, NtText{bad});
+  for (const char* text : {"frc2024", "frc1999", "{\"tags\": [{"})
+    send_input("layout", 5, NtText{text});
   EXPECT_TRUE(eventually([&] { return tables_->status()->malformed == 2; }));
+  EXPECT_FALSE(layout());
+
+  send_input("layout", 5, NtText{"frc2024"});
+  ASSERT_TRUE(eventually([&] { return layout() != nullptr; }));
   robot_.is_paused = true;
   EXPECT_TRUE(eventually([&] { return !tables_->status()->problem.empty(); }));
-  const auto layout = [&] { return inputs_.inputs_for({}).layout; };
   ASSERT_TRUE(layout());
   EXPECT_EQ(layout()->tags.size(), 16);
   robot_.is_paused = false;

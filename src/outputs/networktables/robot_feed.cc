@@ -173,6 +173,7 @@ void RobotFeed::take_layout(const NtUpdate& update) {
     inputs_.add(LayoutSent{monotonic_now(), layout});
   } catch (const InputError& error) {
     log_warning(std::string("the robot's layout is not used: ") + error.what());
+    inputs_.add(LayoutSent{monotonic_now(), nullptr});  // The one before may be another field's.
     throw;
   }
 }

@@ -54,7 +54,7 @@ void Recorder::append_making_room(const FrameRecord& frame) {
       return append(frame);
     } catch (const DiskFull&) {
       abandon_file();
-      if (!delete_a_recording(options_.folder)) throw;
+      if (!delete_a_recording(options_.folder, frame.match.has_value())) throw;
     }
   }
 }

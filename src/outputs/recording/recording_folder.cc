@@ -105,12 +105,13 @@ void finish_cut_recordings(const fs::path& folder, const std::stop_token& stop) 
   // The recorder reports a folder that cannot be used.
 }
 
-bool delete_a_recording(const fs::path& folder) {
+bool delete_a_recording(const fs::path& folder, bool is_for_match) {
   std::vector<StoredRecording> recordings = recordings_in(folder);
   if (!recordings.empty()) recordings.erase(recordings.begin());
   recordings = in_order_of_deletion(std::move(recordings));
+  if (recordings.empty() || (recordings.front().name.match && !is_for_match)) return false;
   std::error_code ignored;
-  return !recordings.empty() && fs::remove(folder / recordings.front().file_name, ignored);
+  return fs::remove(folder / recordings.front().file_name, ignored);
 }
 
 fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes,

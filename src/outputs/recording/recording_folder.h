@@ -43,8 +43,8 @@ void finish_cut_recordings(const std::filesystem::path& folder, const std::stop_
 
 // Recordings are deleted oldest first, but matches only once no other is left.
 
-/// False if none may go. It spares the newest.
-bool delete_a_recording(const std::filesystem::path& folder);
+/// False if none may go. It spares the newest, and only a match may push out another.
+bool delete_a_recording(const std::filesystem::path& folder, bool is_for_match);
 
 /// Deletes tagd's recordings in the folder until the rest take at most `keep_bytes`, and returns
 /// the path for the next. For a match it also frees `file_bytes` of the disk, as far as that costs
