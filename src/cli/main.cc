@@ -36,7 +36,8 @@ std::string overview(std::span<const Command> commands) {
 
 int dispatch(std::span<const std::string> arguments) {
   const std::array commands = {detect_command(),    run_command(),    check_command(),
-                               calibrate_command(), survey_command(), print_command(), review_command(), export_command()};
+                               calibrate_command(), survey_command(), print_command(),
+                               review_command(),    export_command()};
   if (arguments.empty()) throw UsageError("no command; 'tagd --help' lists the commands");
   const std::string& name = arguments.front();
   if (name == "help" && arguments.back() == "settings") return print(settings_tables());

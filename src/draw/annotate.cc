@@ -63,7 +63,8 @@ void paint(RgbImage& picture, std::span<const Quadrangle> shapes, Rgb color) {
   }
 }
 
-std::vector<Quadrangle> lettering(std::string_view digits, Point center, double height_px, double stroke_px) {
+std::vector<Quadrangle> lettering(std::string_view digits, Point center, double height_px,
+                                  double stroke_px) {
   const double unit_px = height_px / kDigitHeight;
   const double width = kDigitAdvance * static_cast<double>(digits.size() - 1) + kDigitWidth;
   Point origin = {center.x - unit_px * width / 2, center.y - height_px / 2};

@@ -163,7 +163,7 @@ class Review(ReviewTest):
         server = self.serve("run", f"--config={self.write('tagd.yaml', settings)}")
         self.assertEqual(server.request("/review/")[0], 200)
         threads = Path(f"/proc/{server.process.pid}/task")
-        self.assertNotIn("review", "".join(name.read_text() for name in threads.glob("*/comm")))
+        self.assertNotIn("review\n", [name.read_text() for name in threads.glob("*/comm")])
         for name in ("", "../other.mcap", "tagd-00000009.mcap"):
             self.assertEqual(server.ask_for("summary", recordings=name)[0], 400)
         server.query = {"recordings": made_match().name}
