@@ -26,6 +26,7 @@ export class Cursor {
     this.isBusy = false;
     this.player = 0;
     this.lengthUs = 0;
+    this.lastSeekMs = -Infinity;
   }
 
   get positionUs() {
@@ -36,6 +37,7 @@ export class Cursor {
   go(choice) {
     this.pause();
     this.wishes = [];
+    if (this.moment) this.lastSeekMs = performance.now();
     this.wish(() => choice);
   }
 

@@ -16,6 +16,9 @@ import { Views } from "./views.js";
 const BUSY_POLL_MS = 400;
 const IDLE_POLL_MS = 2000;
 
+/** Drawing the plots again would hold up somebody who is seeking. */
+const QUIET_AFTER_SEEK_MS = 500;
+
 const timeBox = findAs("#time", HTMLInputElement);
 const clockChoice = findAs("#clock", HTMLSelectElement);
 const keysDialog = findAs("#keys", HTMLDialogElement);
@@ -136,9 +139,10 @@ async function refreshPlots() {
 }
 
 async function poll() {
-  const before = JSON.stringify(summary);
-  summary = await getSummary();
-  const hasNews = before !== JSON.stringify(summary);
+  const latest = await getSummary();
+  if (performance.now() - cursor.lastSeekMs < QUIET_AFTER_SEEK_MS) return;
+  const hasNews = JSON.stringify(latest) !== JSON.stringify(summary);
+  summary = latest;
   find("main").hidden = false;
   timeline.lengthUs = cursor.lengthUs = summary.length_us;
   showProblem("summary", null);
