@@ -13,7 +13,7 @@ option(TAGD_OPENCV_IO "Calibrate, and read the image formats that need OpenCV" O
 option(TAGD_FFMPEG "Read MP4, AVI and Matroska videos" ${TAGD_OPENCV_IO})
 option(TAGD_GSTREAMER "Open gst: pipelines" ${TAGD_OPENCV_IO})
 option(TAGD_SURVEY "Survey mounts and layouts, with Ceres" ${TAGD_OPENCV_IO})
-option(TAGD_UNITY "Compile the files of tagd::pose together, which is quicker" ON)
+option(TAGD_UNITY "Compile files in batches, which is quicker from scratch" ON)
 option(TAGD_WERROR "Treat warnings as errors" OFF)
 set(TAGD_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 
@@ -37,6 +37,11 @@ include(tools/cmake/targets.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(src/detect)
+
+# The files of a batch share the work on their headers and templates, which is most of the work. So
+# within one target, even names in unnamed namespaces must differ.
+set(CMAKE_UNITY_BUILD ${TAGD_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 15)
 if(TAGD_POSE)
   add_subdirectory(src/base/document)
   add_subdirectory(src/pose)
@@ -55,9 +60,6 @@ if(TAGD_PROGRAM)
   foreach(folder base formats draw calibrate pipeline sources outputs service)
     add_subdirectory(src/${folder})
   endforeach()
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/service/review/CMakeLists.txt)
-    add_subdirectory(src/service/review)
-  endif()
   tagd_registry(kinds)
   add_subdirectory(src/cli)
 endif()

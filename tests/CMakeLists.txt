@@ -4,15 +4,9 @@ include(tagd_test.cmake)
 add_subdirectory(support)
 
 # As under src.
-foreach(folder base detect pose formats draw calibrate pipeline sources outputs service cli
-               bindings)
+foreach(folder base detect pose formats draw calibrate pipeline sources outputs service review
+               setup cli bindings)
   add_subdirectory(${folder})
-endforeach()
-
-foreach(folder review setup)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
 endforeach()
 
 if(TAGD_SURVEY)

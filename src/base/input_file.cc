@@ -3,16 +3,11 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <system_error>
 
+#include "base/system/errno_error.h"
 #include "tagd/error.h"
 
 namespace tagd {
-namespace {
-
-[[noreturn]] void throw_errno() { throw InputError(std::generic_category().message(errno)); }
-
-}  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path) {
   // Asked before opening, since opening a pipe waits for its writer.

@@ -5,17 +5,12 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <system_error>
 
 #include "base/signals.h"
+#include "base/system/errno_error.h"
 #include "tagd/error.h"
 
 namespace tagd {
-namespace {
-
-[[noreturn]] void throw_errno() { throw InputError(std::generic_category().message(errno)); }
-
-}  // namespace
 
 bool InputPipe::is_at(const std::filesystem::path& path) {
   std::error_code ignored;

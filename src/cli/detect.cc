@@ -142,7 +142,7 @@ class Player {
     const PoseInputs inputs = frame.recorded_inputs.value_or(PoseInputs{});
     const FrameReport report = processor.process(frame, inputs, {.repeat = repeat_}).report;
     bar_.hide();
-    output_.write(Line(to_json(report)));
+    output_.write(QueuedLine(to_json(report)));
     for (const std::string& news : fusion_.take_news()) log_warning(news);
     note(searches_[camera], frame, report);
     tags_ += std::ssize(report.result.detections);

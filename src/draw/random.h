@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 
 namespace tagd {
+
+inline constexpr double kFullTurnRad = 2 * std::numbers::pi;
 
 /// SplitMix64. Unlike the distributions of <random>, it draws the same numbers on every platform.
 class Random {

@@ -12,7 +12,6 @@
 namespace tagd {
 namespace {
 
-constexpr double kFullTurnRad = 2 * std::numbers::pi;
 constexpr double kFieldOfViewDeg = 70;
 constexpr double kGapPx = 2;  // Between two sheets, and between a sheet and the frame's edge.
 constexpr int kAttemptsPerTag = 5000;

@@ -10,20 +10,19 @@
 namespace tagd {
 namespace {
 
-constexpr double kFullTurnRad = 2 * std::numbers::pi;
 constexpr double kRoomRadiusM = 2.6;
 constexpr double kTagSideM = 0.1651;
 constexpr int kTagCount = 24;
 constexpr int kPanelCount = 160;
 constexpr int kWidth = 1280;
 constexpr int kHeight = 800;
-constexpr double kFieldOfViewDeg = 70;
+constexpr double kSimFieldOfViewDeg = 70;
 
 /// To x right, y down and z forward, from a camera's axes and into a tag's in a layout.
 constexpr RigidTransform kOpticalFromCamera = {{{{0, -1, 0}, {0, 0, -1}, {1, 0, 0}}}};
 constexpr RigidTransform kTagFromPrint = {{{{0, 0, -1}, {1, 0, 0}, {0, -1, 0}}}};
 
-PinholeCamera pinhole() { return PinholeCamera::centered(kWidth, kHeight, kFieldOfViewDeg); }
+PinholeCamera pinhole() { return PinholeCamera::centered(kWidth, kHeight, kSimFieldOfViewDeg); }
 
 /// A place on the wall, facing the middle of the room unless it is turned. Angles are clockwise.
 Pose on_wall(double bearing_rad, double below_camera_m, double turn_rad = 0) {

@@ -12,7 +12,7 @@ constexpr double kRoundS = 0.5;
 /// Of each camera, frames that are nearer in time show nothing new.
 constexpr double kLeastGapS = 0.09;
 
-constexpr std::size_t kMaxNews = 256;
+constexpr std::size_t kMaxNewFrames = 256;
 
 }  // namespace
 
@@ -31,7 +31,7 @@ std::optional<Verdict> SetupWatch::add(const FrameReport& report, const std::str
   const auto [last, is_new] = last_taken_s_.try_emplace(camera, time_s);
   const bool is_wanted =
       is_new || (report.poses.view && std::abs(time_s - last->second) >= kLeastGapS);
-  if (is_wanted && news_.size() < kMaxNews) {
+  if (is_wanted && news_.size() < kMaxNewFrames) {
     last->second = time_s;
     news_.push_back({camera, time_s, report.is_mirrored ? mirror_of(*report.lens) : *report.lens,
                      mount, report.poses.view, report.poses.camera, heading});

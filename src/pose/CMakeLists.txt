@@ -11,8 +11,6 @@ tagd_public_library(pose
   ../formats/layout/layout_reader.cc ../formats/layout/layout_writer.cc
   ../formats/layout/frc_fields.cc ../formats/layout/ros_bundles.cc
   ../formats/layout/family_file.cc ../formats/layout/tag_sizes.cc $<TARGET_OBJECTS:tagd_document>)
-# Compiled together, its files share Eigen's templates, and take a third of the time.
-set_target_properties(tagd_pose PROPERTIES UNITY_BUILD ${TAGD_UNITY} UNITY_BUILD_BATCH_SIZE 15)
 # Once installed, the families are part of the detector, and the header-only libraries are done with.
 target_link_libraries(tagd_pose
   PUBLIC $<BUILD_INTERFACE:tagd::families> $<INSTALL_INTERFACE:tagd::detector>

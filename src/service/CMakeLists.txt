@@ -28,3 +28,5 @@ target_link_libraries(tagd_service
   PUBLIC tagd::draw tagd::pipeline
   PRIVATE tagd::calibrate tagd::kernels tagd::recording_output tagd::review tagd::v4l2_source
           PkgConfig::Systemd)
+
+add_subdirectory(review)

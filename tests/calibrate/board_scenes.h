@@ -17,14 +17,14 @@ inline constexpr Lens kWebcam = {.width = 800,
                                  .coefficients = {-0.21, 0.09, 0.001, -0.0015, -0.01}};
 
 /// About 150 degrees along the diagonal.
-inline constexpr Lens kFisheye = {.width = 800,
-                                  .height = 600,
-                                  .model = LensModel::kFisheye,
-                                  .fx = 385,
-                                  .fy = 383,
-                                  .cx = 394.6,
-                                  .cy = 305.2,
-                                  .coefficients = {-0.02, 0.012, -0.004, 0.0005}};
+inline constexpr Lens kFisheyeLens = {.width = 800,
+                                      .height = 600,
+                                      .model = LensModel::kFisheye,
+                                      .fx = 385,
+                                      .fy = 383,
+                                      .cx = 394.6,
+                                      .cy = 305.2,
+                                      .coefficients = {-0.02, 0.012, -0.004, 0.0005}};
 
 inline const Board kCharuco = {.columns = 8, .rows = 6};
 inline const Board kChessboard = {.kind = BoardKind::kChessboard, .columns = 8, .rows = 6};

@@ -23,7 +23,8 @@ Outcome calibrate_grid(std::vector<std::string> arguments) {
 
 TEST(CalibrateCommand, WritesAFileForTagdAndRosAndReplacesNoneUnasked) {
   TempFolder folder;
-  const std::string video = folder.write("board.y4m", encode_y4m(board_pictures(kGrid, kFisheye)));
+  const std::string video =
+      folder.write("board.y4m", encode_y4m(board_pictures(kGrid, kFisheyeLens)));
   const std::string file = folder.write("front left.yaml", "mine");
   const Outcome refused = calibrate_grid({video, "--output=" + file});
   EXPECT_EQ(refused.status, 2);
@@ -37,8 +38,8 @@ TEST(CalibrateCommand, WritesAFileForTagdAndRosAndReplacesNoneUnasked) {
   const Calibration calibration = read_calibration(file);
   EXPECT_THAT(calibration.warnings, testing::IsEmpty());
   EXPECT_EQ(calibration.lens.model, LensModel::kFisheye);
-  EXPECT_EQ(calibration.lens.width, kFisheye.width);
-  EXPECT_NEAR(calibration.lens.fx / kFisheye.fx, 1, 0.002);
+  EXPECT_EQ(calibration.lens.width, kFisheyeLens.width);
+  EXPECT_NEAR(calibration.lens.fx / kFisheyeLens.fx, 1, 0.002);
   EXPECT_THAT(read_file(file),
               AllOf(HasSubstr("camera_name: \"front_left\""), HasSubstr("rectification_matrix:"),
                     HasSubstr("projection_matrix:")));

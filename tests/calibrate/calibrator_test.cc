@@ -117,8 +117,8 @@ TEST_P(EachBoard, GivesAStandardLens) {
 
 TEST_P(EachBoard, GivesAFisheyeLens) {
   expect_true(
-      fit_of(board_pictures(board_, kFisheye, {.seed = seed()}), board_, FitModel::kFisheye),
-      kFisheye);
+      fit_of(board_pictures(board_, kFisheyeLens, {.seed = seed()}), board_, FitModel::kFisheye),
+      kFisheyeLens);
 }
 
 TEST(Calibrator, GivesARationalLens) {
@@ -206,7 +206,7 @@ TEST(LensVerdict, FaultsBoardsThatWereNeverTilted) {
 }
 
 TEST(LensVerdict, FaultsAStandardModelThatFoldsOnAFisheye) {
-  const auto pictures = board_pictures(kGrid, kFisheye, {.views = 12, .spread = 0.5});
+  const auto pictures = board_pictures(kGrid, kFisheyeLens, {.views = 12, .spread = 0.5});
   EXPECT_THAT(judge(fit_of(pictures, kGrid)).faults,
               Contains(AllOf(HasSubstr("folds over"), HasSubstr("--model=fisheye"))));
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <regex>
 #include <set>
 #include <string>
 #include <vector>
@@ -45,7 +46,7 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"opencv2/", {"formats/image/opencv_", "calibrate/board/opencv_", "calibrate/lens/opencv_"}},
     {"apriltag", {}},
     {"Eigen/", {"pose/", "calibrate/doubts/", "calibrate/survey/"}},
-    {"ceres/", {"calibrate/survey/model/least_squares.cc"}},
+    {"ceres/", {"calibrate/survey/model/sparse_fit.cc"}},
 };
 
 struct Include {
@@ -88,8 +89,7 @@ std::vector<Include> all_includes() {
 std::vector<Include> own_includes() {
   std::vector<Include> includes = all_includes();
   std::erase_if(includes, [](const Include& include) {
-    return include.is_quoted ? include.header == "page_files.inc"
-                             : layer_of(include.header) == kLayers.size();
+    return !include.is_quoted && layer_of(include.header) == kLayers.size();
   });
   return includes;
 }
@@ -145,6 +145,25 @@ TEST(Layering, LibrariesStayWhereTheyBelong) {
       EXPECT_TRUE(is_allowed) << file << " includes " << header;
     }
   }
+}
+
+// The linker would silently give one of them the other's constructors.
+TEST(Layering, NoTwoHeadersDefineOneType) {
+  const std::regex space(R"(namespace ([\w:]+) \{)");
+  const std::regex type(R"((?:class|struct|enum class) (\w+)(?: final)? [:{].*)");
+  std::map<std::string, fs::path> homes;
+  for (const fs::path& path : fs::recursive_directory_iterator(TAGD_SOURCE_DIR "/src")) {
+    if (path.extension() != ".h") continue;
+    std::ifstream file(path);
+    std::string prefix;
+    std::smatch match;
+    for (std::string line; std::getline(file, line);) {
+      if (std::regex_match(line, match, space)) prefix = match.str(1) + "::";
+      if (!std::regex_match(line, match, type)) continue;
+      EXPECT_EQ(homes.emplace(prefix + match.str(1), path).first->second, path) << line;
+    }
+  }
+  EXPECT_TRUE(homes.contains("tagd::Detector"));
 }
 
 TEST(Layering, PublicHeadersNeedOnlyTheStandardLibrary) {

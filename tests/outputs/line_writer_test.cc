@@ -22,30 +22,30 @@ TEST(LineWriter, ReplacesTheFileAndWritesEachLineAtOnce) {
   TempFolder folder;
   const std::string path = folder.write("out.jsonl", std::string(100'000, 'x'));
   LineWriter output(path);
-  output.write(Line(text_of(85100)));
-  output.write(Line(text_of(100)));
+  output.write(QueuedLine(text_of(85100)));
+  output.write(QueuedLine(text_of(100)));
   EXPECT_EQ(read_file(path), text_of(85100) + '\n' + text_of(100) + '\n');
 }
 
 TEST(LineWriter, GoesOnFromTheStartOfAFileThatWasEmptied) {
   const TempFolder folder;
   LineWriter output(folder.path("out"));
-  output.write(Line("old"));
+  output.write(QueuedLine("old"));
   std::filesystem::resize_file(folder.path("out"), 0);
-  output.write(Line("new"));
+  output.write(QueuedLine("new"));
   EXPECT_EQ(read_file(folder.path("out")), "new\n");
 }
 
 TEST(LineWriter, NamesTheFileAndTheCauseOfAFailure) {
   EXPECT_THAT([] { LineWriter(TempFolder().path("no/out")); },
               ThrowsMessage<Error>(HasSubstr("no/out: No such file")));
-  EXPECT_THAT([] { LineWriter("/dev/full").write(Line(text_of(100))); },
+  EXPECT_THAT([] { LineWriter("/dev/full").write(QueuedLine(text_of(100))); },
               ThrowsMessage<Error>(HasSubstr("/dev/full: No space left")));
 }
 
 TEST(LineWriter, APipeTakesWhatFitsAtOnceAndTheRestLater) {
   const TempFolder folder;
-  Line small = Line(text_of(270));
+  QueuedLine small = QueuedLine(text_of(270));
   EXPECT_FALSE(LineWriter(folder.path("file")).try_write(small));
 
   const std::string path = folder.path("pipe");
@@ -57,7 +57,7 @@ TEST(LineWriter, APipeTakesWhatFitsAtOnceAndTheRestLater) {
   };
   fcntl(reader, F_SETPIPE_SZ, 1 << 16);
   LineWriter output(path);
-  Line large = Line(text_of(85100));
+  QueuedLine large = QueuedLine(text_of(85100));
   EXPECT_TRUE(output.try_write(small));
   EXPECT_FALSE(output.try_write(large));
   const std::string start = drain();
@@ -74,9 +74,9 @@ TEST(LineWriter, AStopEndsTheWaitForAStuckReader) {
   LineWriter output(path);
   std::stop_source stop;
   stop.request_stop();
-  output.write(Line(text_of(270)), stop.get_token());
+  output.write(QueuedLine(text_of(270)), stop.get_token());
   EXPECT_FALSE(output.is_abandoned());
-  output.write(Line(text_of(3400100)), stop.get_token());
+  output.write(QueuedLine(text_of(3400100)), stop.get_token());
   EXPECT_TRUE(output.is_abandoned());
   close(reader);
 }

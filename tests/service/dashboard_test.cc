@@ -236,7 +236,8 @@ TEST_F(DashboardTest, RecordsIntoTheStateFolderAndServesOnlyRecordings) {
   folder_.write("state/recordings/notes.txt", "private");
   fs::create_symlink("notes.txt", folder_.path("state/recordings/tagd-00000002.mcap"));
   EXPECT_EQ(body_of(get("/api/recordings")),
-            "[{\"bytes\":" + std::to_string(bytes.size()) + ",\"name\":\"tagd-00000001.mcap\"}]\n");
+            "[{\"bytes\":" + std::to_string(bytes.size()) +
+                ",\"name\":\"tagd-00000001.mcap\",\"protected\":false}]\n");
   for (const std::string name : {"notes.txt", "tagd-00000002.mcap", "../overrides.json", ""}) {
     EXPECT_THAT(get("/api/recordings/" + name), StartsWith("HTTP/1.1 404")) << name;
   }

@@ -3,6 +3,9 @@ function(tagd_configure target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${tagd_SOURCE_DIR}/src>)
   # Without contraction, every compiler and processor rounds src/detect/core's arithmetic alike.
   set(host -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    list(APPEND host -Wno-subobject-linkage) # It takes the files of a unity build for headers.
+  endif()
   if(TAGD_WERROR)
     list(APPEND host -Werror)
   endif()

@@ -8,7 +8,7 @@
 
 namespace tagd {
 
-struct Sighting {
+struct BoardSighting {
   std::optional<BoardView> view;  ///< If enough of the board is seen to tell its pose.
   bool is_other_board = false;    ///< Its markers are seen, in another order.
 };
@@ -19,7 +19,7 @@ class BoardFinder {
   explicit BoardFinder(const Board& board);
 
   /// The frame must be in host memory.
-  Sighting find(const FrameView& frame);
+  BoardSighting find(const FrameView& frame);
 
  private:
   Board board_;

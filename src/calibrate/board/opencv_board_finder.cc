@@ -103,7 +103,7 @@ BoardFinder::BoardFinder(const Board& board)
   check_board(board);
 }
 
-Sighting BoardFinder::find(const FrameView& frame) {
+BoardSighting BoardFinder::find(const FrameView& frame) {
   Gray gray(frame.height, frame.width);
   copy_as_gray(frame, gray.data);
   MarkerMatch match;

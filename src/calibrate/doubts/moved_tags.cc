@@ -7,7 +7,7 @@
 namespace tagd {
 namespace {
 
-constexpr std::size_t kMaxTagsOfAFrame = 12;
+constexpr std::size_t kMaxTagsToPair = 12;
 constexpr double kMemory = 15;
 constexpr double kLeastFrames = 2;
 constexpr double kLeastShiftM = 0.07;
@@ -25,7 +25,7 @@ void MovedTags::add(const Evidence& evidence, std::span<const MovedTag> known) {
     return rotation * seen.minima[0].pose.translation - seen.layout_from_tag.translation;
   };
   const std::span all(evidence.view->sightings);
-  const std::span sightings = all.first(std::min(all.size(), kMaxTagsOfAFrame));
+  const std::span sightings = all.first(std::min(all.size(), kMaxTagsToPair));
   for (const Sighting& one : sightings) {
     for (const Sighting& other : sightings) {
       if (&one == &other) continue;

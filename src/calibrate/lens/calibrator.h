@@ -46,7 +46,7 @@ class Calibrator {
   BoardFinder finder_;
   ViewPicker picker_;
   FrameSize size_;
-  Sighting last_;
+  BoardSighting last_;
   std::int64_t frames_ = 0;
   std::int64_t frames_with_board_ = 0;
   std::int64_t frames_with_other_board_ = 0;

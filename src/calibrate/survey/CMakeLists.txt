@@ -7,7 +7,7 @@ target_link_libraries(tagd_survey PUBLIC tagd::survey_model)
 if(TAGD_SURVEY)
   find_package(Ceres 2.0 REQUIRED)
   target_sources(tagd_survey PRIVATE
-    model/adjustment.cc model/least_squares.cc model/noise.cc
+    model/adjustment.cc model/sparse_fit.cc model/noise.cc
     advice.cc findings.cc held_out.cc odometry_match.cc placing.cc robot_start.cc survey.cc
     twins.cc)
   target_link_libraries(tagd_survey PRIVATE Ceres::ceres Eigen3::Eigen)

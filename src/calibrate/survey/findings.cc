@@ -4,7 +4,7 @@
 #include <set>
 
 #include "calibrate/survey/model/errors.h"
-#include "calibrate/survey/model/least_squares.h"
+#include "calibrate/survey/model/sparse_fit.h"
 
 namespace tagd {
 namespace {
@@ -102,7 +102,7 @@ SurveyedTag surveyed_tag(const Model& model, const ModelTag& tag, const Mat6& co
           .cwiseSqrt());
   result.shift_m = tag.place.step.head<3>().norm();
   result.has_moved |=
-      std::max(sigmas.head<3>().norm(), sigmas.tail<3>().norm()) > LeastSquares::kMaxBelievedSigmas;
+      std::max(sigmas.head<3>().norm(), sigmas.tail<3>().norm()) > SparseFit::kMaxBelievedSigmas;
   return result;
 }
 

@@ -8,7 +8,7 @@ namespace tagd {
 namespace {
 
 /// Fewer frames cannot overrule what was typed.
-constexpr std::size_t kLeastFrames = 5;
+constexpr std::size_t kLeastStartFrames = 5;
 
 /// Half an hour, which bounds the memory.
 constexpr std::size_t kMaxKnots = 18'000;
@@ -45,7 +45,7 @@ void level_mounts(Model& model) {
           model.cameras[i].mount.pose().rotation * frame.pose.pose().rotation.row(2).transpose();
       for (int axis = 0; axis < 3; ++axis) ups.at(axis).push_back(up[axis]);
     }
-    if (ups[0].size() < kLeastFrames) continue;
+    if (ups[0].size() < kLeastStartFrames) continue;
     const Vec3 up(median(ups[0]), median(ups[1]), median(ups[2]));
     const Vec3 axis = up.cross(Vec3::UnitZ());
     const double angle_rad = std::atan2(axis.norm(), up.z());
@@ -108,7 +108,7 @@ void align_mounts(Model& model) {
     for (std::size_t camera = 0; camera < counts.size(); ++camera) {
       const auto differences =
           known.contains(camera) ? std::vector<double>() : yaw_differences(model, camera, known);
-      if (differences.size() < kLeastFrames) continue;
+      if (differences.size() < kLeastStartFrames) continue;
       turn_mount(model.cameras[camera], rotation_by({0, 0, circular_median(differences)}));
       known.insert(camera);
     }

@@ -16,6 +16,11 @@ inline constexpr std::string_view kMcapMagic = "\x89MCAP0\r\n";
 /// An opcode, and the length of the content in 64 bits.
 inline constexpr std::size_t kMcapRecordHeadBytes = 9;
 
+/// What stands before a chunk's records, besides the name of their compression.
+inline constexpr std::size_t kMcapChunkFieldsBytes = 40;
+
+inline constexpr std::uint32_t kMcapNoChecksum = 0;
+
 enum class McapOpcode : std::uint8_t {
   kNone = 0x00,  ///< Never written, but a power loss can leave zeros.
   kHeader = 0x01,

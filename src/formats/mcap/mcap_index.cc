@@ -8,8 +8,6 @@ using std::uint16_t;
 using std::uint32_t;
 using std::uint64_t;
 
-constexpr uint32_t kNoChecksum = 0;
-
 /// More than the statistics' fixed fields, the summary's offsets and the footer take.
 constexpr std::int64_t kFixedEndingBytes = 320;
 
@@ -110,7 +108,7 @@ std::string McapIndex::statistics() const {
 }
 
 std::string McapIndex::ending(std::int64_t offset) const {
-  std::string bytes = mcap_record(kDataEnd, ByteWriter().number<uint32_t>(kNoChecksum).take());
+  std::string bytes = mcap_record(kDataEnd, ByteWriter().number<uint32_t>(kMcapNoChecksum).take());
   const uint64_t summary_start = offset + bytes.size();
   std::string offsets;
   const auto append_group = [&](McapOpcode opcode, const std::string& records) {
@@ -125,7 +123,7 @@ std::string McapIndex::ending(std::int64_t offset) const {
 
   ByteWriter footer;
   footer.number<uint64_t>(summary_start).number<uint64_t>(offset + bytes.size());
-  footer.number<uint32_t>(kNoChecksum);
+  footer.number<uint32_t>(kMcapNoChecksum);
   return bytes.append(offsets).append(mcap_record(kFooter, footer.take())).append(kMcapMagic);
 }
 

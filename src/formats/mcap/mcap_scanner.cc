@@ -13,9 +13,8 @@ using enum McapOpcode;
 using namespace std::string_view_literals;
 
 constexpr std::uint64_t kMessageFieldsBytes = 22;
-constexpr std::uint64_t kChunkFieldsBytes = 40;  ///< Besides the name of its compression.
 constexpr std::int64_t kSearchStepBytes = 64 << 10;
-constexpr std::size_t kSignatureBytes = 64;
+constexpr std::size_t kTelltaleBytes = 64;
 
 /// What is wrong with one record.
 class Damage : public InputError {
@@ -28,15 +27,15 @@ void check_size(std::uint64_t size_bytes) {
   throw InputError("a record is larger than " + std::to_string(kMaxMcapRecordBytes >> 20) + " MiB");
 }
 
-// No picture is likely to pass either test. Each takes the first kSignatureBytes.
+// No picture is likely to pass either test. Each takes the first kTelltaleBytes.
 
 bool looks_like_a_chunk(ByteReader fields) {
   const auto length = fields.number<std::uint64_t>();
   fields.raw(3 * sizeof(std::uint64_t) + sizeof(std::uint32_t));
   const auto name_bytes = fields.number<std::uint32_t>();
-  if (name_bytes > "zstd"sv.size() || length <= kChunkFieldsBytes + name_bytes) return false;
+  if (name_bytes > "zstd"sv.size() || length <= kMcapChunkFieldsBytes + name_bytes) return false;
   fields.raw(name_bytes);
-  return fields.number<std::uint64_t>() == length - kChunkFieldsBytes - name_bytes;
+  return fields.number<std::uint64_t>() == length - kMcapChunkFieldsBytes - name_bytes;
 }
 
 bool looks_like_a_message(ByteReader fields) {
@@ -119,7 +118,7 @@ std::optional<McapRecord> McapScanner::read_record() {
   if (record.is_cut && is_mcap_finished(file_)) throw Damage("a record's length is damaged");
   const std::int64_t size_bytes = record.is_cut ? left : static_cast<std::int64_t>(length);
   const std::int64_t start = std::exchange(position_, position_ + size_bytes);
-  const bool has_messages = record.opcode == kChunk && std::cmp_greater(left, kSignatureBytes);
+  const bool has_messages = record.opcode == kChunk && std::cmp_greater(left, kTelltaleBytes);
   if (record.is_cut && !has_messages) return std::nullopt;
 
   if (record.opcode == kAttachment && length > kMaxMcapRecordBytes) return McapRecord{kNone, {}};
@@ -132,7 +131,7 @@ std::optional<McapRecord> McapScanner::read_record() {
 }
 
 void McapScanner::open_chunk(McapRecord& chunk) {
-  if (chunk.content.size() < kChunkFieldsBytes) throw Damage("a chunk is damaged");
+  if (chunk.content.size() < kMcapChunkFieldsBytes) throw Damage("a chunk is damaged");
   has_chunks_ = true;
   ByteReader fields(chunk.content);
   fields.raw(2 * sizeof(std::uint64_t));  // The times of its first and last messages.
@@ -159,8 +158,8 @@ void McapScanner::open_chunk(McapRecord& chunk) {
 std::optional<std::int64_t> McapScanner::find_record(std::int64_t from) const {
   const McapOpcode wanted = has_chunks_ ? kChunk : kMessage;
   for (; from < file_.size_bytes(); from += kSearchStepBytes) {
-    const std::string bytes = file_.peek(from, kSearchStepBytes + kSignatureBytes);
-    for (std::size_t at = 0; at + kSignatureBytes < bytes.size(); ++at) {
+    const std::string bytes = file_.peek(from, kSearchStepBytes + kTelltaleBytes);
+    for (std::size_t at = 0; at + kTelltaleBytes < bytes.size(); ++at) {
       const McapOpcode opcode{static_cast<std::uint8_t>(bytes[at])};
       if (opcode != kChunk && opcode != wanted) continue;
       const ByteReader fields(std::string_view(bytes).substr(at + 1));

@@ -15,9 +15,6 @@ namespace {
 
 using enum McapOpcode;
 
-constexpr std::uint32_t kNoChecksum = 0;
-constexpr std::size_t kChunkFieldsBytes = 40;
-
 std::string encode(const McapMap& map) {
   ByteWriter entries;
   for (const auto& [key, value] : map) entries.sized(key).sized(value);
@@ -103,7 +100,7 @@ void McapWriter::write_attachment(const Attachment& attachment, std::uint64_t ti
   ByteWriter fields;
   fields.number<std::uint64_t>(time_ns).number<std::uint64_t>(time_ns);
   fields.sized(attachment.name).sized(attachment.media_type);
-  fields.sized<std::uint64_t>(attachment.bytes).number<std::uint32_t>(kNoChecksum);
+  fields.sized<std::uint64_t>(attachment.bytes).number<std::uint32_t>(kMcapNoChecksum);
   write_record({kAttachment, fields.take()});
 }
 
@@ -121,7 +118,7 @@ void McapWriter::write_message(const McapMessage& message, std::string_view defi
     write_record({kChannel, fields.take()});
   }
   if (chunk_.empty()) {
-    chunk_.resize(kChunkFieldsBytes);
+    chunk_.resize(kMcapChunkFieldsBytes);
     first_ns_ = last_ns_ = message.time_ns;
   }
   first_ns_ = std::min(first_ns_, message.time_ns);
@@ -136,7 +133,7 @@ void McapWriter::write_message(const McapMessage& message, std::string_view defi
 
 void McapWriter::flush() {
   if (!chunk_.empty()) {
-    const std::string_view records = std::string_view(chunk_).substr(kChunkFieldsBytes);
+    const std::string_view records = std::string_view(chunk_).substr(kMcapChunkFieldsBytes);
     ByteWriter fields;
     fields.number<std::uint64_t>(first_ns_).number<std::uint64_t>(last_ns_);
     fields.number<std::uint64_t>(records.size());

@@ -121,7 +121,7 @@ void replace_all(std::string& text, std::string_view old, std::string_view with)
 }
 
 /// The last comma or point is the decimal one, unless there are several of its kind.
-std::optional<double> parse_number(std::string text) {
+std::optional<double> number_in_cell(std::string text) {
   for (const char* blank : {" ", "\t", "'", "\u00a0", "\u202f"}) replace_all(text, blank, "");
   replace_all(text, "\u2212", "-");
   if (const std::size_t last = text.find_last_of(",."); last != std::string::npos) {
@@ -144,7 +144,7 @@ OdometryRows read_rows(CsvReader& csv, const Columns& columns) {
     std::size_t count = 0;
     for (const Column& column : columns) {
       if (column.index >= cells->size()) continue;
-      if (const auto number = parse_number((*cells)[column.index])) numbers.at(count++) = *number;
+      if (const auto number = number_in_cell((*cells)[column.index])) numbers.at(count++) = *number;
     }
     const auto [time, x, y, yaw] = numbers;
     if (count == numbers.size()) {

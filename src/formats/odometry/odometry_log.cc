@@ -10,7 +10,7 @@
 namespace tagd {
 namespace {
 
-constexpr std::size_t kMaxPayloadBytes = 64 << 10;  ///< Larger ones are passed over.
+constexpr std::size_t kMaxEntryBytes = 64 << 10;  ///< Larger ones are passed over.
 constexpr std::size_t kMaxEntries = 4096;
 constexpr std::size_t kMaxEntriesNamed = 8;
 constexpr std::size_t kPoseBytes = 3 * sizeof(double);
@@ -55,7 +55,7 @@ void for_each_pose(InputFile& file, const TakePose& take) {
     const auto size = static_cast<std::int64_t>(read_integer(file, (widths >> 2 & 3) + 1));
     const auto time_us = static_cast<double>(read_integer(file, (widths >> 4 & 7) + 1));
     if (size > file.size_bytes() - file.position()) return;
-    if (size > static_cast<std::int64_t>(kMaxPayloadBytes)) {
+    if (size > static_cast<std::int64_t>(kMaxEntryBytes)) {
       file.skip(size);
       continue;
     }

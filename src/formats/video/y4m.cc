@@ -31,7 +31,7 @@ constexpr std::array<Sampling, 6> kSamplings = {{{"420", 2, 2, 2},
                                                  {"444", 2, 1, 1},
                                                  {"mono", 0, 1, 1}}};
 
-struct Header {
+struct Y4mHeader {
   std::int64_t width = 0;
   std::int64_t height = 0;
   double frames_per_second = kDefaultFramesPerSecond;
@@ -50,7 +50,7 @@ std::string read_line(InputFile& file) {
   return line;
 }
 
-std::int64_t parse_number(std::string_view text, const std::string& meaning) {
+std::int64_t parse_count(std::string_view text, const std::string& meaning) {
   std::int64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size()) {
@@ -63,14 +63,14 @@ std::int64_t parse_number(std::string_view text, const std::string& meaning) {
 double parse_rate(std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) throw InputError("the Y4M header has no valid frame rate");
-  const auto frames = static_cast<double>(parse_number(text.substr(0, colon), "frame rate"));
-  const auto seconds = static_cast<double>(parse_number(text.substr(colon + 1), "frame rate"));
+  const auto frames = static_cast<double>(parse_count(text.substr(0, colon), "frame rate"));
+  const auto seconds = static_cast<double>(parse_count(text.substr(colon + 1), "frame rate"));
   const bool is_usable = seconds > 0 && frames >= kMinFramesPerSecond * seconds;
   return is_usable ? frames / seconds : kDefaultFramesPerSecond;
 }
 
 /// Such as 420jpeg, 422p10 or mono16.
-void parse_color_space(std::string_view text, Header& header) {
+void parse_color_space(std::string_view text, Y4mHeader& header) {
   const auto* sampling = std::ranges::find_if(
       kSamplings, [&](const Sampling& known) { return text.starts_with(known.name); });
   if (sampling == kSamplings.end()) throw InputError("the Y4M header has no valid colour space");
@@ -78,18 +78,18 @@ void parse_color_space(std::string_view text, Header& header) {
 
   const std::size_t digits = text.find_first_of("0123456789", sampling->name.size());
   if (digits == std::string_view::npos || text.ends_with("mpeg2")) return;
-  const std::int64_t bit_depth = parse_number(text.substr(digits), "bit depth");
+  const std::int64_t bit_depth = parse_count(text.substr(digits), "bit depth");
   if (bit_depth < 8 || bit_depth > 16) throw InputError("the Y4M header has no valid bit depth");
   header.bit_depth = static_cast<int>(bit_depth);
 }
 
-Header read_header(InputFile& file) {
-  Header header;
+Y4mHeader read_header(InputFile& file) {
+  Y4mHeader header;
   std::istringstream fields(read_line(file));
   for (std::string field; fields >> field;) {
     const std::string_view value = std::string_view(field).substr(1);
-    if (field[0] == 'W') header.width = parse_number(value, "width");
-    if (field[0] == 'H') header.height = parse_number(value, "height");
+    if (field[0] == 'W') header.width = parse_count(value, "width");
+    if (field[0] == 'H') header.height = parse_count(value, "height");
     if (field[0] == 'F') header.frames_per_second = parse_rate(value);
     if (field[0] == 'C') parse_color_space(value, header);
   }
@@ -129,7 +129,7 @@ class Y4mReader : public VideoReader {
 
   InputFile file_;
   PixelPool& pool_;
-  Header header_;
+  Y4mHeader header_;
   std::int64_t count_ = 0;
 };
 

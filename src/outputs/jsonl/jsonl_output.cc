@@ -18,9 +18,9 @@ class JsonlOutput : public Output {
 
   void publish(const Publication& publication) override {
     if (publication.may_wait) {
-      worker_.push_when_free(Line(publication.json()), publication.stop);
+      worker_.push_when_free(QueuedLine(publication.json()), publication.stop);
     } else {
-      worker_.push_over_oldest(Line(publication.json()));
+      worker_.push_over_oldest(QueuedLine(publication.json()));
     }
   }
 
@@ -39,7 +39,7 @@ class JsonlOutput : public Output {
   }
 
  private:
-  void write(Line& line, const std::stop_token& stop) {
+  void write(QueuedLine& line, const std::stop_token& stop) {
     if (!file_) file_.emplace(path_);
     file_->write(std::move(line), stop);
     if (file_->is_abandoned()) throw Error("nothing reads the results, so the last ones are lost");
@@ -48,8 +48,9 @@ class JsonlOutput : public Output {
   const std::string path_;
   std::atomic<bool> is_essential_ = false;
   std::optional<LineWriter> file_;  ///< For the worker's calls, which come one at a time.
-  OutputWorker<Line> worker_{"jsonl", kMaxQueuedLines, std::bind_front(&JsonlOutput::write, this),
-                             [this](Line& line) { return file_ && file_->try_write(line); }};
+  OutputWorker<QueuedLine> worker_{
+      "jsonl", kMaxQueuedLines, std::bind_front(&JsonlOutput::write, this),
+      [this](QueuedLine& line) { return file_ && file_->try_write(line); }};
 };
 
 Outputs open_file(const Settings& settings, RobotInputLog& /*inputs*/) {

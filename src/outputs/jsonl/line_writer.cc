@@ -47,7 +47,7 @@ LineWriter::LineWriter(const std::string& path)
 
 LineWriter::~LineWriter() { close(descriptor_); }
 
-void LineWriter::write(Line line, const std::stop_token& stop) {
+void LineWriter::write(QueuedLine line, const std::stop_token& stop) {
   if (is_mid_line_ && line.written_bytes == 0) line.text.insert(0, 1, '\n');
   while (line.written_bytes < line.text.size()) {
     is_abandoned_ = is_abandoned_ || !wait_for_room(stop);
@@ -57,13 +57,13 @@ void LineWriter::write(Line line, const std::stop_token& stop) {
   }
 }
 
-bool LineWriter::try_write(Line& line) noexcept {
+bool LineWriter::try_write(QueuedLine& line) noexcept {
   return never_waits_ && !is_mid_line_ && !is_abandoned_ && write_more(line, line.text.size()) &&
          line.written_bytes == line.text.size();
 }
 
 /// False, with errno set, if nothing was written.
-bool LineWriter::write_more(Line& line, std::size_t most_bytes) noexcept {
+bool LineWriter::write_more(QueuedLine& line, std::size_t most_bytes) noexcept {
   const ssize_t count = ::write(descriptor_, &line.text[line.written_bytes],
                                 std::min(line.text.size() - line.written_bytes, most_bytes));
   if (count <= 0) return false;

@@ -7,7 +7,7 @@
 namespace tagd {
 namespace {
 
-constexpr int kDecimals = 3;
+constexpr int kSeriesDecimals = 3;
 constexpr std::array kFigureNames = {"error_px", "tag_count", "latency_ms"};
 
 std::array<float, 3> figures_of(const PlotSample& sample) {
@@ -46,8 +46,8 @@ class Path {
     for (const std::vector<const PlotSample*>& line : lines_) {
       json.open('[');
       for (const PlotSample* point : line) {
-        json.open('[').integer(point->position_us).with_decimals(point->x_m, kDecimals);
-        json.with_decimals(point->y_m, kDecimals).close(']');
+        json.open('[').integer(point->position_us).with_decimals(point->x_m, kSeriesDecimals);
+        json.with_decimals(point->y_m, kSeriesDecimals).close(']');
       }
       json.close(']');
     }
@@ -132,8 +132,8 @@ void Series::write_plots(JsonWriter& json, const Span& span) const {
       for (int column = 0; column < span.columns; ++column) {
         const auto [least, most] = plots[camera][column][i];
         if (least > most) continue;
-        json.open('[').integer(column).with_decimals(least, kDecimals);
-        json.with_decimals(most, kDecimals).close(']');
+        json.open('[').integer(column).with_decimals(least, kSeriesDecimals);
+        json.with_decimals(most, kSeriesDecimals).close(']');
       }
       json.close(']');
     }

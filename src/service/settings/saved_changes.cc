@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kVersion = "1";
+constexpr const char* kChangesVersion = "1";
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::vector<fs::path> paths;
@@ -23,7 +23,8 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 Revision read_revision(const fs::path& path) {
   const Tree saved = parse_tree(InputFile(path).peek(0, kMaxTreeBytes + 1));
-  if (text_at(saved, "version") != kVersion) throw InputError("it is for another version of tagd");
+  if (text_at(saved, "version") != kChangesVersion)
+    throw InputError("it is for another version of tagd");
   if (!value_at(saved, "changes").is_object()) throw InputError("it holds no changes");
   return {saved["changes"], as_settings(value_at(saved, "file")), text_at(saved, "summary")};
 }
@@ -64,7 +65,7 @@ std::optional<Tree> SavedChanges::changes_before() const {
 }
 
 void SavedChanges::add(const Revision& revision) const {
-  const Tree saved = {{"version", kVersion},
+  const Tree saved = {{"version", kChangesVersion},
                       {"summary", revision.summary},
                       {"changes", revision.changes},
                       {"file", revision.file}};

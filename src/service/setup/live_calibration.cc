@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 using Phase = LiveCalibration::Phase;
 
-constexpr auto kTick = 30ms;
+constexpr auto kFrameCheckInterval = 30ms;
 constexpr auto kOutageAfter = 2s;
 constexpr auto kPauseAfter = 5s;  ///< Since a page last asked.
 constexpr auto kGiveUpAfter = 10min;
@@ -95,7 +95,7 @@ std::shared_ptr<const FrameBuffer> LiveCalibration::next_picture(const std::stop
     const std::chrono::nanoseconds unwatched = monotonic_now() - last_watched_.load();
     if (unwatched > kGiveUpAfter) throw Error("no page was open for ten minutes; start again");
     wants_picture_ = unwatched < kPauseAfter;
-    sleep_until(monotonic_now() + kTick, stop);
+    sleep_until(monotonic_now() + kFrameCheckInterval, stop);
     if (auto picture = std::exchange(slot_.lock()->picture, {})) return picture;
     if (monotonic_now() < start + kOutageAfter) continue;
     update(stop, [](State& state) {

@@ -14,7 +14,7 @@ const Names kOpenKeys = {"cameras", "detector", "poses",  "networktables", "ros2
 
 constexpr std::size_t kMaxDeviceBytes = 255;
 
-bool matches(const std::string& text, const char* pattern) {
+bool fits_pattern(const std::string& text, const char* pattern) {
   return text.size() <= kMaxDeviceBytes && std::regex_match(text, std::regex(pattern));
 }
 
@@ -24,7 +24,8 @@ void check_sources(const Tree& asked, const Tree& in_file) {
     const std::string source = text_at(camera, "source");
     const auto has_it = [&](const Tree& any) { return text_at(any, "source") == source; };
     if (std::any_of(listed.begin(), listed.end(), has_it) ||
-        matches(source, R"(/dev/video\d+|/dev/v4l/by-(path|id)/\w[^/]*|argus:\d+|ros2:[/\w]+)")) {
+        fits_pattern(source,
+                     R"(/dev/video\d+|/dev/v4l/by-(path|id)/\w[^/]*|argus:\d+|ros2:[/\w]+)")) {
       continue;
     }
     throw InputError("the source '" + source +
@@ -76,7 +77,8 @@ Permitted permitted(const Tree& asked, const Tree& in_force, const Tree& in_file
   }
 
   const std::string link = text_at(value_at(settings, "mavlink"), "link");
-  if (!matches(link, R"(|off|udp:.*|serial:/dev/(tty[A-Z]+\d+|serial/by-(path|id)/\w[^/]*):\d+)"))
+  if (!fits_pattern(link,
+                    R"(|off|udp:.*|serial:/dev/(tty[A-Z]+\d+|serial/by-(path|id)/\w[^/]*):\d+)"))
     keep_as_in_file(settings["mavlink"], value_at(in_file, "mavlink"), "link", "mavlink's link",
                     notes);
   return {std::move(settings), std::move(notes)};

@@ -14,7 +14,7 @@ namespace {
 
 using Request = const HttpRequest&;
 
-constexpr PageFile kFiles[] = {
+constexpr PageFile kSetupFiles[] = {
 #include <setup_files.inc>
 };
 
@@ -112,7 +112,7 @@ HttpHandler Setup::action(std::function<void(Request)> work) {
 }
 
 std::vector<Route> Setup::routes() {
-  std::vector<Route> all = page_routes(kFiles, "/setup/");
+  std::vector<Route> all = page_routes(kSetupFiles, "/setup/");
   all.push_back({"GET", "/setup", [](Request) {
                    return HttpResponse{.status = 301, .headers = {{"Location", "setup/"}}};
                  }});

@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kStopCheckInterval = 50ms;
+constexpr auto kChildCheckInterval = 50ms;
 constexpr std::size_t kMaxLogBytes = 1000;
 
 /// Its log goes into the pipe. Where the kernel refuses the score, it runs all the same.
@@ -28,7 +28,7 @@ std::string survey(const std::filesystem::path& program, const SurveyPaths& path
   for (bool is_open = true; is_open && !stop.stop_requested();) {
     std::array<std::uint8_t, kMaxLogBytes> piece = {};
     std::span<std::uint8_t> rest = piece;
-    is_open = child.read(rest, monotonic_now() + kStopCheckInterval);
+    is_open = child.read(rest, monotonic_now() + kChildCheckInterval);
     log.append(piece.data(), rest.data());
     log.erase(0, log.size() - std::min(log.size(), kMaxLogBytes));
   }

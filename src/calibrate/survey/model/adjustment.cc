@@ -1,16 +1,16 @@
 #include "calibrate/survey/model/adjustment.h"
 
 #include "calibrate/survey/model/errors.h"
-#include "calibrate/survey/model/least_squares.h"
+#include "calibrate/survey/model/sparse_fit.h"
 
 namespace tagd {
 namespace {
 
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
-using Block = LeastSquares::Block;
-using Blocks = LeastSquares::Blocks;
-using enum LeastSquares::Loss;
+using Block = SparseFit::Block;
+using Blocks = SparseFit::Blocks;
+using enum SparseFit::Loss;
 
 // Standard deviations, in any unit, of what stays as it is and of what nothing is known about.
 constexpr double kHeld = 1e-6;
@@ -89,14 +89,14 @@ class Adjustment {
 
  private:
   /// For the part of a block that starts at `first`.
-  void add_prior(Block block, Eigen::Index first, const VectorXd& sigmas, LeastSquares::Loss loss) {
+  void add_prior(Block block, Eigen::Index first, const VectorXd& sigmas, SparseFit::Loss loss) {
     MatrixXd matrix = MatrixXd::Zero(sigmas.size(), std::ssize(block));
     matrix.middleCols(first, sigmas.size()).diagonal() = sigmas.cwiseInverse();
     problem_.add_linear({block}, loss, matrix);
   }
 
   /// A wrong angle is no reason to doubt the place.
-  void add_pose_prior(SteppedPose& pose, const Vec6& sigmas, LeastSquares::Loss loss) {
+  void add_pose_prior(SteppedPose& pose, const Vec6& sigmas, SparseFit::Loss loss) {
     add_prior(block_of(pose.step), 0, sigmas.head<3>(), loss);
     add_prior(block_of(pose.step), 3, sigmas.tail<3>(), loss);
   }
@@ -242,7 +242,7 @@ class Adjustment {
       if (!model_.has_frames(camera)) continue;
       seeing.push_back(unknown == kDelay ? block_of(camera.delay_s) : block_of(camera.mount.step));
       const double sigmas = std::abs(seeing.back()[part]) / prior_sigmas(model_, camera)[unknown];
-      if (sigmas < LeastSquares::kMaxBelievedSigmas) believed.push_back(seeing.back());
+      if (sigmas < SparseFit::kMaxBelievedSigmas) believed.push_back(seeing.back());
     }
     const Blocks& blocks = believed.empty() ? seeing : believed;
     if (blocks.empty()) return;
@@ -252,7 +252,7 @@ class Adjustment {
 
   Model& model_;
   const double caution_;
-  LeastSquares problem_;
+  SparseFit problem_;
   Blocks wanted_;
   Blocks others_;
 };

@@ -9,7 +9,7 @@
 namespace tagd {
 
 /// A sparse, robust least-squares problem. Ceres solves it.
-class LeastSquares {
+class SparseFit {
  public:
   /// Some unknowns, which the problem changes in place.
   using Block = std::span<double>;
@@ -28,8 +28,8 @@ class LeastSquares {
 
   static constexpr double kMaxBelievedSigmas = 5;
 
-  LeastSquares();
-  ~LeastSquares();
+  SparseFit();
+  ~SparseFit();
 
   void add(const Blocks& blocks, Eigen::Index error_count, Loss loss, Evaluate evaluate);
 

@@ -1,4 +1,4 @@
-#include "calibrate/survey/model/least_squares.h"
+#include "calibrate/survey/model/sparse_fit.h"
 
 #include <ceres/cost_function.h>
 #include <ceres/crs_matrix.h>
@@ -17,11 +17,10 @@ namespace {
 
 class Term final : public ceres::CostFunction {
  public:
-  Term(const LeastSquares::Blocks& blocks, Eigen::Index error_count,
-       LeastSquares::Evaluate evaluate)
+  Term(const SparseFit::Blocks& blocks, Eigen::Index error_count, SparseFit::Evaluate evaluate)
       : evaluate_(std::move(evaluate)) {
     set_num_residuals(static_cast<int>(error_count));
-    for (const LeastSquares::Block& block : blocks)
+    for (const SparseFit::Block& block : blocks)
       mutable_parameter_block_sizes()->push_back(static_cast<int>(block.size()));
   }
 
@@ -44,14 +43,14 @@ class Term final : public ceres::CostFunction {
   }
 
  private:
-  LeastSquares::Evaluate evaluate_;
+  SparseFit::Evaluate evaluate_;
 };
 
 class BeliefLoss final : public ceres::LossFunction {
  public:
   /// Gives the loss and its first two slopes.
   void Evaluate(double square, double* loss) const override {
-    constexpr double kLimit = LeastSquares::kMaxBelievedSigmas * LeastSquares::kMaxBelievedSigmas;
+    constexpr double kLimit = SparseFit::kMaxBelievedSigmas * SparseFit::kMaxBelievedSigmas;
     const double share = kLimit / std::max(square, kLimit);
     loss[0] = share < 1 ? kLimit * (2 - share) : square;
     loss[1] = share * share;
@@ -67,20 +66,19 @@ ceres::Problem::Options problem_options() {
 
 }  // namespace
 
-struct LeastSquares::State {
+struct SparseFit::State {
   ceres::CauchyLoss cauchy{6};
   BeliefLoss belief;
   ceres::Problem problem{problem_options()};
 };
 
-LeastSquares::LeastSquares() : state_(std::make_unique<State>()) {
+SparseFit::SparseFit() : state_(std::make_unique<State>()) {
   FLAGS_minloglevel = google::GLOG_FATAL;  // Or Ceres would print each step that it takes back.
 }
 
-LeastSquares::~LeastSquares() = default;
+SparseFit::~SparseFit() = default;
 
-void LeastSquares::add(const Blocks& blocks, Eigen::Index error_count, Loss loss,
-                       Evaluate evaluate) {
+void SparseFit::add(const Blocks& blocks, Eigen::Index error_count, Loss loss, Evaluate evaluate) {
   std::vector<double*> starts;
   for (const Block& block : blocks) starts.push_back(block.data());
   const std::array<ceres::LossFunction*, 3> losses = {nullptr, &state_->cauchy, &state_->belief};
@@ -89,7 +87,7 @@ void LeastSquares::add(const Blocks& blocks, Eigen::Index error_count, Loss loss
                                    starts);
 }
 
-void LeastSquares::add_linear(const Blocks& blocks, Loss loss, const Eigen::MatrixXd& matrix) {
+void SparseFit::add_linear(const Blocks& blocks, Loss loss, const Eigen::MatrixXd& matrix) {
   add(blocks, matrix.rows(), loss,
       [matrix](const Eigen::VectorXd& values, Eigen::VectorXd& errors, Eigen::MatrixXd& slopes) {
         errors = matrix * values;
@@ -97,11 +95,11 @@ void LeastSquares::add_linear(const Blocks& blocks, Loss loss, const Eigen::Matr
       });
 }
 
-void LeastSquares::hold(const Blocks& blocks) {
+void SparseFit::hold(const Blocks& blocks) {
   for (const Block& block : blocks) state_->problem.SetParameterBlockConstant(block.data());
 }
 
-void LeastSquares::solve(const Blocks& shared) {
+void SparseFit::solve(const Blocks& shared) {
   ceres::Solver::Options options;
   // Eliminating one of those early would tie all laps of a drive to each other.
   options.linear_solver_ordering = std::make_shared<ceres::ParameterBlockOrdering>();
@@ -121,7 +119,7 @@ void LeastSquares::solve(const Blocks& shared) {
   if (!summary.IsSolutionUsable()) throw InputError("the adjustment failed: " + summary.message);
 }
 
-Eigen::MatrixXd LeastSquares::information(const Blocks& others, const Blocks& wanted) {
+Eigen::MatrixXd SparseFit::information(const Blocks& others, const Blocks& wanted) {
   ceres::Problem::EvaluateOptions options;
   Eigen::Index count = 0;
   for (const Block& block : others) options.parameter_blocks.push_back(block.data());
