@@ -7,6 +7,7 @@
 #include "base/http/http_server.h"
 #include "service/http/routes.h"
 #include "tagd/error.h"
+#include "tests/support/expectations.h"
 #include "tests/support/http_client.h"
 
 namespace tagd {
@@ -90,6 +91,29 @@ TEST(HttpUploads, OnlyAPutMayBeLargeAndOnlySoManyAtOnce) {
   EXPECT_EQ(body_of(http_request(port, "PUT", "/", "small")), "5");  // By now it has read that.
   EXPECT_THAT(announce(LoopbackClient(port), "PUT", 9000), StartsWith("HTTP/1.1 503"));
   EXPECT_EQ(body_of(slow.send(std::string(50'000, 'a')).receive()), "50000");
+}
+
+TEST(HttpWork, MayTakeLongerThanAnExchange) {
+  const auto slowly = [](const HttpRequest&) {
+    return std::async(std::launch::async, [] {
+      std::this_thread::sleep_for(1500ms);
+      return HttpResponse{.body = "done"};
+    });
+  };
+  const HttpServer server({"127.0.0.1", 0}, slowly, {.exchange_time = 1000ms});
+  EXPECT_EQ(body_of(http_get(server.address().port, "/")), "done");
+}
+
+TEST(HttpFeeds, OneThatIsSilentEndsWhenItsClientLeaves) {
+  const auto source = std::make_shared<std::string>();
+  const auto feed = [&](const HttpRequest&) {
+    return HttpResponse{.feed = [source] { return *source; }};
+  };
+  const HttpServer server({"127.0.0.1", 0}, feed, {.file_piece_time = 1h});
+  std::string head;
+  ASSERT_TRUE(
+      LoopbackClient(server.address().port).send("GET / HTTP/1.1\r\n\r\n").receive_some(head));
+  EXPECT_TRUE(eventually([&] { return source.use_count() == 1; }));
 }
 
 TEST_F(Http, ClosesAConnectionThatNeverFinishesItsRequest) {

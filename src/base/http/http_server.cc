@@ -206,6 +206,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void send(std::future<HttpResponse> later) {
+    close_after(limits_.work_time);
+    await(std::move(later));
+  }
+
+  void await(std::future<HttpResponse> later) {
     if (later.wait_for(0s) == std::future_status::ready) {
       try {
         return send(later.get());
@@ -215,7 +220,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     }
     poll_.expires_after(kPollInterval);
     poll_.async_wait([self = shared_from_this(), later = std::move(later)](error_code) mutable {
-      if (self->socket_.is_open()) self->send(std::move(later));
+      if (self->socket_.is_open()) self->await(std::move(later));
     });
   }
 
@@ -235,8 +240,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       file_bytes_left_ = answer.file_bytes;
       feed_ = std::move(answer.feed);
     }
-    // What waits in the kernel for a slow link only grows old.
-    if (feed_) socket_.set_option(tcp::socket::send_buffer_size(kFeedBufferBytes));
+    if (feed_) prepare_for_feed();
     http::async_write(
         socket_, response_,
         [self = shared_from_this()](error_code error, std::size_t) { self->go_on(error); });
@@ -251,6 +255,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
       return follow_feed();
     }
     if (keeps_alive_) read_request();
+  }
+
+  void prepare_for_feed() {
+    error_code ignored;  // What waits in the kernel for a slow link only grows old.
+    socket_.set_option(tcp::socket::send_buffer_size(kFeedBufferBytes), ignored);
+    // Its client has nothing more to say, so this ends when it leaves, even if the feed is silent.
+    socket_.async_wait(tcp::socket::wait_read, [weak = weak_from_this()](error_code) {
+      if (const auto self = weak.lock()) self->close();
+    });
   }
 
   void follow_feed() {

@@ -17,6 +17,7 @@ struct HttpLimits {
   std::size_t connections = 64;         ///< One more closes the oldest, so idlers lock nobody out.
   std::size_t disk_requests = 64;       ///< That may wait for the disk at once.
   std::chrono::milliseconds exchange_time{5000};      ///< For a request, and for a small response.
+  std::chrono::milliseconds work_time{60'000};        ///< For a response that another thread gives.
   std::chrono::milliseconds file_piece_time{30'000};  ///< A file as a whole may take any time.
 };
 

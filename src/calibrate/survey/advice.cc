@@ -217,8 +217,10 @@ class Adviser {
       typed.col(i) = to_rigid(*tags[i]->typed).translation;
       found.col(i) = to_rigid(tags[i]->place.pose).translation;
     }
-    typed.colwise() -= Vec3(typed.rowwise().mean());
-    found.colwise() -= Vec3(found.rowwise().mean());
+    for (int axis = 0; axis < 3; ++axis) {
+      typed.row(axis).array() -= typed.row(axis).mean();
+      found.row(axis).array() -= found.row(axis).mean();
+    }
     const double scale = found.norm() / typed.norm();
     const double scale_sigma = model_.input->layout_sigma.shift_m / typed.norm();
     if (std::abs(scale - 1) > std::max(4 * scale_sigma, 0.003)) {

@@ -4,14 +4,28 @@
 
 #include "base/clock.h"
 #include "outputs/recording/record_table.h"
+#include "outputs/recording/recording_folder.h"
 
 namespace tagd {
+
+namespace {
+
+constexpr std::chrono::milliseconds kSizeCheckInterval{250};
+
+bool is_full(const std::filesystem::path& folder) {
+  double bytes = 0;
+  for (const StoredRecording& file : recordings_in(folder))
+    bytes += static_cast<double>(file.size_bytes);
+  return bytes >= Lap::kMaxBytes;
+}
+
+}  // namespace
 
 void Lap::start(Settings settings, const std::filesystem::path& folder) {
   stop();
   settings.values = {};
   settings.values.set(kRecord.folder, folder);
-  settings.values.set(kRecord.max_total_mb, kMaxTotalMb);
+  settings.values.set(kRecord.max_total_mb, 2 * kMaxBytes / 1e6);  // So its start is never deleted.
   const OutputKind& kind = *std::ranges::find(output_kinds(), kRecord.rows, &OutputKind::rows);
   kind.complete(settings);
   const std::shared_ptr<Output> recorder = kind.open(settings, unused_inputs_).front();
@@ -19,8 +33,10 @@ void Lap::start(Settings settings, const std::filesystem::path& folder) {
 
   recording_.replace({recorder, monotonic_now()});
   is_on_ = true;
-  thread_ = std::jthread([this](const std::stop_token& stop) {
-    sleep_until(monotonic_now() + kLongest, stop);
+  thread_ = std::jthread([this, folder](const std::stop_token& stop) {
+    const std::chrono::nanoseconds last = monotonic_now() + kLongest;
+    while (!stop.stop_requested() && monotonic_now() < last && !is_full(folder))
+      sleep_until(monotonic_now() + kSizeCheckInterval, stop);
     end();
   });
 }

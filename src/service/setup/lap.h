@@ -14,10 +14,10 @@ namespace tagd {
 /// do the rest.
 class Lap {
  public:
-  static constexpr std::chrono::seconds kLongest{180};  ///< Then it stops by itself.
+  // At either of these it stops by itself.
+  static constexpr std::chrono::seconds kLongest{180};
+  static constexpr double kMaxBytes = 4e9;
   static constexpr std::chrono::milliseconds kFrameInterval{50};
-  static constexpr double kMaxTotalMb = 4000;
-
   struct Progress {
     bool is_recording = false;
     double seconds = 0;
