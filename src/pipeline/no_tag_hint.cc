@@ -1,6 +1,8 @@
 #include "pipeline/no_tag_hint.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 
 namespace tagd {
 namespace {
@@ -19,12 +21,14 @@ std::optional<Detection> clearest_tag(const FrameView& frame, DetectorOptions op
 std::string no_tag_hint(const FrameView& frame, const DetectorOptions& options) {
   DetectorOptions wider = {
       .backend = Backend::kCpu, .inverted = options.inverted, .mirrored = options.mirrored};
-  wider.families.assign(all_families().begin(), all_families().end());
   // Of the ArUco dictionaries that share codes, the largest; but chance spells too many 4 x 4s.
-  wider.families.insert(wider.families.end(),
-                        {Family::kAruco4x4Of250, Family::kAruco5x5Of1000, Family::kAruco6x6Of1000,
-                         Family::kAruco7x7Of1000, Family::kArucoOriginal, Family::kArucoMip36h12});
-  wider.families.insert(wider.families.end(), options.families.begin(), options.families.end());
+  constexpr std::array kMarkers = {Family::kAruco4x4Of250,  Family::kAruco5x5Of1000,
+                                   Family::kAruco6x6Of1000, Family::kAruco7x7Of1000,
+                                   Family::kArucoOriginal,  Family::kArucoMip36h12};
+  wider.families.clear();
+  std::ranges::copy(all_families(), std::back_inserter(wider.families));
+  std::ranges::copy(kMarkers, std::back_inserter(wider.families));
+  std::ranges::copy(options.families, std::back_inserter(wider.families));
   const auto is_searched = [&](const Detection& tag) {
     return std::ranges::count(options.families, tag.family) > 0;
   };

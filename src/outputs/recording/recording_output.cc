@@ -90,12 +90,13 @@ std::optional<RecordingOutput::Job> RecordingOutput::start_job(const Publication
     worker_.count_drop();
     if (!plan_->picture_fps) return std::nullopt;  // Otherwise its result can do without.
   }
-  Job job = {.circumstances = {.time = publication.captured,
-                               .robot = publication.robot,
-                               .has_picture = wants_picture && has_room},
-             .plan = plan_,
-             .compresses = plan_->compresses && !is_whole,
-             .has_robots_setup = has_robots_setup_};
+  Job job;
+  job.circumstances.time = publication.captured;
+  job.circumstances.robot = publication.robot;
+  job.circumstances.has_picture = wants_picture && has_room;
+  job.plan = plan_;
+  job.compresses = plan_->compresses && !is_whole;
+  job.has_robots_setup = has_robots_setup_;
   if (publication.robot.time_us || plan_->picture_fps || margins_)
     job.circumstances.robot.latency_ms = to_ms(monotonic_now() - publication.captured);
   return job;
