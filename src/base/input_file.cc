@@ -4,7 +4,7 @@
 
 #include <cerrno>
 
-#include "base/system/errno_error.h"
+#include "base/errno_error.h"
 #include "tagd/error.h"
 
 namespace tagd {

@@ -6,8 +6,8 @@
 
 #include <cerrno>
 
+#include "base/errno_error.h"
 #include "base/signals.h"
-#include "base/system/errno_error.h"
 #include "tagd/error.h"
 
 namespace tagd {

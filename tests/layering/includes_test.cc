@@ -150,7 +150,7 @@ TEST(Layering, LibrariesStayWhereTheyBelong) {
 // The linker would silently give one of them the other's constructors.
 TEST(Layering, NoTwoHeadersDefineOneType) {
   const std::regex space(R"(namespace ([\w:]+) \{)");
-  const std::regex type(R"((?:class|struct|enum class) (\w+)(?: final)? [:{].*)");
+  const std::regex type(R"((?:class|struct|enum class) (?:TAGD_\w+ )?(\w+)(?: final)? [:{].*)");
   std::map<std::string, fs::path> homes;
   for (const fs::path& path : fs::recursive_directory_iterator(TAGD_SOURCE_DIR "/src")) {
     if (path.extension() != ".h") continue;

@@ -257,6 +257,19 @@ TEST_F(Matches, SettingsWithoutTheNewKeysRecordAllUnderPlainNames) {
   EXPECT_EQ(contents_of(files()[0]).pictures, 70 * 4);
 }
 
+TEST_F(Matches, TheRestOfAProtectedMatchIsProtected) {
+  follow_the_robot("before_s: 0, after_s: 0");
+  for (const int number : {1, 1, 2}) {
+    pass(2s, on_field(number, true));
+    pass(20s, kInThePit);
+    patch(files().at(0), R"({"protected": true})");
+  }
+  EXPECT_THAT(recordings_in(folder_.path("out")),
+              ElementsAre(testing::Field(&StoredRecording::is_protected, false),
+                          testing::Field(&StoredRecording::is_protected, true),
+                          testing::Field(&StoredRecording::is_protected, true)));
+}
+
 TEST_F(Matches, ProtectedOnesOutlastMatchesAndMayStopRecording) {
   follow_the_robot("before_s: 0, after_s: 0, max_file_mb: 0.1, max_total_mb: 0.3");
   const auto record = [&](const RobotState& robot) {

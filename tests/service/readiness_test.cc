@@ -68,6 +68,12 @@ TEST_F(Readiness, EachFaultShowsInItsOwnCheckAlone) {
               ElementsAre("doubts bad"));
   EXPECT_THAT(faults_if([&] { status_.outputs[0].state = "connecting"; }), ElementsAre("link bad"));
   EXPECT_THAT(faults_if([&] { status_.outputs[0].name = "jsonl"; }), ElementsAre("link bad"));
+  EXPECT_THAT(faults_if([&] { status_.outputs[0].malformed = 1; }), ElementsAre("link warning"));
+  const TagStatus dropped = {"tag36h11", 1, 50, 0.2, 30, 0.5, {}};
+  EXPECT_THAT(faults_if([&] {
+                status_.setup.tags = {dropped, dropped};
+              }),
+              ElementsAre("doubts warning"));
   EXPECT_THAT(faults_if([&] { status_.gpu_problem = "no driver"; }), ElementsAre("gpu bad"));
   EXPECT_THAT(faults_if([&] { status_.cameras[0].backend = "cpu"; }), ElementsAre("gpu warning"));
   EXPECT_THAT(faults_if([&] { status_.machine.temperatures_c["gpu"] = 88; }),

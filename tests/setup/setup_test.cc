@@ -227,6 +227,11 @@ TEST(Setup, ABackupBringsAllButSecretsToASpare) {
   EXPECT_THAT(backup + read_file(robot.changes() / "1.json"), Not(HasSubstr("hunter2")));
   EXPECT_THAT(backup, AllOf(Not(HasSubstr("0123456789")), Not(HasSubstr("token"))));
 
+  robot.ask("PATCH", "overrides", R"({"cameras": {"front": {"gain": 9}}})");
+  ASSERT_THAT(robot.change("PUT", "backup", backup), is_status(200));
+  EXPECT_TRUE(
+      eventually([&] { return body_of(robot.ask("GET", "overrides")) == "{\"version\":1}\n"; }));
+
   EXPECT_THAT(Jetson().change("PUT", "backup", backup), is_status(400, "only the settings file"));
   Jetson spare("cameras: [" + stream + ']');
   ASSERT_THAT(spare.change("PUT", "backup", backup), is_status(200));

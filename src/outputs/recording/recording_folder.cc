@@ -46,6 +46,15 @@ std::int64_t size_of(const std::vector<StoredRecording>& recordings) {
   return total_bytes;
 }
 
+/// Whether the newest recording is an earlier part of that match, and is protected.
+bool is_protected_so_far(const std::vector<StoredRecording>& recordings,
+                         const std::optional<Match>& match) {
+  if (!match || recordings.empty()) return false;
+  const StoredRecording& newest = recordings.front();
+  return newest.is_protected &&
+         newest.file_name == to_string(RecordingName{newest.name.number, match});
+}
+
 /// Also of files that only have such a name.
 std::uint64_t last_number_in(const fs::path& folder) {
   std::uint64_t last = 0;
@@ -131,7 +140,8 @@ fs::path make_room_for_recording(const fs::path& folder, std::int64_t keep_bytes
     fs::remove(folder / recording.file_name);
     total_bytes -= recording.size_bytes;
   }
-  set_protected(next, false);  // A user may have moved an earlier one of that name away.
+  // Also if it is not, since a user may have moved an earlier one of that name away.
+  set_protected(next, is_protected_so_far(all, match));
   return next;
 } catch (const fs::filesystem_error& error) {
   throw Error("cannot write to " + folder.string() + ": " + error.code().message());

@@ -17,7 +17,8 @@ constexpr std::string_view kRecordingPath = "/api/recordings/";
 
 void add(JsonWriter& json, const StoredRecording& recording) {
   json.open('{').key("bytes").integer(recording.size_bytes).key("name").text(recording.file_name);
-  if (recording.name.match) json.key("match").text(label_of(*recording.name.match));
+  if (const std::optional<Match>& match = recording.name.match)
+    json.key("event").text(match->event).key("match").text(label_of(*match));
   json.key("protected").boolean(recording.is_protected).close('}');
 }
 

@@ -17,6 +17,8 @@ using Findings = std::vector<Finding>;
 using enum Fitness;
 
 constexpr double kLeastShareOfFrames = 0.75;
+constexpr std::int64_t kLeastSamples = 10;
+constexpr double kMaxDroppedShare = 0.25;
 constexpr double kWarmC = 85;
 constexpr double kHotC = 95;  ///< An Orin slows itself down at 99.
 constexpr double kMatchMinutes = 3;
@@ -112,6 +114,15 @@ Findings check_doubts(const SetupStatus& setup) {
   }
   // Each of these sentences says what to do.
   for (const std::string& warning : setup.warnings) findings.push_back({kWarning, warning});
+  const auto is_often_dropped = [](const TagStatus& tag) {
+    return tag.samples >= kLeastSamples && tag.dropped_share > kMaxDroppedShare;
+  };
+  // One such tag has been knocked, and has a warning of its own.
+  if (const auto count = std::ranges::count_if(setup.tags, is_often_dropped); count > 1) {
+    findings.push_back(
+        for_setup(kWarning, std::to_string(count) + " tags often contradict the others",
+                  "Check each mount, with the signs of its angles, and the layout."));
+  }
   if (findings.empty()) findings.push_back({kGood, "Nothing seen so far contradicts the set-up"});
   return findings;
 }
@@ -122,6 +133,13 @@ Findings check_link(const std::vector<OutputStatus>& outputs) {
   for (const OutputStatus& output : outputs) {
     const auto is_its_kind = [&](const char* kind) { return output.name.starts_with(kind); };
     if (std::ranges::none_of(kToRobots, is_its_kind)) continue;
+    if (output.name == "networktables" && output.malformed > 0) {
+      findings.push_back(
+          {kWarning,
+           "Since tagd started, it could not use " + std::to_string(output.malformed) +
+               " of the robot's messages",
+           "Check the types and the values of what robot code sends to tagd's inputs."});
+    }
     const bool is_waiting = output.state == "connecting" || output.state.starts_with("waiting");
     const std::string& words = output.problem.empty() ? output.state : output.problem;
     Finding& finding = findings.emplace_back(

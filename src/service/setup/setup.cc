@@ -61,9 +61,18 @@ Board board_in(Request request) {
   return board;
 }
 
+/// The patch that takes back what the dashboard has set for the cameras.
+std::string undoing_of_cameras(Overrides overrides) {
+  overrides.sections.clear();
+  for (auto& [camera, keys] : overrides.cameras) {
+    for (auto& [key, value] : keys) value = "null";
+  }
+  return to_json(overrides);
+}
+
 }  // namespace
 
-Setup::Setup(SetupTools tools, const OverrideStore& overrides)
+Setup::Setup(SetupTools tools, OverrideStore& overrides)
     : tools_(std::move(tools)), overrides_(overrides), thread_([this] {
         pthread_setname_np(pthread_self(), "setup");
         while (auto request = requests_.pop()) (*request)();
@@ -143,8 +152,11 @@ std::vector<Route> Setup::settings_routes() {
     return settings.replace(as_settings(parse_tree(request.body)), query(request, "summary"),
                             force);
   };
-  const auto restore = [force](Request request, Edit settings) {
-    return settings.replace(settings_in_backup(request.body), "Restore a backup", force);
+  const auto restore = [this, force](Request request, Edit settings) {
+    Notes notes = settings.replace(settings_in_backup(request.body), "Restore a backup", force);
+    const Overrides overrides = overrides_.file().overrides;
+    if (!overrides.cameras.empty()) overrides_.submit(undoing_of_cameras(overrides));
+    return notes;
   };
   const auto reset = [force](Request, Edit settings) {
     return settings.replace(settings.in_file(), "Go back to the settings file", force);

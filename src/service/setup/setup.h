@@ -20,7 +20,7 @@ class Setup {
   /// Throws Error to refuse the settings, and then leaves the old ones in force.
   using Adopt = std::function<void(Settings)>;
 
-  Setup(SetupTools tools, const OverrideStore& overrides);
+  Setup(SetupTools tools, OverrideStore& overrides);
   Setup(const Setup&) = delete;
   Setup& operator=(const Setup&) = delete;
   ~Setup();
@@ -56,7 +56,7 @@ class Setup {
   void start_survey();
 
   const SetupTools tools_;
-  const OverrideStore& overrides_;
+  OverrideStore& overrides_;
   Guarded<std::shared_ptr<const Settings>> running_;
   LiveCalibration calibration_;
   Lap lap_;

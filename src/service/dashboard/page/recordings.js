@@ -5,6 +5,11 @@ import { find, html, show, showPath } from "./dom.js";
 
 /** @typedef {import("./types.js").Recording} Recording */
 
+/** @param {Recording} recording */
+function matchOf({ event, match }) {
+  return match && `${event} · ${match}`;
+}
+
 /**
  * Each group is a match's files, oldest first, or one other file.
  * @param {Recording[]} recordings Newest first.
@@ -14,7 +19,7 @@ function grouped(recordings) {
   const groups = [];
   for (const recording of recordings) {
     const last = groups[groups.length - 1];
-    if (recording.match && recording.match === last?.[0].match) last.unshift(recording);
+    if (recording.match && last && matchOf(recording) === matchOf(last[0])) last.unshift(recording);
     else groups.push([recording]);
   }
   return groups;
@@ -39,9 +44,13 @@ function download({ name }, text) {
 function row(files, mayChange, complain) {
   const [first] = files;
   const size = `${(files.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6).toFixed(1)} MB`;
-  const parts = files.flatMap((file, i) => [" · ", download(file, `file ${i + 1}`)]);
-  const what = first.match
-    ? html("span", "what", first.match, html("span", "faint", size, ...parts))
+  const parts = files.flatMap((file, i) => [
+    " · ",
+    download(file, files.length > 1 ? `Download part ${i + 1}` : "Download"),
+  ]);
+  const match = matchOf(first);
+  const what = match
+    ? html("span", "what", match, html("span", "faint", size, ...parts))
     : html("span", "what", download(first, first.name), html("span", "faint", size));
 
   const review = html("a", "review", "Review");
@@ -54,7 +63,9 @@ function row(files, mayChange, complain) {
   keep.disabled = !mayChange;
   keep.onclick = () =>
     Promise.all(files.map(({ name }) => protect(name, !isProtected))).catch(complain);
-  return html("li", "", what, review, keep);
+  const item = html("li", "", what, review, keep);
+  item.dataset.files = files.map(({ name }) => name).join("/");
+  return item;
 }
 
 /**
@@ -64,7 +75,15 @@ function row(files, mayChange, complain) {
  */
 export function showRecordings(recordings, { permission, record_folder }, complain) {
   const rows = grouped(recordings).map((files) => row(files, permission === "granted", complain));
-  show(find("#recordings"), ...rows);
+  // A row whose file only grows keeps its button, which somebody may be pressing.
+  const list = find("#recordings");
+  rows.forEach((fresh, i) => {
+    const old = list.children[i];
+    if (!(old instanceof HTMLLIElement) || old.dataset.files !== fresh.dataset.files) return;
+    show(old, ...Array.from(fresh.children));
+    rows[i] = old;
+  });
+  show(list, ...rows);
   showPath("#record-folder", record_folder);
   find("#recordings-card").hidden = rows.length === 0;
 }

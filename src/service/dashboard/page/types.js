@@ -86,7 +86,8 @@
  * @property {string} record_folder
  * @property {string} layout_hash
  *
- * @typedef {{name: string, bytes: number, protected: boolean, match?: string}} Recording
+ * @typedef {{name: string, bytes: number, protected: boolean, event?: string,
+ *            match?: string}} Recording
  *
  * @typedef {"good" | "warning" | "bad"} Fitness
  * @typedef {{fitness: Fitness, text: string, cure: string | null, cured_in_setup: boolean}} Finding

@@ -1,14 +1,13 @@
 // All settings as one file, and the way back to the settings file.
 
 import { find, findAs, show } from "/dom.js";
-import { attempt, commit, dropOverrides, onUpload, store } from "./store.js";
+import { attempt, commit, onUpload, store } from "./store.js";
 
 export class BackupView {
   constructor() {
-    onUpload(findAs("#backup-file", HTMLInputElement), async (body) => {
-      await commit("PUT", "backup", { news: "Restored.", body });
-      await dropOverrides(Object.keys(store.daemon.overrides.cameras ?? {}));
-    });
+    onUpload(findAs("#backup-file", HTMLInputElement), (body) =>
+      commit("PUT", "backup", { news: "Restored.", body }),
+    );
     const news = "The file's settings hold again. Undo takes that back.";
     find("#reset").onclick = () => attempt(() => commit("DELETE", "settings", { news }));
   }
