@@ -1,5 +1,10 @@
 #pragma once
 
+#include <map>
+#include <string>
+
+#include "tagd/error.h"
+
 // The names within a recording. docs/reference/recording-format.md describes the format.
 
 namespace tagd {
@@ -13,6 +18,15 @@ inline constexpr const char* kRecordingVersion = "1";
 /// sent a mount or a layout. A reader of version 1 would not find its frames, would search their
 /// blank pictures, or would give other poses.
 inline constexpr const char* kRecordingVersion2 = "2";
+
+/// Takes that metadata record. Throws InputError for a format from the future.
+inline void check_recording_version(const std::map<std::string, std::string>& mark) {
+  const auto version = mark.find(kRecordingVersionKey);
+  if (version == mark.end() ||
+      (version->second != kRecordingVersion && version->second != kRecordingVersion2)) {
+    throw InputError("the recording is in a newer format than this tagd reads");
+  }
+}
 
 /// In the metadata of such a camera's channels: the topic with its name as it is.
 inline constexpr const char* kOriginalTopicKey = "original_topic";

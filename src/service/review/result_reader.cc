@@ -20,12 +20,6 @@ bool is_text_on(const McapMessage& message, std::string_view topic) {
          channel.type == kTextType;
 }
 
-bool is_known_version(const McapMap& mark) {
-  const auto version = mark.find(kRecordingVersionKey);
-  return version != mark.end() &&
-         (version->second == kRecordingVersion || version->second == kRecordingVersion2);
-}
-
 std::string camera_of(const McapChannel& results) {
   const auto original = results.metadata.find(kOriginalTopicKey);
   const std::string& topic = original == results.metadata.end() ? results.topic : original->second;
@@ -37,8 +31,7 @@ std::string camera_of(const McapChannel& results) {
 ResultReader::ResultReader(const std::filesystem::path& path) : file_(path), mcap_(file_) {
   ahead_ = next_message();
   const auto mark = mcap_.metadata().find(kRecordingMetadata);
-  if (mark != mcap_.metadata().end() && !is_known_version(mark->second))
-    throw InputError("the recording is in a newer format than this tagd reads");
+  if (mark != mcap_.metadata().end()) check_recording_version(mark->second);
 }
 
 void ResultReader::seek(std::int64_t offset) {

@@ -126,13 +126,8 @@ std::shared_ptr<const Layout> RecordingReader::layout() {
 /// Throws InputError for a format from the future.
 bool RecordingReader::is_tagds_own() const {
   const McapMap* mark = bag_->metadata(kRecordingMetadata);
-  if (mark == nullptr) return false;
-  const auto version = mark->find(kRecordingVersionKey);
-  if (version == mark->end() ||
-      (version->second != kRecordingVersion && version->second != kRecordingVersion2)) {
-    throw InputError("the recording is in a newer format than this tagd reads");
-  }
-  return true;
+  if (mark != nullptr) check_recording_version(*mark);
+  return mark != nullptr;
 }
 
 }  // namespace tagd
