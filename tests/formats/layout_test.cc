@@ -125,7 +125,7 @@ TEST(Layout, ComesBackBitForBit) {
 
 TEST(Layout, IsNotWrittenWithAnImpossibleValue) {
   EXPECT_THAT(message_of<InputError>([] {
-                to_json({{{3, {{std::nan(""), 0, 0}}}}});
+                to_json(Layout{{{3, {{std::nan(""), 0, 0}}}}});
               }),
               HasSubstr("a coordinate of tag 3"));
 }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "outputs/networktables/tagd_topics.h"
+#include "outputs/networktables/robot_feed.h"
 #include "outputs/udp/udp_request.h"
 #include "tagd/error.h"
 
@@ -11,11 +11,12 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tagd;
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  const auto inputs = [](const RobotInput& input) {
+  RobotInputLog inputs([](const RobotInput& input) {
+    // A topic that ends takes back what it had said. Nothing else comes without a value.
     if (!std::holds_alternative<ExcludedTags>(input)) std::abort();
-  };
+  });
   NtSession session;
-  subscribe_to_robot(session, "", inputs);
+  RobotFeed feed(session, "", inputs);
   session.take_text(text);
   try {
     if (!(parse_udp_request(text).age_ms >= 0)) std::abort();

@@ -6,6 +6,7 @@
 #include "draw/sim_world.h"
 #include "service/daemon/daemon.h"
 #include "service/settings/saved_changes.h"
+#include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
 #include "tests/support/http_client.h"

@@ -37,6 +37,6 @@ struct Glance {
 
 /// Picks that out of what to_json wrote, without parsing the rest: a match has 86,000 results of
 /// several kilobytes. Nothing for other text.
-std::optional<Glance> glance_at(std::string_view json);
+std::optional<Glance> glance_at(std::string_view text);
 
 }  // namespace tagd
