@@ -8,7 +8,7 @@ tagd_library(service
   dashboard/preview_message.cc dashboard/previewer.cc dashboard/readiness.cc
   http/access.cc http/page_files.cc http/routes.cc
   settings/all_rows.cc settings/load_cameras.cc settings/load_settings.cc
-  settings/override_store.cc settings/overrides.cc settings/saved_changes.cc
+  settings/override_store.cc settings/overrides.cc settings/pose_needs.cc settings/saved_changes.cc
   settings/settings_text.cc settings/settings_tree.cc
   setup/camera_picker.cc setup/editable_settings.cc setup/lap.cc setup/live_calibration.cc
   setup/named_files.cc setup/permitted.cc setup/replies.cc setup/setup.cc setup/survey_files.cc

@@ -7,7 +7,6 @@
 #include "base/log.h"
 #include "base/secrets.h"
 #include "detect/families/family_table.h"
-#include "formats/layout/field_size.h"
 #include "formats/ros/ros_messages.h"
 #include "pipeline/output.h"
 #include "pipeline/settings/camera_table.h"
@@ -17,6 +16,7 @@
 #include "pipeline/source.h"
 #include "service/settings/all_rows.h"
 #include "service/settings/load_cameras.h"
+#include "service/settings/pose_needs.h"
 
 namespace tagd {
 namespace {
@@ -135,156 +135,12 @@ void play_instead(std::span<const std::string> inputs, CameraSettings& camera) {
   camera.kind = &kind_of_path(inputs.front());
 }
 
-/// Only for poses, which are what a calibration is for.
-void take_calibrations_from_sources(Settings& settings) {
-  if (!asks_for_poses(settings.poses)) return;
-  for (CameraSettings& camera : settings.cameras) {
-    if (camera.calibration || !camera.kind->own_calibration) continue;
-    try {
-      camera.calibration = camera.kind->own_calibration(camera);
-      camera.takes_lens_from_frames = camera.calibration.has_value();
-    } catch (const InputError& error) {
-      throw SettingsError(error.what() + std::string("; give a calibration"));
-    }
-  }
-}
-
-void apply_field_size(SettingValues& poses) try {
-  if (!poses.has(kPoses.field_size)) return;
-  if (!poses.has(kPoses.layout)) throw InputError("it needs a layout");
-  const fs::path file = poses.file_of(kPoses.layout);
-  if (!exists(file)) throw InputError("a built-in field has its own size");
-  poses.amend(kPoses.layout, read_layout_of_size(file, poses[kPoses.field_size]));
-} catch (const InputError& error) {
-  poses.fail(kPoses.field_size, error.what());
-}
-
-/// Unless the settings name the families, those of the bundles are searched for too, and a
-/// layout's markers.
-void search_for_bundles(CameraSettings& camera, std::vector<std::string>& warnings) {
-  const bool are_named = camera.values.has(kDetector.family);
-  std::vector<Family> families = camera.values[kDetector.family];
-  for (const Bundle& bundle : camera.poses[kPoses.bundles].bundles) {
-    for (const LayoutTag& tag : bundle.layout.tags) {
-      if (!tag.family || std::ranges::count(families, *tag.family) > 0) continue;
-      families.push_back(*tag.family);
-      if (!are_named) continue;
-      warnings.push_back(camera.name + ": the bundle " + bundle.name + " has tags of " +
-                         std::string(family_name(*tag.family)) + ", which family leaves out");
-    }
-  }
-  for (const LayoutTag& tag : camera.poses[kPoses.layout].tags) {
-    if (!tag.family || is_apriltag(*tag.family) || std::ranges::count(families, *tag.family) > 0)
-      continue;
-    families.push_back(*tag.family);
-    if (are_named)
-      warnings.push_back(camera.name + ": the layout has tags of " +
-                         std::string(family_name(*tag.family)) + ", which family leaves out");
-  }
-  camera.values.imply(kDetector.family, families);
-}
-
-/// `are_used` says whether anything but a layout gives them a purpose.
-void check_mounts(const Settings& settings, bool are_used) {
-  are_used = are_used || !settings.poses[kPoses.layout].tags.empty();
-  for (const CameraSettings& camera : settings.cameras) {
-    if (camera.values.has(kCamera.mount) && !(camera.has_lens() && are_used))
-      camera.values.fail(kCamera.mount, "a mount needs a calibration and a layout");
-  }
-}
-
-/// They do not depend on the lens, which may come only with the frames.
-void check_pose_settings(const SettingValues& poses) {
-  PoseOptions options = pose_options(poses, {.fx = 1, .fy = 1});
-  try {
-    const PoseSolver solver(options);
-  } catch (const InputError& error) {
-    const bool names_a_bundle =
-        std::string_view(error.what()).find("the bundle ") != std::string::npos;
-    names_a_bundle ? poses.fail(kPoses.bundles, error.what())
-                   : poses.fail(kPoses.layout, error.what());
-  }
-}
-
-/// Gives each camera the settings of poses, and checks that the parts fit together.
-void complete_poses(Settings& settings) {
-  apply_field_size(settings.poses);
-  take_calibrations_from_sources(settings);
-  const Layout& layout = settings.poses[kPoses.layout];
-  std::ranges::copy(layout.warnings, std::back_inserter(settings.warnings));
-  for (const Bundle& bundle : settings.poses[kPoses.bundles].bundles)
-    std::ranges::copy(bundle.layout.warnings, std::back_inserter(settings.warnings));
-  for (CameraSettings& camera : settings.cameras) {
-    camera.poses = settings.poses;
-    search_for_bundles(camera, settings.warnings);
-    if (!camera.has_lens()) continue;
-    check_pose_settings(settings.poses);
-    if (!camera.calibration) continue;
-    std::ranges::copy(camera.calibration->warnings, std::back_inserter(settings.warnings));
-  }
-}
-
-void warn_of_idle_calibrations(Settings& settings) {
-  if (asks_for_poses(settings.poses) || settings.has_robot) return;
-  for (const CameraSettings& camera : settings.cameras) {
-    if (!camera.calibration) continue;
-    settings.warnings.push_back(camera.name +
-                                ": there is a calibration but no tag_size, so there are no poses");
-  }
-}
-
-void warn_of_cameras_left_out(Settings& settings) {
-  const auto has_mount = [](const CameraSettings& camera) {
-    return camera.values.has(kCamera.mount);
-  };
-  for (const CameraSettings& camera : settings.cameras) {
-    const bool brings_all = camera.kind->nature == SourceNature::kGenerated;
-    if (!camera.has_lens() && settings.poses.has(kPoses.bundles) && !brings_all) {
-      settings.warnings.push_back(camera.name + ": it has no calibration, so it places no bundle");
-    }
-    if (!camera.has_lens() && settings.poses.has(kPoses.layout) && !brings_all) {
-      settings.left_out.push_back(
-          camera.name +
-          ": there is a layout, but this camera has no calibration, so it gives no pose");
-    } else if (!has_mount(camera) && !camera.is_from_peer &&
-               std::ranges::any_of(settings.cameras, has_mount)) {
-      settings.left_out.push_back(camera.name +
-                                  ": this camera has no mount, so it has no part in the robot's "
-                                  "pose; give it one, unless it is only for the driver");
-    }
-  }
-  std::ranges::copy(settings.left_out, std::back_inserter(settings.warnings));
-}
-
-void warn_of_no_robot_pose(Settings& settings) {
-  const auto may_have_mount = [](const CameraSettings& camera) {
-    return camera.values.has(kCamera.mount) || camera.is_from_peer;
-  };
-  if (settings.outputs_need_mounts && settings.poses.has(kPoses.layout) &&
-      std::ranges::none_of(settings.cameras, may_have_mount)) {
-    settings.warnings.emplace_back(
-        "there is a layout, but no camera has a mount, so there is no robot pose to send");
-  }
-  if (settings.has_robot && !settings.poses.has(kPoses.layout) &&
-      std::ranges::any_of(settings.cameras, &CameraSettings::has_lens)) {
-    settings.warnings.emplace_back(
-        "there is no layout, so there is no robot pose until robot code sends one");
-  }
-}
-
 /// Without a camera, the daemon is there only to be given one.
 void check_cameras_can_be_added(const RawValue& document, const Settings& settings) {
   if (settings.flags.contains(kCamera.source.flag))
     document[kCamera.section].fail("--source replaces a camera's source, but none is listed");
   if (!settings.values[kService.listen])
     document[kCamera.section].fail("list a camera, since 'listen: off' leaves no set-up page");
-}
-
-void complete_cameras(Settings& settings) {
-  if (settings.cameras.empty()) return apply_field_size(settings.poses);
-  for (const SourceKind& kind : source_kinds()) kind.complete(settings);
-  complete_poses(settings);
-  warn_of_cameras_left_out(settings);
 }
 
 std::vector<Attachment> documents_of(const Settings& settings, const std::string& yaml) {
