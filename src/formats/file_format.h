@@ -27,9 +27,6 @@ enum class FileFormat : std::uint8_t {
   kNut,
 };
 
-inline constexpr const char* kNeedsOpenCv =
-    "this tagd was built with TAGD_OPENCV_IO=OFF, and reads no images but PGM, JPEG and PNG";
-
 /// By the first bytes, not the name. Throws InputError for anything else, since FFmpeg would make a
 /// video even of a text file, and follow the addresses in a playlist.
 FileFormat detect_format(std::string_view start);
