@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <span>
 #include <string>
+
+#include "base/owned_file.h"
 
 namespace tagd {
 
@@ -36,10 +37,7 @@ class InputFile {
   [[nodiscard]] std::FILE* stream() { return stream_.get(); }
 
  private:
-  struct Close {
-    void operator()(std::FILE* stream) const { std::fclose(stream); }
-  };
-  std::unique_ptr<std::FILE, Close> stream_;
+  OwnedFile stream_;
   std::int64_t size_bytes_ = 0;
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <span>
 #include <string>
+
+#include "base/owned_file.h"
 
 namespace tagd {
 
@@ -28,7 +28,7 @@ class InputPipe {
  private:
   std::size_t receive(std::span<char> bytes);
 
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
+  OwnedFile stream_;
   std::string peeked_;
 };
 

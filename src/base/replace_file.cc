@@ -4,15 +4,15 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <string>
 #include <system_error>
+
+#include "base/owned_file.h"
 
 namespace tagd {
 namespace {
 
 namespace fs = std::filesystem;
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 void check(bool is_done) {
   if (!is_done) throw std::system_error(errno, std::generic_category());
@@ -32,7 +32,7 @@ void replace_file(const fs::path& path, const std::function<void(std::FILE*)>& w
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
   const fs::path draft = target.string() + '.' + std::to_string(getpid()) + ".part";
   std::remove(draft.c_str());  // An earlier boot may have had the same process number.
-  const File file(std::fopen(draft.c_str(), "wbxe"), std::fclose);
+  const OwnedFile file(std::fopen(draft.c_str(), "wbxe"));
   try {
     check(file != nullptr);
     write(file.get());
@@ -46,7 +46,7 @@ void replace_file(const fs::path& path, const std::function<void(std::FILE*)>& w
 }
 
 void sync_folder(const fs::path& folder) {
-  const File opened(std::fopen(folder.c_str(), "re"), std::fclose);
+  const OwnedFile opened(std::fopen(folder.c_str(), "re"));
   if (opened) fsync(fileno(opened.get()));
 }
 

@@ -25,10 +25,11 @@ Error failure(const std::filesystem::path& device) {
   return Error(device.string() + ": " + cause);
 }
 
-std::FILE* open_port(const std::filesystem::path& device) {
+OwnedFile open_port(const std::filesystem::path& device) {
   const int descriptor = open(device.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) throw failure(device);
-  return fdopen(descriptor, "r+");
+  OwnedFile file(descriptor < 0 ? nullptr : fdopen(descriptor, "r+"));
+  if (!file) throw failure(device);
+  return file;
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ SerialPort::SerialPort(std::filesystem::path device, int baud, Receiver receiver
     : device_(std::move(device)),
       byte_time_(std::chrono::nanoseconds(std::chrono::seconds(kBitsPerByte)) / baud),
       receiver_(std::move(receiver)),
-      file_(open_port(device_), std::fclose) {
+      file_(open_port(device_)) {
   termios line = {};
   if (tcgetattr(fileno(file_.get()), &line) != 0) throw failure(device_);
   cfmakeraw(&line);

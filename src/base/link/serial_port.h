@@ -1,12 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <thread>
+
+#include "base/owned_file.h"
 
 namespace tagd {
 
@@ -36,7 +37,7 @@ class SerialPort {
   const std::filesystem::path device_;
   const std::chrono::nanoseconds byte_time_;
   const Receiver receiver_;
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  const OwnedFile file_;
   std::atomic<bool> is_broken_ = false;
   mutable std::mutex mutex_;  ///< Guards writing, and the next.
   std::chrono::nanoseconds busy_until_ = {};

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 
+#include "base/owned_file.h"
 #include "formats/mcap/mcap_index.h"
 #include "tagd/error.h"
 
@@ -62,11 +61,8 @@ class McapWriter {
   void write_record(McapRecord record);
   void check(bool is_done) const;
 
-  struct Close {
-    void operator()(std::FILE* stream) const { std::fclose(stream); }
-  };
   std::filesystem::path path_;
-  std::unique_ptr<std::FILE, Close> stream_;
+  OwnedFile stream_;
   std::int64_t offset_ = 0;
   McapIndex index_;
   std::map<McapChannel, std::uint16_t> channel_ids_;  ///< Each one's schema has the same id.
