@@ -1,11 +1,11 @@
 #include "base/host_port.h"
 
-#include <charconv>
 #include <string_view>
 #include <utility>  // Boost 1.74's Asio needs it, and does not include it.
 
 #include <boost/asio/ip/address.hpp>
 
+#include "base/text.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -17,12 +17,6 @@ constexpr std::string_view kNameCharacters =
 
 bool has_only(std::string_view text, std::string_view characters) {
   return !text.empty() && text.find_first_not_of(characters) == std::string_view::npos;
-}
-
-std::optional<std::uint16_t> parse_port(std::string_view text) {
-  std::uint16_t port = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), port);
-  return error == std::errc() && end == text.end() ? std::optional(port) : std::nullopt;
 }
 
 }  // namespace
@@ -39,7 +33,8 @@ HostPort parse_host_port(const std::string& text, std::optional<std::uint16_t> u
     throw refusal("does not start with a host's name or address; one of IPv6 goes in brackets");
   }
   const std::optional<std::uint16_t> port =
-      colon == std::string::npos ? usual_port : parse_port(text.substr(colon + 1));
+      colon == std::string::npos ? usual_port
+                                 : parse_integer<std::uint16_t>(text.substr(colon + 1));
   if (!port || *port < least_port) throw refusal("needs a port from 1 to 65535, as in HOST:PORT");
   // A resolver would read 10.12.034.2 as octal, and 10.12.34 as 10.12.0.34.
   if ((has_brackets || has_only(host, "0123456789.")) && !is_numeric_host(host)) {

@@ -1,11 +1,10 @@
 #include "base/document/document_file.h"
 
 #include <array>
-#include <cerrno>
 #include <fstream>
-#include <system_error>
 
 #include "base/document/document.h"
+#include "base/errno_error.h"
 
 namespace tagd {
 
@@ -17,7 +16,7 @@ std::string read_document(const std::filesystem::path& path) {
     file.read(chunk.data(), chunk.size());
     text.append(chunk.data(), file.gcount());
   }
-  if (!file && !file.eof()) throw InputError(std::generic_category().message(errno));
+  if (!file && !file.eof()) throw_errno();
   return text;
 }
 

@@ -82,6 +82,12 @@ JsonWriter& JsonWriter::integer(std::int64_t value) {
   return end_value(put_integer(start_value(kNumberRoomBytes), value));
 }
 
+JsonWriter& JsonWriter::exact_list(std::span<const double> values) {
+  open('[');
+  for (const double value : values) exact(value);
+  return close(']');
+}
+
 JsonWriter& JsonWriter::with_decimals(double value, int decimals) {
   const double units = value * power_of_ten(decimals);
   if (!(std::abs(units) < power_of_ten(kMaxDigits))) return with_digits(value, kMaxDigits);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -61,6 +62,7 @@ class JsonWriter {
 
   /// For a finite number that must read back bit for bit.
   JsonWriter& exact(double value) { return raw(exact_text(value)); }
+  JsonWriter& exact_list(std::span<const double> values);
 
   /// A list of integers or of texts.
   template <typename Item>

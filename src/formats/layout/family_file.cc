@@ -1,9 +1,8 @@
 #include "tagd/family_file.h"
 
-#include <charconv>
-
 #include "base/document/document.h"
 #include "base/document/document_file.h"
+#include "base/text.h"
 
 namespace tagd {
 namespace {
@@ -30,14 +29,12 @@ FamilyDefinition from_opencv(const Value& file) {
 
 /// As in C, such as 0x27c8UL.
 std::uint64_t code_of(const Value& value) {
-  const std::string& text = value.text();
+  std::string_view text = value.text();
   const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
-  const char* const end = text.data() + text.find_last_not_of("ULul") + 1;
-  std::uint64_t code = 0;
-  const auto [stop, error] =
-      std::from_chars(text.data() + (is_hex ? 2 : 0), end, code, is_hex ? 16 : 10);
-  if (error != std::errc() || stop != end) value.refuse("is not a code such as 0x27c8");
-  return code;
+  if (is_hex) text.remove_prefix(2);
+  text = text.substr(0, text.find_last_not_of("ULul") + 1);
+  if (const auto code = parse_integer<std::uint64_t>(text, is_hex ? 16 : 10)) return *code;
+  value.refuse("is not a code such as 0x27c8");
 }
 
 FamilyDefinition from_apriltag(const Value& file) {

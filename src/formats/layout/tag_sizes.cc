@@ -1,8 +1,8 @@
-#include <charconv>
 #include <locale>
 #include <sstream>
 
 #include "base/document/document.h"
+#include "base/text.h"
 #include "pose/checks.h"
 #include "tagd/layout.h"
 
@@ -29,9 +29,8 @@ TagSize parse_tag_size(std::string_view text) {
     if (colon == std::string_view::npos) return size;
     tags.remove_prefix(colon + 1);
   }
-  const char* const end = tags.data() + tags.size();
-  const auto [stop, error] = std::from_chars(tags.data(), end, size.id.emplace());
-  if (error != std::errc() || stop != end || *size.id < 0) throw malformed();
+  size.id = parse_integer<int>(tags);
+  if (!size.id || *size.id < 0) throw malformed();
   return size;
 }
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <locale>
 #include <map>
 #include <numbers>
 #include <optional>
 #include <sstream>
 
+#include "base/document/document.h"
 #include "formats/odometry/odometry_file.h"
 
 namespace tagd {
@@ -129,11 +129,7 @@ std::optional<double> number_in_cell(std::string text) {
     std::erase(text, mark == ',' ? '.' : ',');
     replace_all(text, {&mark, 1}, std::ranges::count(text, mark) == 1 ? "." : "");
   }
-  double number = 0;
-  const char* end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data() + text.starts_with('+'), end, number);
-  return error == std::errc() && rest == end && std::isfinite(number) ? std::optional(number)
-                                                                      : std::nullopt;
+  return parse_number(text);
 }
 
 OdometryRows read_rows(CsvReader& csv, const Columns& columns) {

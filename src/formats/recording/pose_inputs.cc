@@ -9,17 +9,11 @@
 namespace tagd {
 namespace {
 
-void add_numbers(JsonWriter& json, std::span<const double> numbers) {
-  json.open('[');
-  for (const double number : numbers) json.exact(number);
-  json.close(']');
-}
-
 void add_mount(JsonWriter& json, const SentMount& mount) {
   json.open('{').key("moves").boolean(mount.moves);
   if (mount.pose) {
-    add_numbers(json.key("translation"), mount.pose->translation_m);
-    add_numbers(json.key("rotation"), mount.pose->rotation);
+    json.key("translation").exact_list(mount.pose->translation_m);
+    json.key("rotation").exact_list(mount.pose->rotation);
     json.key("sigma_m").exact(mount.sigma.shift_m).key("sigma_deg").exact(mount.sigma.turn_deg);
   }
   json.close('}');

@@ -17,7 +17,7 @@ void add_point(JsonWriter& json, Point point) {
   json.open('[').with_decimals(point.x, kDecimals).with_decimals(point.y, kDecimals).close(']');
 }
 
-void add_exactly(JsonWriter& json, std::span<const double> values) {
+void add_pose_numbers(JsonWriter& json, std::span<const double> values) {
   json.open('[');
   for (const double value : values) json.with_digits(value, kPoseDigits);
   json.close(']');
@@ -26,13 +26,13 @@ void add_exactly(JsonWriter& json, std::span<const double> values) {
 // Each of these adds keys to an object that is open.
 
 void add_keys(JsonWriter& json, const Pose& pose) {
-  add_exactly(json.key("translation"), pose.translation_m);
-  add_exactly(json.key("rotation"), pose.rotation);
+  add_pose_numbers(json.key("translation"), pose.translation_m);
+  add_pose_numbers(json.key("rotation"), pose.rotation);
 }
 
 void add_keys(JsonWriter& json, const PoseEstimate& estimate) {
   add_keys(json, estimate.pose);
-  add_exactly(json.key("covariance"), estimate.covariance);
+  add_pose_numbers(json.key("covariance"), estimate.covariance);
   json.key("error_px").with_decimals(estimate.error_px, kDecimals);
   json.key("ambiguous").boolean(estimate.ambiguous);
 }
@@ -64,7 +64,7 @@ void add_keys(JsonWriter& json, const Lens& lens) {
   json.key("fisheye").boolean(lens.model == LensModel::kFisheye);
   json.key("fx").exact(lens.fx).key("fy").exact(lens.fy);
   json.key("cx").exact(lens.cx).key("cy").exact(lens.cy);
-  add_exactly(json.key("coefficients"), lens.coefficients);
+  add_pose_numbers(json.key("coefficients"), lens.coefficients);
 }
 
 void add_bundles(JsonWriter& json, std::span<const BundlePose> bundles) {
@@ -122,7 +122,7 @@ std::string to_json(const FrameReport& report, const ResultOrigin& origin) {
   add_if_any(json, "lens", report.lens);
   add_if_any(json, "mount", origin.mount);
   if (const auto& sigma = origin.mount_sigma)
-    add_exactly(json.key("mount_sigma"), std::array{sigma->shift_m, sigma->turn_deg});
+    add_pose_numbers(json.key("mount_sigma"), std::array{sigma->shift_m, sigma->turn_deg});
   json.key("corner_covariances").open('[');
   for (const Detection& tag : report.result.detections) {
     json.open('[');

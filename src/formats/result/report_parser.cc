@@ -1,6 +1,5 @@
-#include <charconv>
-
 #include "base/document/document.h"
+#include "base/text.h"
 #include "formats/result/json_report.h"
 #include "pose/checks.h"
 
@@ -9,11 +8,8 @@ namespace {
 
 /// A double would round a time in nanoseconds.
 std::int64_t long_integer(const Value& value) {
-  const std::string& text = value.text();
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || *end != '\0') value.refuse("is not a whole number");
-  return number;
+  if (const auto number = parse_integer<std::int64_t>(value.text())) return *number;
+  value.refuse("is not a whole number");
 }
 
 bool is_set(const Value& object, std::string_view key) {

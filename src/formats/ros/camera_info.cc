@@ -20,12 +20,9 @@ constexpr std::string_view kDefinition =
 constexpr std::uint32_t kMaxCoefficients = 14;
 
 void write_numbers(JsonWriter& json, std::span<const double> numbers) {
-  json.open('[');
-  for (const double number : numbers) {
-    if (!std::isfinite(number)) throw InputError("a number is not finite");
-    json.exact(number);
-  }
-  json.close(']');
+  if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); }))
+    throw InputError("a number is not finite");
+  json.exact_list(numbers);
 }
 
 }  // namespace

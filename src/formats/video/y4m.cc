@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "base/text.h"
 #include "formats/video/video_reader.h"
 #include "tagd/error.h"
 
@@ -51,12 +51,8 @@ std::string read_line(InputFile& file) {
 }
 
 std::int64_t parse_count(std::string_view text, const std::string& meaning) {
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) {
-    throw InputError("the Y4M header has no valid " + meaning);
-  }
-  return number;
+  if (const auto number = parse_integer<std::int64_t>(text)) return *number;
+  throw InputError("the Y4M header has no valid " + meaning);
 }
 
 /// Such as 30000:1001. An unknown rate is written 0:0.
