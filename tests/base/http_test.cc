@@ -104,6 +104,18 @@ TEST(HttpWork, MayTakeLongerThanAnExchange) {
   EXPECT_EQ(body_of(http_get(server.address().port, "/")), "done");
 }
 
+TEST(HttpWork, ThatFailsLaterIsAnsweredWithItsCause) {
+  const auto failing = [](const HttpRequest&) {
+    return std::async(std::launch::async, []() -> HttpResponse {
+      std::this_thread::sleep_for(50ms);
+      throw Error("no luck");
+    });
+  };
+  const HttpServer server({"127.0.0.1", 0}, failing);
+  EXPECT_THAT(http_get(server.address().port, "/"),
+              AllOf(StartsWith("HTTP/1.1 500"), EndsWith("no luck\n")));
+}
+
 TEST(HttpFeeds, OneThatIsSilentEndsWhenItsClientLeaves) {
   const auto source = std::make_shared<std::string>();
   const auto feed = [&](const HttpRequest&) {
@@ -186,6 +198,14 @@ TEST_F(Http, AStalledDiskDelaysOnlyWhatNeedsItAndOnlySoMuchWaits) {
   release.count_down();
   EXPECT_THAT(lister.receive(), EndsWith("listed"));
   server_.reset();
+}
+
+TEST_F(Http, AFileThatThrowsEndsItsDownload) {
+  const auto file = std::make_shared<std::istringstream>("short");
+  file->exceptions(std::ios::failbit);
+  const std::uint16_t port =
+      serve([&](const HttpRequest&) { return HttpResponse{.file = file, .file_bytes = 9}; });
+  EXPECT_THAT(LoopbackClient(port).send("GET / HTTP/1.0\r\n\r\n").receive(), EndsWith("\r\n\r\n"));
 }
 
 TEST_F(Http, AFileMayOutlastTheExchangeTimeAndOtherConnections) {

@@ -7,6 +7,8 @@
 #include "base/host_port.h"
 #include "base/log.h"
 #include "base/replace_file.h"
+#include "base/system/child_process.h"
+#include "base/text.h"
 #include "tagd/error.h"
 #include "tests/support/expectations.h"
 #include "tests/support/files.h"
@@ -42,6 +44,18 @@ TEST(BoundedQueue, MayRefuseTheNewestAndBeAskedWithoutWaiting) {
   EXPECT_FALSE(queue.try_push(2));
   EXPECT_EQ(queue.size(), 1);
   EXPECT_EQ(queue.try_pop(), 1);
+}
+
+TEST(ChildProcess, SaysHowItEnded) {
+  EXPECT_EQ(ChildProcess("/bin/sh", {"-c", "exit 3"}).end(), "status 3");
+  EXPECT_EQ(ChildProcess("/bin/sh", {"-c", "kill -40 $$"}).end(), "signal 40");
+}
+
+TEST(ParseInteger, TakesOnlyAWholeTextThatFits) {
+  EXPECT_EQ(parse_integer<int>("-12"), -12);
+  EXPECT_EQ(parse_integer<int>("ff", 16), 255);
+  for (const char* text : {"", "+1", " 1", "1.0", "-1", "256"})
+    EXPECT_EQ(parse_integer<std::uint8_t>(text), std::nullopt) << text;
 }
 
 TEST(RateLimit, AdmitsABurstAndThenOneInEachInterval) {

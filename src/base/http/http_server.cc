@@ -216,6 +216,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
         return send(later.get());
       } catch (const std::future_error&) {
         return send(refusal(503, "tagd is stopping"));
+      } catch (const std::exception& error) {
+        return send(refusal(500, error.what()));
       }
     }
     poll_.expires_after(kPollInterval);
@@ -283,7 +285,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     };
     disk_.run(read, [self = shared_from_this()](HttpResponse piece) {
       // Otherwise the connection ends, and the client sees the lack.
-      if (piece.body.empty()) return;
+      if (piece.status != 200 || piece.body.empty()) return;
       self->file_bytes_left_ -= piece.body.size();
       self->send_piece(std::move(piece.body));
     });

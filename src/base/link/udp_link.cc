@@ -19,6 +19,7 @@ bool UdpLink::follow_address() try {
   const std::vector<HostPort> addresses = lookup_.addresses();
   std::shared_ptr<UdpSocket> old;  // Its thread is joined outside the lock.
   const auto socket = socket_.lock();
+  if (is_closed_) return false;  // `close` may have come meanwhile.
   if (!addresses.empty() && (!*socket || std::ranges::count(addresses, (*socket)->peer()) == 0)) {
     old = std::exchange(
         *socket, std::make_shared<UdpSocket>(addresses.front(), receiver_, max_received_bytes_));

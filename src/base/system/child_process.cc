@@ -89,8 +89,9 @@ std::string ChildProcess::end() {
     if (monotonic_now() > deadline) kill(process_, SIGKILL);
     std::this_thread::sleep_for(2ms);
   }
-  return WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status))
-                             : "status " + std::to_string(WEXITSTATUS(status));
+  if (!WIFSIGNALED(status)) return "status " + std::to_string(WEXITSTATUS(status));
+  const char* name = sigdescr_np(WTERMSIG(status));  // A real-time signal has none.
+  return name != nullptr ? name : "signal " + std::to_string(WTERMSIG(status));
 }
 
 bool write_to_parent(std::span<const std::uint8_t> bytes) {
