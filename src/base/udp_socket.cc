@@ -1,11 +1,12 @@
 #include "base/udp_socket.h"
 
+#include <mutex>
 #include <thread>
 #include <utility>  // Boost 1.74's Asio needs it, and does not include it.
+#include <vector>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
-#include <vector>
 
 #include "base/clock.h"
 #include "tagd/error.h"

@@ -6,7 +6,6 @@
 #include <utility>
 
 namespace tagd {
-
 namespace {
 
 struct LevelRange {

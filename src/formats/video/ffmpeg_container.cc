@@ -38,7 +38,6 @@ const char* demuxer_for(FileFormat format) {
       {kJpeg, "mjpeg"},
       {kPng, "png_pipe"},
       {kPgm, "pgm_pipe"},
-
       {kWebp, "webp_pipe"},
   });
   for (const auto& [known, demuxer] : kDemuxers) {

@@ -25,7 +25,8 @@ void check(int status) {
   if (status < 0) throw Error("cannot write the video: " + explain_ffmpeg_error(status));
 }
 
-int write_to_file(void* file, std::uint8_t* bytes, int count) {
+/// The bytes are const from FFmpeg 7 on.
+int write_to_file(void* file, auto* bytes, int count) {
   const std::size_t written = std::fwrite(bytes, 1, count, static_cast<std::FILE*>(file));
   return std::cmp_equal(written, count) ? count : AVERROR(errno);
 }

@@ -165,7 +165,6 @@ class VideoFile : public VideoReader {
     const bool is_loss = frame && frame->lost_frames > 0;
     if (care_ == Care::kQuick && (is_loss || ffmpeg_complaints() != complaints_before_)) {
       care_ = Care::kCareful;
-
       frame = video_.emplace(care_, pool_, InputFile(path_), path_).next();
     }
     while (frame && frame->lost_frames == 0 && frame->time <= last_time_) frame = video_->next();

@@ -46,8 +46,8 @@ bool is_jpeg_stream(const InputFile& file);
 /// Those JPEGs as they are. They have no times, so they come at the default rate.
 std::unique_ptr<VideoReader> open_jpeg_stream(InputFile file);
 
-/// The luma planes of any other video as FFmpeg decodes them, or Motion JPEG's
-/// pictures as they are.
+/// The luma planes of any other video as FFmpeg decodes them, or Motion JPEG's pictures as they
+/// are.
 std::unique_ptr<VideoReader> open_ffmpeg_video(const std::filesystem::path& path, PixelPool& pool);
 
 /// The same for any video, or for pictures one after another.
