@@ -10,8 +10,6 @@
 namespace tagd::gpu {
 namespace {
 
-using Row = RowBits<std::uint32_t>;
-
 /// A tile's cracks are sorted in batches. A cluster that two batches share just has one more part.
 constexpr int kMaxKeysPerThread = 4;
 constexpr int kBatchKeys = kMaxKeysPerThread * kSliceThreads;
@@ -72,8 +70,8 @@ struct BoundaryStorage {
   int white_bits;
   int first_part;
   std::uint32_t whites[kTileSidePx];
-  std::uint16_t
-      listed[kMaxTileCracks];  ///< By rows: a crack's slice, times 32, plus its bit there.
+  /// By rows: a crack's slice, times 32, plus its bit there.
+  std::uint16_t listed[kMaxTileCracks];
   QuadBoundaryPoint sorted[kBatchKeys];
   CountScan::TempStorage count_scan;
   union {

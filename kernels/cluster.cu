@@ -5,7 +5,7 @@
 namespace tagd::gpu {
 namespace {
 
-constexpr int kThreads = 128;
+constexpr int kClusterThreads = 128;
 
 /// The roots of the two blobs between which a part lies, the smaller first.
 __device__ unsigned long long blob_pair_of(const Work& work, const ClusterPart& part) {
@@ -20,14 +20,14 @@ __device__ unsigned long long blob_pair_of(const Work& work, const ClusterPart& 
 template <typename Body>
 __device__ void for_each_part(const Work& work, Body body) {
   const int parts = lesser(work.tallies->counts.parts, work.capacities.parts);
-  for (int index = static_cast<int>(blockIdx.x * kThreads + threadIdx.x); index < parts;
-       index += static_cast<int>(gridDim.x * kThreads)) {
+  for (int index = static_cast<int>(blockIdx.x * kClusterThreads + threadIdx.x); index < parts;
+       index += static_cast<int>(gridDim.x * kClusterThreads)) {
     body(index);
   }
 }
 
 /// Adds each part to its cluster's sums, and to one of its lists.
-__global__ void __launch_bounds__(kThreads) file_parts(const __grid_constant__ Work work) {
+__global__ void __launch_bounds__(kClusterThreads) file_parts(const __grid_constant__ Work work) {
   for_each_part(work, [&](int index) {
     const ClusterPart part = work.parts[index];
     const PartSums own = work.part_sums[index];
@@ -53,7 +53,8 @@ __device__ void append(Entry* list, int& count, int capacity, const Entry& entry
 
 /// The cluster filter. It empties each slot that it has read.
 template <bool kListsSuspects>
-__global__ void __launch_bounds__(kThreads) select_clusters(const __grid_constant__ Work work) {
+__global__ void __launch_bounds__(kClusterThreads)
+    select_clusters(const __grid_constant__ Work work) {
   for_each_part(work, [&](int part) {
     const int claimed = work.claimed_slots[part];
     if (claimed == kNoSlot) return;
@@ -69,21 +70,21 @@ __global__ void __launch_bounds__(kThreads) select_clusters(const __grid_constan
   });
 }
 
-__global__ void __launch_bounds__(kThreads) clear_slots(const __grid_constant__ Work work) {
-  work.slots[blockIdx.x * kThreads + threadIdx.x] = {};
+__global__ void __launch_bounds__(kClusterThreads) clear_slots(const __grid_constant__ Work work) {
+  work.slots[blockIdx.x * kClusterThreads + threadIdx.x] = {};
 }
 
 }  // namespace
 
 void enqueue_cluster(const Launch& launch) {
-  const int blocks = divide_up(launch.work.capacities.parts, 4 * kThreads);
-  launch(file_parts, blocks, kThreads);
+  const int blocks = divide_up(launch.work.capacities.parts, 4 * kClusterThreads);
+  launch(file_parts, blocks, kClusterThreads);
   launch(launch.work.suspects != nullptr ? select_clusters<true> : select_clusters<false>, blocks,
-         kThreads);
+         kClusterThreads);
 }
 
 void enqueue_clear_slots(const Launch& launch) {
-  launch(clear_slots, (1 << launch.work.capacities.slot_bits) / kThreads, kThreads);
+  launch(clear_slots, (1 << launch.work.capacities.slot_bits) / kClusterThreads, kClusterThreads);
 }
 
 }  // namespace tagd::gpu

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 
+#include "detect/backend/search.h"
 #include "kernels/jpeg/decoder.cuh"
 #include "kernels/stages.cuh"
 #include "kernels/support/cuda_resources.cuh"

@@ -5,13 +5,15 @@
 #include <memory>
 #include <string>
 
-#include "detect/backend/search.h"
 #include "tagd/detector.h"
 #include "tagd/frame.h"
 
 // The CUDA back end, free of CUDA's headers. It uses the first GPU that CUDA_VISIBLE_DEVICES shows.
 // Everything here throws GpuError when there is no usable GPU or the build has no CUDA.
 namespace tagd {
+
+class Search;
+struct SearchPlan;
 
 /// The GPU's name, once it is known that tagd's kernels can run on it.
 std::string probe_gpu();

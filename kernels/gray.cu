@@ -1,14 +1,16 @@
-#include "detect/core/gray.h"
+#include <array>
+
+#include "detect/core/luma.h"
 #include "kernels/stages.cuh"
 #include "kernels/support/warp_team.cuh"
 
 namespace tagd::gpu {
 namespace {
 
-constexpr int kThreads = 128;
+constexpr int kGrayThreads = 128;
 
 /// A thread goes down this many rows.
-constexpr int kRows = 8;
+constexpr int kThreadRows = 8;
 
 /// For Bayer, a warp's two outer lanes only read.
 constexpr int kBayerWarpPx = kWarpThreads - 2;
@@ -26,30 +28,30 @@ struct Conversion {
 
 template <PixelFormat kFormat>
 __global__ void take_luma(const Conversion job) {
-  const int x = static_cast<int>(blockIdx.x * kThreads + threadIdx.x);
+  const int x = static_cast<int>(blockIdx.x * kGrayThreads + threadIdx.x);
   if (x >= job.frame.width) return;
-  std::array<int, kRows> levels;
-  const int top = static_cast<int>(blockIdx.y) * kRows;
-  for (int i = 0; i < kRows; ++i)
+  std::array<int, kThreadRows> levels;
+  const int top = static_cast<int>(blockIdx.y) * kThreadRows;
+  for (int i = 0; i < kThreadRows; ++i)
     levels[i] = job.level<kFormat>(x, lesser(top + i, job.frame.height - 1));
-  for (int i = 0; i < kRows; ++i) {
+  for (int i = 0; i < kThreadRows; ++i) {
     if (top + i < job.frame.height) job.gray[(top + i) * job.frame.width + x] = levels[i];
   }
 }
 
 template <PixelFormat kFormat>
 __global__ void blend_bayer(const Conversion job) {
-  const int thread = static_cast<int>(blockIdx.x * kThreads + threadIdx.x);
+  const int thread = static_cast<int>(blockIdx.x * kGrayThreads + threadIdx.x);
   const int lane = thread % kWarpThreads;
   const int x = thread / kWarpThreads * kBayerWarpPx + lane - 1;
-  const int top = static_cast<int>(blockIdx.y) * kRows;
-  std::array<int, kRows + 2> levels;
-  for (int i = 0; i < kRows + 2; ++i) {
+  const int top = static_cast<int>(blockIdx.y) * kThreadRows;
+  std::array<int, kThreadRows + 2> levels;
+  for (int i = 0; i < kThreadRows + 2; ++i) {
     levels[i] =
         job.level<kFormat>(mirrored(x, job.frame.width), mirrored(top + i - 1, job.frame.height));
   }
   const bool writes = lane > 0 && lane <= kBayerWarpPx && x < job.frame.width;
-  for (int i = 0; i < kRows; ++i) {
+  for (int i = 0; i < kThreadRows; ++i) {
     const int own = bayer_sum(levels[i], levels[i + 1], levels[i + 2]);
     const int sum =
         bayer_sum(__shfl_up_sync(kWholeWarp, own, 1), own, __shfl_down_sync(kWholeWarp, own, 1));
@@ -62,11 +64,11 @@ __global__ void blend_bayer(const Conversion job) {
 
 void enqueue_gray(const FrameView& frame, std::uint8_t* gray, cudaStream_t stream) {
   const bool is_bayer = frame.bayer != Bayer::kNone;
-  const int block_px = is_bayer ? kThreads / kWarpThreads * kBayerWarpPx : kThreads;
-  const dim3 grid(divide_up(frame.width, block_px), divide_up(frame.height, kRows));
+  const int block_px = is_bayer ? kGrayThreads / kWarpThreads * kBayerWarpPx : kGrayThreads;
+  const dim3 grid(divide_up(frame.width, block_px), divide_up(frame.height, kThreadRows));
   with_format(frame.format, [&](auto format) {
     constexpr PixelFormat kFormat = decltype(format)::value;
-    launch(is_bayer ? blend_bayer<kFormat> : take_luma<kFormat>, {grid, kThreads}, stream,
+    launch(is_bayer ? blend_bayer<kFormat> : take_luma<kFormat>, {grid, kGrayThreads}, stream,
            Conversion{frame, gray});
   });
 }

@@ -10,7 +10,6 @@
 namespace tagd::gpu {
 namespace {
 
-using Row = RowBits<std::uint32_t>;
 using CountScan = cub::BlockScan<int, kSliceThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 constexpr int kUnlabelled = -1;

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "detect/second_look/grid_proposer.h"
 #include "detect/second_look/lineup.h"
 #include "detect/second_look/shortlist.h"
@@ -65,11 +67,11 @@ static_assert(sizeof(GridStorage) <= kMaxSharedBytes);
 /// A block for each errand and codebook.
 __global__ void __launch_bounds__(kGridThreads, 1)
     propose_grids(const __grid_constant__ Work work) {
-  extern __shared__ GridStorage storage[];
+  extern __shared__ GridStorage grid_storage[];
   const auto errand = static_cast<int>(blockIdx.x);
-  storage->proposer.propose(GridTeam(storage->team), work.image, work.codebooks[blockIdx.y],
-                            lined_up(work, GridProposer::suspect_of(errand)), errand,
-                            work.proposals[blockIdx.y]);
+  grid_storage->proposer.propose(
+      GridTeam(grid_storage->team), work.image, work.codebooks[blockIdx.y],
+      lined_up(work, GridProposer::suspect_of(errand)), errand, work.proposals[blockIdx.y]);
 }
 
 /// A block for each codebook.

@@ -3,7 +3,7 @@
 namespace tagd::gpu {
 namespace {
 
-constexpr int kThreads = kMaxViews * kRangeBins;
+constexpr int kReportThreads = kMaxViews * kRangeBins;
 
 /// Tells the host the counts, and leaves the tallies and the index empty for the next frame.
 __global__ void report_counts(const __grid_constant__ Work work) {
@@ -18,12 +18,12 @@ __global__ void report_counts(const __grid_constant__ Work work) {
   }
   if (work.index.heads == nullptr) return;
   for (int i = static_cast<int>(threadIdx.x); i < lesser(counts.finds, work.capacities.finds);
-       i += kThreads)
+       i += kReportThreads)
     work.index.head_for(work.finds[i]) = FindIndex::kNoLink;
 }
 
 }  // namespace
 
-void enqueue_report(const Launch& launch) { launch(report_counts, 1, kThreads); }
+void enqueue_report(const Launch& launch) { launch(report_counts, 1, kReportThreads); }
 
 }  // namespace tagd::gpu

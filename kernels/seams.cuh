@@ -11,7 +11,6 @@ namespace tagd::gpu {
 /// One warp joins a tile to the one above, and another to the one on its left,
 /// by taking columns for rows. The first also joins across the tile's top left corner.
 __device__ inline void label_seams(const Work& work, const Tile& tile) {
-  using Row = RowBits<std::uint32_t>;
   static_assert(kSliceThreads == 2 * kWarpThreads);
   constexpr int kLast = kTileSidePx - 1;
   const int lane = static_cast<int>(threadIdx.x % kWarpThreads);

@@ -37,8 +37,7 @@ __device__ inline int quiet_ranges(const std::array<int, kRangeBins>& patches_by
 }
 
 /// The colours of this thread's row. All kSliceThreads of the block call it.
-__device__ inline RowBits<std::uint32_t> threshold_row(const Work& work, const Tile& tile,
-                                                       Slice slice) {
+__device__ inline Row threshold_row(const Work& work, const Tile& tile, Slice slice) {
   const TiledView& original = work.views[tile.view.original];
   const ViewContrast contrast = tile.view.view.contrast;
   const auto pixels = same_bits<std::array<unsigned, 4>>(uint4(reinterpret_cast<const uint4*>(

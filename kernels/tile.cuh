@@ -2,9 +2,12 @@
 
 #include <cstdint>
 
+#include "kernels/support/warp_team.cuh"
 #include "kernels/work.cuh"
 
 namespace tagd::gpu {
+
+using Row = RowBits<std::uint32_t>;
 
 /// The tile that belongs to this block of Launch::tile_grid.
 struct Tile {
@@ -30,8 +33,7 @@ struct Tile {
   [[nodiscard]] __device__ int top_px() const { return row * kTileSidePx; }
 
   /// Row y of the tile that is `right` and `down` tiles away; empty if there is no such tile.
-  [[nodiscard]] __device__ RowBits<std::uint32_t> labelled_row(const Work& work, int right,
-                                                               int down, int y) const {
+  [[nodiscard]] __device__ Row labelled_row(const Work& work, int right, int down, int y) const {
     const bool inside =
         static_cast<unsigned>(column + right) < static_cast<unsigned>(view.tile_columns) &&
         static_cast<unsigned>(row + down) < static_cast<unsigned>(view.tile_rows);
@@ -52,15 +54,16 @@ struct Slice {
 
   /// The row of which each of its two threads has a part.
   [[nodiscard]] __device__ std::uint32_t whole_row(std::uint32_t part) const {
-    return part << x | __shfl_xor_sync(~0U, part << x, 1);
+    return part << x | __shfl_xor_sync(kWholeWarp, part << x, 1);
   }
 };
 
 inline constexpr int kSliceThreads = kTilePx / Slice::kPx;
 
 /// Bit `x` of each lane's row, as a row in which lane i is pixel i.
-__device__ inline RowBits<std::uint32_t> column_of(RowBits<std::uint32_t> row, int x) {
-  return {__ballot_sync(~0U, row.black >> x & 1), __ballot_sync(~0U, row.white >> x & 1)};
+__device__ inline Row column_of(Row row, int x) {
+  return {__ballot_sync(kWholeWarp, row.black >> x & 1),
+          __ballot_sync(kWholeWarp, row.white >> x & 1)};
 }
 
 __device__ inline int highest_bit(std::uint32_t word) { return 31 - __clz(static_cast<int>(word)); }

@@ -6,7 +6,7 @@ namespace tagd::gpu {
 namespace {
 
 /// A thread makes one patch, all in registers.
-constexpr int kThreads = squared(kTilePatches);
+constexpr int kViewThreads = squared(kTilePatches);
 
 template <int kSide>
 using Levels = std::array<std::array<int, kSide>, kSide>;
@@ -106,7 +106,7 @@ __device__ void count_range(int& patches) {
   if (WarpTeam().lane == __ffs(static_cast<int>(alike)) - 1) atomicAdd(&patches, __popc(alike));
 }
 
-__global__ void __launch_bounds__(kThreads) make_views(const __grid_constant__ Work work) {
+__global__ void __launch_bounds__(kViewThreads) make_views(const __grid_constant__ Work work) {
   const Tile tile(work);
   const TiledView& view = tile.view;
   if (!tile.exists() || view.original != tile.view_index) return;
@@ -139,6 +139,6 @@ __global__ void __launch_bounds__(kThreads) make_views(const __grid_constant__ W
 
 }  // namespace
 
-void enqueue_views(const Launch& launch) { launch(make_views, launch.tile_grid, kThreads); }
+void enqueue_views(const Launch& launch) { launch(make_views, launch.tile_grid, kViewThreads); }
 
 }  // namespace tagd::gpu

@@ -1,5 +1,7 @@
 #include "kernels/cuda_search.h"
 
+#include "detect/backend/search.h"
+
 namespace tagd {
 namespace {
 

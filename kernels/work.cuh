@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
+#include <climits>
 #include <cstdint>
 
 #include "detect/core/cluster.h"
@@ -108,7 +108,7 @@ struct alignas(64) ClusterSlot {
   ClusterSums sums;
   std::array<int, kPartLists> lists = {kNoPart, kNoPart, kNoPart, kNoPart};
   unsigned long long blob_pair = kNoPair;
-  unsigned long long unused = 0;
+  unsigned long long padding = 0;  ///< Named, so that every bit of a slot is defined.
 };
 
 /// A cluster that passed the filter.

@@ -26,11 +26,6 @@ int multiprocessors() {
   return count;
 }
 
-template <typename T>
-void zero(T* array, std::size_t count, cudaStream_t stream) {
-  check(cudaMemsetAsync(array, 0, count * sizeof(T), stream), "clearing a buffer");
-}
-
 }  // namespace
 
 Workspace::Workspace(const SearchPlan& plan, int width, int height,
@@ -39,7 +34,7 @@ Workspace::Workspace(const SearchPlan& plan, int width, int height,
   work_.lens = plan.frame_lens(width, height);
   const std::size_t image_bytes = static_cast<std::size_t>(width) * height + 2 * kImageMarginBytes;
   gray_ = arena_.on_device<std::uint8_t>(image_bytes) + kImageMarginBytes;
-  zero(gray_ - kImageMarginBytes, image_bytes, stream_);
+  enqueue_zero(gray_ - kImageMarginBytes, image_bytes, stream_);
   work_.image = {gray_, width, width, height};
   work_.polarities = plan.polarities();
   cut_into_tiles(plan.views);
@@ -70,7 +65,7 @@ Workspace::Workspace(const SearchPlan& plan, int width, int height,
   if (plan.looks_again()) prepare_second_look();
   work_.report = arena_.pinned<Report>(1);
 
-  zero(work_.tallies, 1, stream_);
+  enqueue_zero(work_.tallies, 1, stream_);
   enqueue_clear_slots(launch());
 }
 
@@ -112,7 +107,7 @@ void Workspace::prepare_pattern_fit() {
   work_.fits = arena_.pinned<PatternFit>(finds);
   work_.index = {work_.finds, arena_.on_device<int>(1U << bucket_bits),
                  arena_.on_device<int>(finds), bucket_bits};
-  zero(work_.index.heads, 1U << bucket_bits, stream_);
+  enqueue_zero(work_.index.heads, 1U << bucket_bits, stream_);
 }
 
 void Workspace::prepare_second_look() {
@@ -128,12 +123,12 @@ void Workspace::prepare_second_look() {
 void Workspace::prepare_trace() {
   const std::size_t tiles = tiles_;
   work_.traces = arena_.on_device<CandidateTrace>(work_.capacities.candidates);
-  zero(work_.traces, work_.capacities.candidates, stream_);
-  zero(work_.candidates, work_.capacities.candidates, stream_);
-  zero(work_.pixels, tiles * kTilePx, stream_);
-  zero(work_.labels, tiles * kTilePx, stream_);
-  zero(work_.parents, tiles * kTileLabels, stream_);
-  zero(work_.sites, tiles * kMaxTileCracks, stream_);
+  enqueue_zero(work_.traces, work_.capacities.candidates, stream_);
+  enqueue_zero(work_.candidates, work_.capacities.candidates, stream_);
+  enqueue_zero(work_.pixels, tiles * kTilePx, stream_);
+  enqueue_zero(work_.labels, tiles * kTilePx, stream_);
+  enqueue_zero(work_.parents, tiles * kTileLabels, stream_);
+  enqueue_zero(work_.sites, tiles * kMaxTileCracks, stream_);
 }
 
 std::optional<Capacities> grown_to_fit(Capacities capacities, const Counts& counts) {

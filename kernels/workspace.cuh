@@ -32,12 +32,10 @@ class Workspace {
  private:
   void cut_into_tiles(std::span<const View> views);
   void upload_codebooks(std::span<const Codebook> codebooks);
-
   void prepare_pattern_fit();
   void prepare_second_look();
 
   cudaStream_t stream_;
-
   Arena arena_;
   Work work_{};
   std::uint8_t* gray_ = nullptr;

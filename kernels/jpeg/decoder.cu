@@ -27,8 +27,7 @@ GpuDecoder::GpuDecoder(const Packer& packer, cudaStream_t stream)
            .width = packer.width(),
            .height = packer.height(),
            .verdict = arena_.pinned<Verdict>(1)};
-  gpu::check(cudaMemsetAsync(work_.coefficients, 0, coefficients * sizeof(std::int16_t), stream),
-             "clearing a buffer");
+  gpu::enqueue_zero(work_.coefficients, coefficients, stream);
 }
 
 void GpuDecoder::upload(Packer& packer) {

@@ -5,10 +5,7 @@ namespace tagd::jpeg {
 namespace {
 
 constexpr int kBlocksAcross = 16;
-constexpr int kThreads = kBlocksAcross * kBlockSidePx;
-
-/// An MCU has at most this many blocks along a side, so up to one less lie outside the picture.
-constexpr int kMaxMcuSideBlocks = 4;
+constexpr int kTransformThreads = kBlocksAcross * kBlockSidePx;
 
 /// Takes a column's coefficients, and leaves zeros for the next frame.
 __device__ Line take_column(std::int16_t* coefficients, const std::uint16_t* quantizers) {
@@ -40,7 +37,8 @@ __device__ void store_row(const Work& work, int x, int y, const Line& levels) {
 }
 
 /// Eight threads take a block: first a column each, and then a row each.
-__global__ void __launch_bounds__(kThreads) transform_blocks(const __grid_constant__ Work work) {
+__global__ void __launch_bounds__(kTransformThreads)
+    transform_blocks(const __grid_constant__ Work work) {
   __shared__ int turned[kBlocksAcross][kBlockSidePx][kBlockSidePx + 1];
   const ScanLayout& layout = *static_cast<const ScanLayout*>(work.packed);
   const int own = static_cast<int>(threadIdx.x % kBlockSidePx);
@@ -69,11 +67,12 @@ __global__ void __launch_bounds__(kThreads) transform_blocks(const __grid_consta
 }  // namespace
 
 void enqueue_transform(const Work& work, cudaStream_t stream) {
+  // All but one block along a side of the last MCU may lie outside the picture.
   const auto most_blocks = [](int side_px) {
     return divide_up(side_px, kBlockSidePx) + kMaxMcuSideBlocks - 1;
   };
   const dim3 grid(divide_up(most_blocks(work.width), kBlocksAcross), most_blocks(work.height));
-  gpu::launch(transform_blocks, {grid, kThreads}, stream, work);
+  gpu::launch(transform_blocks, {grid, kTransformThreads}, stream, work);
 }
 
 }  // namespace tagd::jpeg

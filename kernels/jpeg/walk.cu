@@ -13,7 +13,7 @@ struct Then {
   }
 };
 
-struct Storage {
+struct WalkStorage {
   alignas(16) Symbol lookup[kMaxLookupEntries];
   WalkState exits[kWalkThreads];
   TallyScan::TempStorage scan;
@@ -39,7 +39,7 @@ __device__ void load_lookup(const Tables& tables, Symbol* lookup) {
 /// Finds the state at the start of each piece of a group. Each round settles at least one more
 /// piece, so there are at most kWalkThreads. With `entry`, the group's first state is known.
 __device__ void settle_group(const Work& work, const PackedScan& scan, int group,
-                             const WalkState* entry, Storage& storage) {
+                             const WalkState* entry, WalkStorage& storage) {
   const int rank = static_cast<int>(threadIdx.x) - kRunUpPieces;
   const int piece = group * kGroupPieces + rank;
   const int first_rank = entry != nullptr || group == 0 ? 0 : -kRunUpPieces;
@@ -75,7 +75,7 @@ __device__ void settle_group(const Work& work, const PackedScan& scan, int group
 }
 
 __global__ void __launch_bounds__(kWalkThreads) settle_groups(const __grid_constant__ Work work) {
-  __shared__ Storage storage;
+  __shared__ WalkStorage storage;
   if (blockIdx.x == 0 && threadIdx.x == 0) work.verdict->start_ns = gpu_time_ns();
   const PackedScan scan(work.packed);
   if (static_cast<int>(blockIdx.x) >= groups_of(scan)) return;
@@ -91,7 +91,7 @@ __device__ bool is_out_of_step(const Work& work, const PackedScan& scan, int gro
 /// One block. It settles again, one after another, the groups whose run-up was too short, as in a
 /// flat picture whose bits repeat. At worst that walks the scan from end to end, once.
 __global__ void __launch_bounds__(kWalkThreads) join_groups(const __grid_constant__ Work work) {
-  __shared__ Storage storage;
+  __shared__ WalkStorage storage;
   const PackedScan scan(work.packed);
   const int groups = groups_of(scan);
   bool has_bad_seam = false;

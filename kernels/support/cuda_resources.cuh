@@ -84,6 +84,11 @@ inline PinnedMemory make_pinned_memory(std::size_t size_bytes) {
   return PinnedMemory(memory);
 }
 
+template <typename T>
+void enqueue_zero(T* array, std::size_t count, cudaStream_t stream) {
+  check(cudaMemsetAsync(array, 0, count * sizeof(T), stream), "clearing a buffer");
+}
+
 /// Owns arrays that kernels know by bare pointers.
 class Arena {
  public:
@@ -110,7 +115,8 @@ class Arena {
   std::vector<PinnedMemory> pinned_;
 };
 
-/// The most that a block gets on every GPU since sm_80.
+/// The most that a block gets on every GPU since sm_80. Files may be compiled together, so
+/// each type of dynamic shared memory needs an array name of its own.
 inline constexpr std::size_t kMaxSharedBytes = 99 << 10;
 
 struct KernelShape {

@@ -28,7 +28,7 @@ class Nap {
     length_ = std::max(length_ + (std::min(wait, kMaxSpin) - kUsualSpin) / 8, Duration());
   }
 
-  /// The frame was done before the nap, by an unknown time.
+  /// The frame was done before the nap ended, by an unknown time.
   void note_oversleep() { length_ = std::max(length_ * 3 / 4 - kUsualSpin / 4, Duration()); }
 
  private:

@@ -54,8 +54,8 @@ struct SearchResult {
   int width;  ///< Of the frame.
   int height;
   std::span<const TagFind> finds;  ///< In no order, and once per view that saw the tag.
-  std::span<const PatternFit>
-      fits;  ///< By find, if the plan is thorough; not set for a superseded one.
+  /// By find, if the plan is thorough; not set for a superseded one.
+  std::span<const PatternFit> fits;
   std::span<const second_look::Rescue> rescues;  ///< In no order.
   bool buffers_grew;
   double decode_ms;

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 
 #include "detect/core/codebook.h"
 #include "detect/core/fast_math.h"

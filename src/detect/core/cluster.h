@@ -64,8 +64,6 @@ struct ClusterSums {
     return static_cast<int>(2 * flux - static_cast<std::uint32_t>(gradient_x) * (min_x + max_x) -
                             static_cast<std::uint32_t>(gradient_y) * (min_y + max_y));
   }
-
-  bool operator==(const ClusterSums&) const = default;
 };
 
 /// Which kinds of border the wanted families have.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "detect/core/gray.h"
+#include "detect/core/luma.h"
 
 namespace tagd {
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+
 #include "detect/core/host_device.h"
 
 // The inverse DCT of Loeffler, Ligtenberg and Moschytz in integers, with the constants and the

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+
 #include "detect/core/host_device.h"
 
 // Walks the bits of a baseline JPEG's scan. The scan is cut into pieces of equal size, and a piece
@@ -12,6 +14,7 @@ namespace tagd::jpeg {
 
 inline constexpr int kBlockSidePx = 8;
 inline constexpr int kBlockCoefficients = 64;
+inline constexpr int kMaxMcuSideBlocks = 4;
 inline constexpr int kPieceBytes = 32;
 inline constexpr int kPieceBits = 8 * kPieceBytes;
 

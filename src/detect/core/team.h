@@ -34,8 +34,8 @@ struct SoloTeam {
     }
   }
 
-  /// for_grid over a square. It does not wait for the team before it
-  /// starts, so it must not write what a member has read since the team's last loop ended.
+  /// for_grid over a square. It does not wait for the team before it starts, so it must not write
+  /// what a member has read since the team's last loop ended.
   template <int kSide, typename Body>
   [[gnu::flatten]] void for_square(Body body) const {
     for_grid(kSide, kSide, body);

@@ -44,7 +44,6 @@ Gradient gradient_at(const RowWord& word, int bit, bool between_rows) {
 
 void file_cracks(const Workspace& work, Strip& strip) {
   const ViewPlanes& planes = work.views[strip.view];
-
   CrackSink sink(work, strip);
   const std::uint32_t first_run = strip.first_run;
   for (int y = strip.first_row; y < strip.end_row; ++y) {

@@ -102,7 +102,6 @@ class CpuSearch final : public Search {
     fits_.resize(finds_.size());
     in_parallel(std::ssize(finds_), [&](int i) {
       const TagFind& find = finds_[i];
-
       if (!found.has_better_than(find))
         fit_pattern(image, lens_, books_[find.codebook], find, {}, fits_[i]);
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -9,7 +10,6 @@
 #include <emmintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
-#include <array>
 #endif
 
 // The CPU back end's loops are plain ones that the compiler vectorises. Here is what it cannot do

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <span>
-#include <vector>
 
 #include "detect/backend/search.h"
 #include "detect/core/gray.h"

@@ -80,7 +80,7 @@ void Codebook::map_cells(const FamilyTable& table) {
   const int origin = shape_.origin_cell();
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
-      const int depth = std::min({x, y, side - 1 - x, side - 1 - y}) - origin;
+      const int depth = shape_.depth({x, y});
       if (depth >= -1 && depth < table.border_thickness_cells) shape_.known_rows[y] |= 1U << x;
       if (depth == (table.reversed_border ? 0 : -1)) shape_.white_border_rows[y] |= 1U << x;
     }

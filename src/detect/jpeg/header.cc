@@ -4,7 +4,9 @@
 #include <numeric>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
+
 #include "tagd/frame.h"
 
 namespace tagd::jpeg {
@@ -27,7 +29,6 @@ enum Marker : std::uint8_t {
 };
 
 constexpr int kSlots = 4;
-constexpr int kMaxSampling = 4;
 constexpr int kMaxMcuBlocks = 10;
 
 void require(bool holds, const char* otherwise = "its header is damaged") {
@@ -112,7 +113,7 @@ class HeaderParser {
       std::tie(component.columns, component.rows) = fields.nibbles();
       component.quantizers = fields.byte();
       require(std::min(component.columns, component.rows) >= 1 &&
-              std::max(component.columns, component.rows) <= kMaxSampling &&
+              std::max(component.columns, component.rows) <= kMaxMcuSideBlocks &&
               component.quantizers < kSlots);
       require(component.columns <= components_[0].columns && component.rows <= components_[0].rows,
               "its luma is not at full size");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "detect/jpeg/huffman.h"
 
 namespace tagd::jpeg {

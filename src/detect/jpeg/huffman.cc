@@ -1,7 +1,8 @@
 #include "detect/jpeg/huffman.h"
 
 #include <algorithm>
-#include <numeric>
+#include <span>
+
 #include "tagd/error.h"
 
 namespace tagd::jpeg {
@@ -39,7 +40,7 @@ constexpr std::array<HuffmanSpec, kHuffmanTables> kUsualSpecs = {{
       0xe8, 0xe9, 0xea, 0xf2, 0xf3, 0xf4, 0xf5, 0xf6, 0xf7, 0xf8, 0xf9, 0xfa}},
 }};
 
-constexpr int kMaxCodeBits = 16;
+constexpr int kMaxHuffmanBits = 16;
 constexpr int kMaxDcSizeBits = 11;
 
 Symbol symbol_of(int code_bits, int value, bool is_dc) {
@@ -61,7 +62,7 @@ std::span<Symbol> entries_for(int code, int code_bits, int table, Tables& tables
     tables.entries += kSecondLookupEntries;
   }
   return {&tables.lookup[first->link() + code % kSecondLookupEntries],
-          1U << (kMaxCodeBits - code_bits)};
+          1U << (kMaxHuffmanBits - code_bits)};
 }
 
 }  // namespace
@@ -75,11 +76,11 @@ void build_lookup(const std::array<HuffmanSpec, kHuffmanTables>& specs, Tables& 
     const bool is_dc = table % 2 == 0;
     const std::uint8_t* value = specs[table].values.data();
     int code = 0;
-    for (int bits = 1; bits <= kMaxCodeBits; ++bits) {
+    for (int bits = 1; bits <= kMaxHuffmanBits; ++bits) {
       for (int i = 0; i < specs[table].counts[bits - 1]; ++i, ++value) {
-        const int next = code + (1 << (kMaxCodeBits - bits));
+        const int next = code + (1 << (kMaxHuffmanBits - bits));
         // No code is all ones, so that ones can pad the last byte.
-        if (next >= 1 << kMaxCodeBits || (is_dc && *value > 15))
+        if (next >= 1 << kMaxHuffmanBits || (is_dc && *value > 15))
           throw InputError("a Huffman table is damaged");
         std::ranges::fill(entries_for(code, bits, table, tables), symbol_of(bits, *value, is_dc));
         code = next;

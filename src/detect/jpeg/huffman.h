@@ -2,15 +2,15 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
+
 #include "detect/core/jpeg_walk.h"
 
 namespace tagd::jpeg {
 
 /// A Huffman table as a file gives it.
 struct HuffmanSpec {
-  std::array<std::uint8_t, 16>
-      counts;  ///< Of the codes of each length. They add up to 256 at most.
+  /// Of the codes of each length. They add up to 256 at most.
+  std::array<std::uint8_t, 16> counts;
   std::array<std::uint8_t, 256> values;
 
   bool operator==(const HuffmanSpec&) const = default;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
+
 #include "tagd/error.h"
 
 namespace tagd::jpeg {
@@ -10,7 +11,7 @@ namespace {
 
 constexpr std::uint8_t kFirstRestart = 0xD0;
 constexpr std::uint8_t kEndOfImage = 0xD9;
-constexpr int kMaxMcuSidePx = 32;
+constexpr int kMaxMcuSidePx = kMaxMcuSideBlocks * kBlockSidePx;
 
 std::size_t pieces_in(std::size_t bytes) { return (bytes + kPieceBytes - 1) / kPieceBytes; }
 

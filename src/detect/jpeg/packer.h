@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <vector>
+
 #include "detect/jpeg/header.h"
 
 namespace tagd::jpeg {

@@ -1,6 +1,7 @@
 #include "detect/jpeg/serial_decoder.h"
 
 #include <algorithm>
+
 #include "detect/core/jpeg_dct.h"
 
 namespace tagd::jpeg {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "detect/jpeg/packer.h"
 #include "tagd/frame.h"
 

@@ -7,6 +7,13 @@
 
 namespace tagd {
 
+/// How far a fit may take one of its unknowns.
+struct TermBounds {
+  float low;
+  float high;
+  float stride;  ///< The largest step.
+};
+
 /// Linear least squares over batches of rows, for a team. The sums are split into a fixed number of
 /// strands, which are threads in a kernel and SIMD lanes on the CPU, so both round alike.
 template <int kUnknowns>

@@ -88,13 +88,7 @@ class PatternFitter {
     int outliers;
   };
 
-  struct Bounds {
-    float low;
-    float high;
-    float stride;  ///< The largest step.
-  };
-
-  TAGD_HOST_DEVICE static Bounds bounds(int term) {
+  TAGD_HOST_DEVICE static TermBounds bounds(int term) {
     if (term < kWarpTerms) return {-1.5F, 1.5F, 0.3F};
     switch (term) {
       case kBlurXLog2:
@@ -229,7 +223,7 @@ class PatternFitter {
 
     const float noise = greater(progress.deviation, 0.3F);
     solver_.solve(team, [&](int term, float pull) {
-      const Bounds limit = bounds_[term];
+      const TermBounds limit = bounds_[term];
       const bool pinned = pull < 0 ? terms_[term] <= limit.low : terms_[term] >= limit.high;
       return pinned ? 1e15F : squared(noise / limit.stride);
     });
@@ -352,7 +346,7 @@ class PatternFitter {
   MisprintCheck misprint_check_;
   Solver solver_;
   PatternTerms terms_;
-  std::array<Bounds, kPatternTerms> bounds_;  ///< A table, so that threads do not part ways.
+  std::array<TermBounds, kPatternTerms> bounds_;  ///< A table, so that threads do not part ways.
   CornerRays corners_;
   Landmarks marks_;
   std::array<TagPlane::Axes, 4> corner_axes_;  ///< As the last round began.

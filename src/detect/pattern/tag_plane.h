@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include "detect/core/geometry.h"
 #include "detect/core/host_device.h"
 #include "detect/core/lens.h"

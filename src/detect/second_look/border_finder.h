@@ -24,7 +24,6 @@ class BorderFinder {
       const int first = (y + book.origin_cell()) * kSide + x + book.origin_cell();
       // The outer ring counts for less, since a white margin may have been cut off. If it has, the
       // ring within the border tells the tag from a dark ground.
-
       const int inward = book.border_thickness_cells;
       const int fit = ring(first - kSide - 1, book.border_cells + 2) -
                       3 * ring(first, book.border_cells) +

@@ -207,8 +207,8 @@ class CellBlur {
   }
 
   std::array<std::array<Taps, 2>, 2> shares_;  ///< By axis, and then by half.
-  std::array<std::array<float, kReach + 1>, 2>
-      overlaps_;  ///< Of two cells' blurs, by axis and distance.
+  /// Of two cells' blurs, by axis and distance.
+  std::array<std::array<float, kReach + 1>, 2> overlaps_;
   float blur_product_;
   float correlation_;
   // Between the two axes' passes, with the field's rows and with the samples'.

@@ -107,8 +107,8 @@ class CellFitter {
   static constexpr int kLateRound = 4;
   static constexpr int kLateWrongBits = 4;
   static constexpr float kSettledCells = 0.015F;
-  static constexpr float kSharpCells =
-      0.45F;  ///< With less blur, the cells are read from rough corners too.
+  /// With less blur, the cells are read from rough corners too.
+  static constexpr float kSharpCells = 0.45F;
   static constexpr float kSharpSettledCells = 0.12F;
   // The misfit must fall from the first of these to the last, so most that is no tag leaves early.
   static constexpr float kFirstMisfit = 0.4F;
@@ -128,13 +128,7 @@ class CellFitter {
   };
   using Solver = LeastSquares<kTerms>;
 
-  struct Bounds {
-    float low;
-    float high;
-    float stride;  ///< The largest step.
-  };
-
-  TAGD_HOST_DEVICE static Bounds bounds(int term) {
+  TAGD_HOST_DEVICE static TermBounds bounds(int term) {
     switch (term) {
       case kBlurX:
       case kBlurY:
@@ -344,7 +338,7 @@ class CellFitter {
     team.for_each(kTerms, [&](int term) {
       // The cells have taken up a part of the error, and will give it back.
       constexpr float kOvershoot = 1.45F;
-      const Bounds limit = bounds_[term];
+      const TermBounds limit = bounds_[term];
       const float change =
           clamped(kOvershoot * solver_.solution(term), -limit.stride, limit.stride);
       terms_[term] =
@@ -363,7 +357,7 @@ class CellFitter {
   Solver solver_;
   CellBlur blur_;
   PatternTerms terms_;
-  std::array<Bounds, kTerms> bounds_;  ///< A table, so that threads do not part ways.
+  std::array<TermBounds, kTerms> bounds_;  ///< A table, so that threads do not part ways.
   Shades shades_;
   float misfit_;     ///< The RMS of the residuals, over the contrast.
   float last_unit_;  ///< Where the middle of the last cell is.

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 #include "detect/core/geometry.h"
 #include "detect/core/gray.h"

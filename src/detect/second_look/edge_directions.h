@@ -86,8 +86,8 @@ class EdgeDirections {
   static constexpr int kDirections = 32;  ///< In half a turn.
   static constexpr int kLeastApart = 6;
   static constexpr float kWeightUnits = 64;  ///< Of an edge with the mean slope.
-  static constexpr int kInnerShare =
-      2;  ///< Of the middle three bins of a peak; the next two have 1.
+  /// Of the middle three bins of a peak; the next two have 1.
+  static constexpr int kInnerShare = 2;
   static constexpr float kMinWeakerShare = 0.14F;
   static constexpr float kMinShare = 0.5F;
   static constexpr float kMinAgreement = 0.8F;  ///< The cosine of twice 18 degrees.

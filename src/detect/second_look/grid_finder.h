@@ -124,8 +124,8 @@ class GridFinder {
   }
 
   EdgeDirections edges_;
-  std::array<int, 2 * kBins>
-      profiles_;  ///< The edges of each direction, by their distance from the middle.
+  /// The edges of each direction, by their distance from the middle.
+  std::array<int, 2 * kBins> profiles_;
   std::array<Vec2, 2 * kTrials> waves_;
   std::array<float, 2 * kTrials> strengths_;
 };

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "detect/core/codebook.h"
 #include "detect/core/decode.h"
 #include "detect/pattern/fit_result.h"

@@ -69,8 +69,6 @@ struct Suspect {
     for (const int part : {top, left, width, height}) key = key * (kMaxFrameSidePx + 1) + part;
     return key;
   }
-
-  bool operator==(const Suspect&) const = default;
 };
 
 /// Where a tag's border is broken, its outline runs on among the data cells. Where the border
