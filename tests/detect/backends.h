@@ -26,6 +26,9 @@ class GpuTest : public testing::Test {
   void SetUp() override { require_gpu(); }
 };
 
+/// For tests that compare the GPU's results with the CPU's.
+using Agreement = GpuTest;
+
 /// One test body for both back ends.
 class BackendTest : public testing::TestWithParam<Backend> {
  protected:

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "detect/backend/host_find_index.h"
 #include "detect/core/cluster.h"
 #include "detect/core/index_point.h"
 #include "detect/core/line_fit.h"
@@ -149,6 +150,30 @@ TEST(Quad, IsProperOnlyIfConvexClockwiseAndFinite) {
   EXPECT_FALSE(is_proper_quad({{{0, 0}, {9, 0}, {2, 2}, {0, 9}}}));
   EXPECT_FALSE(is_proper_quad({{{0, 0}, {9, 0}, {NAN, 9}, {0, 9}}}));
   EXPECT_FALSE(is_proper_quad({{{0, 0}, {9, 0}, {INFINITY, INFINITY}, {0, 9}}}));
+}
+
+TEST(FindIndex, GivesWhatALookAtEveryFindGives) {
+  Random random(1);
+  const auto any = [&](double low, double high) {
+    return static_cast<float>(random.uniform(low, high));
+  };
+  std::vector<TagFind> finds(400);
+  for (std::size_t i = 0; i < finds.size(); ++i) {
+    const Vec2 middle{any(-50, kMaxFrameSidePx + 50), any(-50, kMaxFrameSidePx + 50)};
+    const Vec2 out = Vec2{any(-1, 1), any(-1, 1)} * std::exp2(any(2, 13));
+    const Vec2 aside{-out.y, out.x};
+    finds[i].corners = {middle + out, middle + aside, middle - out, middle - aside};
+    finds[i].id = static_cast<std::uint16_t>(i);
+  }
+  HostFindIndex room;
+  const FindIndex index = room.file(finds);
+  for (const TagFind& find : finds) {
+    for (int trial = 0; trial < 20; ++trial) {
+      const Vec2 point = Homography(find.corners)({any(-0.2, 1.2), any(-0.2, 1.2)});
+      ASSERT_EQ(index.any_over(point, [&](const TagFind& one) { return one.id == find.id; }),
+                contains(find.corners, point));
+    }
+  }
 }
 
 }  // namespace

@@ -196,8 +196,6 @@ TEST_P(Finding, WrongBitsUpToTheLimit) {
 
 TAGD_ON_BOTH_BACKENDS(Finding);
 
-using Agreement = GpuTest;
-
 TEST_F(Agreement, BothBackEndsGiveTheSameBitsRunAfterRun) {
   const std::vector<Family> families = {Family::kTag36h11, Family::kTagStandard41h12,
                                         Family::kTag25h9};

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "detect/backend/host_find_index.h"
 #include "detect/families/codebook.h"
 #include "draw/hard_scene.h"
-#include "draw/random.h"
 #include "tests/detect/backends.h"
 #include "tests/detect/frames.h"
 
@@ -120,11 +118,8 @@ TEST_P(SecondLook, AFrameStandsAlone) {
 
 TAGD_ON_BOTH_BACKENDS(SecondLook);
 
-using Agreement = GpuTest;
-
 TEST_F(Agreement, OnHardScenes) {
   DetectorOptions options{
-      .backend = Backend::kCpu,
       .families = {Family::kTag36h11, Family::kTag16h5, Family::kTagStandard41h12}};
   for (const double k1 : {0.0, -0.05}) {
     options.lens = Lens{960, 600, LensModel::kStandard, 700, 700, 480, 300, {k1}};
@@ -157,30 +152,6 @@ TEST(Erasures, CostNoMoreThanTheBitsThatMayBeCorrected) {
   EXPECT_THAT(affordable_erasures(Family::kTag36h11, 2), testing::FieldsAre(8, 3));
   EXPECT_THAT(affordable_erasures(Family::kTag36h11, 0), testing::FieldsAre(0, -1));
   EXPECT_LT(affordable_erasures(Family::kTag16h5, 0).many, 0);
-}
-
-TEST(FindIndex, GivesWhatALookAtEveryFindGives) {
-  Random random(1);
-  const auto any = [&](double low, double high) {
-    return static_cast<float>(random.uniform(low, high));
-  };
-  std::vector<TagFind> finds(400);
-  for (std::size_t i = 0; i < finds.size(); ++i) {
-    const Vec2 middle{any(-50, kMaxFrameSidePx + 50), any(-50, kMaxFrameSidePx + 50)};
-    const Vec2 out = Vec2{any(-1, 1), any(-1, 1)} * std::exp2(any(2, 13));
-    const Vec2 aside{-out.y, out.x};
-    finds[i].corners = {middle + out, middle + aside, middle - out, middle - aside};
-    finds[i].id = static_cast<std::uint16_t>(i);
-  }
-  HostFindIndex room;
-  const FindIndex index = room.file(finds);
-  for (const TagFind& find : finds) {
-    for (int trial = 0; trial < 20; ++trial) {
-      const Vec2 point = Homography(find.corners)({any(-0.2, 1.2), any(-0.2, 1.2)});
-      ASSERT_EQ(index.any_over(point, [&](const TagFind& one) { return one.id == find.id; }),
-                contains(find.corners, point));
-    }
-  }
 }
 
 }  // namespace
