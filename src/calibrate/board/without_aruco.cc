@@ -5,8 +5,9 @@ namespace {
 
 [[noreturn]] void refuse() {
   throw InputError(
-      "a ChArUco board needs OpenCV's ArUco, which this build of tagd lacks; the boards aprilgrid "
-      "and chessboard do not");
+      "this tagd was built without OpenCV's ArUco, which a ChArUco board needs; install "
+      "libopencv-contrib-dev and build with -DTAGD_OPENCV_IO=ON -DTAGD_ARUCO=ON, or use the board "
+      "aprilgrid or chessboard");
 }
 
 }  // namespace

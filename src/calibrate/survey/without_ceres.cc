@@ -4,8 +4,8 @@ namespace tagd {
 
 void require_survey() {
   throw Error(
-      "a survey needs Ceres, and this tagd was built without it (TAGD_SURVEY=OFF); run the "
-      "survey on a machine with a full build");
+      "this tagd was built without Ceres, which a survey needs; install libceres-dev and build "
+      "with -DTAGD_SURVEY=ON");
 }
 
 SurveyResult survey(const SurveyInput& /*input*/, const SurveyProgress& /*progress*/) {
