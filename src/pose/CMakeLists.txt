@@ -4,7 +4,7 @@ find_package(yaml-cpp REQUIRED)
 
 # Its users also get the files of calibrations and layouts, so one archive holds those too.
 tagd_public_library(pose
-  checks.cc consensus.cc corners.cc heading_history.cc joint_model.cc planar.cc pose.cc
+  checks.cc cholesky.cc consensus.cc corners.cc heading_history.cc joint_model.cc planar.cc
   pose_solver.cc pose_status.cc projector.cc rigid.cc rivals.cc robot_solver.cc tag_fit.cc
   trail.cc
   ../formats/calibration/calibration_reader.cc ../formats/calibration/calibration_writer.cc

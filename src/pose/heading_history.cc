@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numbers>
 
 #include "pose/motion.h"
 #include "tagd/robot_solver.h"
@@ -11,7 +10,7 @@ void HeadingHistory::add(std::int64_t time_ns, double yaw_rad) {
     throw InputError("a heading needs a time that is not negative, and a finite yaw");
   }
   const std::scoped_lock lock(mutex_);
-  samples_.push_back({time_ns, std::remainder(yaw_rad, 2 * std::numbers::pi)});
+  samples_.push_back({time_ns, wrapped(yaw_rad)});
   if (samples_.size() > kMaxSamples) samples_.pop_front();
 }
 
@@ -39,13 +38,12 @@ std::optional<Heading> HeadingHistory::at(std::int64_t time_ns) const {
   if (!other) other = nearest(before->time_ns - kStaleAfterNs, before->time_ns - kMinRateSpanNs);
   if (!other) return Heading{before->yaw_rad, kUsualSpeedRadPerS * age_s};
 
-  const double turn_rad = std::remainder(other->yaw_rad - before->yaw_rad, 2 * std::numbers::pi);
+  const double turn_rad = wrapped(other->yaw_rad - before->yaw_rad);
   const double rate_rad_per_s = turn_rad / seconds_between(before->time_ns, other->time_ns);
   // How far a parabola is from the line through two of its points.
   const double sigma_rad =
       kUsualAccelerationRadPerS2 / 2 * age_s * std::abs(seconds_between(other->time_ns, time_ns));
-  return Heading{std::remainder(before->yaw_rad + rate_rad_per_s * age_s, 2 * std::numbers::pi),
-                 sigma_rad};
+  return Heading{wrapped(before->yaw_rad + rate_rad_per_s * age_s), sigma_rad};
 }
 
 }  // namespace tagd

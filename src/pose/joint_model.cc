@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "pose/descent.h"
+#include "pose/motion.h"
 
 namespace tagd {
 namespace {
@@ -71,8 +72,7 @@ NormalEquations priors(const JointProblem& problem, const JointPoint& point) {
   }
   if (problem.heading) {
     const Vec3 ahead = body.rotation.col(0);
-    const double error_rad = std::remainder(
-        problem.heading->yaw_rad - std::atan2(ahead.y(), ahead.x()), 2 * std::numbers::pi);
+    const double error_rad = wrapped(problem.heading->yaw_rad - std::atan2(ahead.y(), ahead.x()));
     const double lift = -ahead.z() / ahead.head<2>().squaredNorm();
     equations.constrain_pose(error_rad, Vec6(0, 0, 0, lift * ahead.x(), lift * ahead.y(), 1),
                              problem.heading->sigma_rad);

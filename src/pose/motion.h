@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 
 namespace tagd {
 
@@ -14,5 +16,8 @@ inline constexpr double kUsualSpeedRadPerS = 3;
 inline double seconds_between(std::int64_t from_ns, std::int64_t to_ns) {
   return static_cast<double>(static_cast<long double>(to_ns) - from_ns) * 1e-9;
 }
+
+/// The same angle, from -pi to pi.
+inline double wrapped(double angle_rad) { return std::remainder(angle_rad, 2 * std::numbers::pi); }
 
 }  // namespace tagd

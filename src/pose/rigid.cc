@@ -15,6 +15,15 @@ Pose to_pose(const Rigid& rigid) {
   return {{t.x(), t.y(), t.z()}, {q.w(), q.x(), q.y(), q.z()}};
 }
 
+Pose Pose::compose(const Pose& child) const { return to_pose(to_rigid(*this) * to_rigid(child)); }
+
+Pose Pose::inverse() const { return to_pose(to_rigid(*this).inverse()); }
+
+std::array<double, 3> Pose::transform(const std::array<double, 3>& point_m) const {
+  const Vec3 moved = to_rigid(*this) * Vec3(point_m.data());
+  return {moved.x(), moved.y(), moved.z()};
+}
+
 Pose pose_from_angles(const std::array<double, 3>& translation_m, double roll_deg, double pitch_deg,
                       double yaw_deg) {
   return to_pose({rotation_by({0, 0, radians(yaw_deg)}) * rotation_by({0, radians(pitch_deg), 0}) *

@@ -44,8 +44,7 @@ bool is_better_without(const std::optional<RobotPose>& with, std::ptrdiff_t used
 
 bool contradicts(const Heading& heading, const RobotPose& pose) {
   constexpr double kMaxSigmas = 5;
-  const double error_rad = std::remainder(
-      heading.yaw_rad - angles_of(to_rigid(pose.pose).rotation)[2], 2 * std::numbers::pi);
+  const double error_rad = wrapped(heading.yaw_rad - angles_of(to_rigid(pose.pose).rotation)[2]);
   return !pose.ambiguous && squared(error_rad) > squared(kMaxSigmas) * (pose.covariance[35] +
                                                                         squared(heading.sigma_rad));
 }
@@ -127,7 +126,6 @@ std::optional<RobotPose> RobotSolver::solve(const RobotFrame& frame, const Frame
   JointProblem problem = {.views = {},
                           .is_robot = true,
                           .speed = state.trail.speed_at(frame.capture_ns),
-
                           .on_floor = options.on_floor};
   if (frame.heading) {
     problem.heading = {frame.heading->yaw_rad,

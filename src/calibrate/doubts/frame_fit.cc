@@ -4,6 +4,7 @@
 
 #include "calibrate/survey/model/errors.h"
 #include "pose/camera_view.h"
+#include "pose/cholesky.h"
 
 namespace tagd {
 namespace {
@@ -75,7 +76,7 @@ FrameFit fit_tags(std::vector<Tag>& tags, const ModelCamera& camera, const Rigid
       information += slopes.transpose().lazyProduct(slopes);
       pull -= slopes.transpose() * errors;
     }
-    fit.covariance = Mat6(information.topLeftCorner<6, 6>()).inverse();
+    fit.covariance = inverse_of(information.topLeftCorner<6, 6>());
     fit.by_scales = -fit.covariance * information.topRightCorner<6, 2>();
     fit.scales_information = information.bottomRightCorner<2, 2>() +
                              information.bottomLeftCorner<2, 6>() * fit.by_scales;

@@ -1,7 +1,7 @@
 #include "calibrate/doubts/sentences.h"
 
 #include "base/text.h"
-#include "calibrate/survey/model/model.h"
+#include "pose/motion.h"
 
 namespace tagd {
 namespace {

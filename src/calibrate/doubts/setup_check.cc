@@ -1,6 +1,7 @@
 #include "calibrate/doubts/setup_check.h"
 
 #include <functional>
+
 #include "base/text.h"
 #include "calibrate/doubts/moved_tags.h"
 #include "calibrate/doubts/sentences.h"

@@ -1,10 +1,11 @@
 #include "calibrate/doubts/setup_fit.h"
 
-#include <Eigen/Cholesky>
-#include <Eigen/LU>
+#include <algorithm>
 #include <map>
 
-#include "calibrate/survey/model/model.h"
+#include "detect/core/host_device.h"
+#include "pose/cholesky.h"
+#include "pose/motion.h"
 
 namespace tagd {
 namespace {
@@ -108,8 +109,17 @@ class Linearization {
 
  private:
   /// By the first five mistakes, those of the frame's camera, and those of another.
-  template <int kRows>
-  using Slopes = Eigen::Matrix<double, kRows, 5 + 8 + 8>;
+  using Slopes = Eigen::Matrix<double, 6, 5 + 8 + 8>;
+
+  /// How a step of the robot's pose differs from what something else says of some of its rows.
+  struct Comparison {
+    Eigen::Index first_row;
+    Eigen::Index rows;
+    Vec6 errors;
+    Slopes slopes;
+    Mat6 covariance;  ///< Of the frames.
+    Vec6 sigmas;      ///< Of all else.
+  };
 
   [[nodiscard]] Scales scales_of(const FrameFit& frame) const {
     return {fit_.best[Mistakes::focal(frame.camera)], fit_.best[Mistakes::kSize]};
@@ -135,32 +145,40 @@ class Linearization {
     return body;
   }
 
-  static Slopes<6> slopes_of(const Body& body) {
-    Slopes<6> slopes = Slopes<6>::Zero();
+  static Slopes slopes_of(const Body& body) {
+    Slopes slopes = Slopes::Zero();
     slopes.col(Mistakes::kSize) = body.by_size;
     slopes.middleCols<7>(Mistakes::mount(0)) = body.by_camera;
     return slopes;
   }
 
-  template <int kRows>
-  void add_errors(const Check& check, const Eigen::Matrix<double, kRows, 1>& errors,
-                  const Slopes<kRows>& slopes,
-                  const Eigen::Matrix<double, kRows, kRows>& covariance) {
-    constexpr double kTolerated = 8 + 3 * kRows;
-    const Eigen::Matrix<double, kRows, kRows> inverse = covariance.inverse();
+  void add_errors(const Check& check, const Comparison& comparison) {
+    const auto& [first, rows, errors, slopes, covariance, sigmas] = comparison;
+    MatrixXd of_rows = covariance.block(first, first, rows, rows);
+    for (Eigen::Index i = 0; i < rows; ++i) of_rows(i, i) += squared(sigmas[first + i]);
+    Mat6 inverse = Mat6::Zero();
+    inverse.block(first, first, rows, rows) = inverse_of(of_rows);
     const double cost = errors.dot(inverse * errors);
     if (!std::isfinite(cost)) return;
+    const double tolerated = 8 + 3 * static_cast<double>(rows);
     fit_.checks += 2 * weight_;
-    fit_.unexplained += cost > 2 * kTolerated ? 2 * weight_ : 0;
+    fit_.unexplained += cost > 2 * tolerated ? 2 * weight_ : 0;
 
-    std::array<Eigen::Index, Slopes<kRows>::ColsAtCompileTime> columns = {0, 1, 2, 3, 4};
+    std::array<Eigen::Index, Slopes::ColsAtCompileTime> columns = {0, 1, 2, 3, 4};
     for (Eigen::Index i = 0; i < 8; ++i) {
       columns.at(5 + i) = Mistakes::mount(frames_[check.frame].camera) + i;
       columns.at(13 + i) = Mistakes::mount(frames_[check.before].camera) + i;
     }
-    const Slopes<kRows> weighted = weight_ / (1 + cost / kTolerated) * inverse.lazyProduct(slopes);
-    fit_.information(columns, columns) += weighted.transpose().lazyProduct(slopes).eval();
-    fit_.pull(columns) += (weighted.transpose() * (slopes * fit_.best(columns) - errors)).eval();
+    Vec6 target = -errors;
+    for (Eigen::Index i = 0; i < slopes.cols(); ++i)
+      target += slopes.col(i) * fit_.best[columns[i]];
+    inverse *= weight_ / (1 + cost / tolerated);
+    for (Eigen::Index i = 0; i < slopes.cols(); ++i) {
+      const Vec6 weighted = inverse * Vec6(slopes.col(i));
+      fit_.pull[columns[i]] += weighted.dot(target);
+      for (Eigen::Index j = 0; j < slopes.cols(); ++j)
+        fit_.information(columns[i], columns[j]) += weighted.dot(slopes.col(j));
+    }
   }
 
   void add_own_tags(const FrameFit& frame) {
@@ -168,8 +186,11 @@ class Linearization {
     const Scales error = scales_of(frame) - frame.scales;
     const double weight = weight_ / (1 + error.dot(frame.scales_information * error) / kTolerated);
     const std::array columns = {Mistakes::focal(frame.camera), Mistakes::kSize};
-    fit_.information(columns, columns) += weight * frame.scales_information;
-    fit_.pull(columns) += weight * frame.scales_pull;
+    for (Eigen::Index i = 0; i < 2; ++i) {
+      fit_.pull[columns[i]] += weight * frame.scales_pull[i];
+      for (Eigen::Index j = 0; j < 2; ++j)
+        fit_.information(columns[i], columns[j]) += weight * frame.scales_information(i, j);
+    }
   }
 
   void add_floor(std::size_t frame) {
@@ -179,13 +200,14 @@ class Linearization {
     const Vec3 tilt =
         std::atan2(axis.norm(), up.z()) * (axis.norm() > 1e-9 ? axis.normalized() : Vec3::UnitX());
 
-    Slopes<3> slopes = slopes_of(body).middleRows<3>(2);
-    slopes(0, Mistakes::kTip) = -1;
-    slopes.block<2, 2>(1, Mistakes::kTip + 1) = -body.pose.rotation.topLeftCorner<2, 2>();
-    const Vec3 errors = Vec3(body.pose.translation.z(), tilt.x(), tilt.y()) +
-                        slopes.middleCols<3>(Mistakes::kTip) * fit_.best.segment<3>(Mistakes::kTip);
-    const Mat3 sway = Vec3(0.01, radians(0.7), radians(0.7)).cwiseAbs2().asDiagonal();
-    add_errors<3>({frame, frame, frame}, errors, slopes, body.covariance.block<3, 3>(2, 2) + sway);
+    Slopes slopes = slopes_of(body);
+    slopes(2, Mistakes::kTip) = -1;
+    slopes.block<2, 2>(3, Mistakes::kTip + 1) = -body.pose.rotation.topLeftCorner<2, 2>();
+    Vec6 errors(0, 0, body.pose.translation.z(), tilt.x(), tilt.y(), 0);
+    for (Eigen::Index i = Mistakes::kTip; i < Mistakes::kTip + 3; ++i)
+      errors += slopes.col(i) * fit_.best[i];
+    const Vec6 sway = step_sigmas(0.01, radians(0.7));
+    add_errors({frame, frame, frame}, {2, 3, errors, slopes, body.covariance, sway});
     fit_.on_floor.insert(frames_[frame].camera);
   }
 
@@ -195,16 +217,14 @@ class Linearization {
     const double rate =
         step_between(frame.layout_from_camera, frames_[check.after].layout_from_camera)[5] /
         (frames_[check.after].time_s - frame.time_s);
-    Slopes<1> slopes = slopes_of(body).row(5);
-    slopes[Mistakes::kHeading] = 1;
-    slopes[Mistakes::delay(0)] = -rate;
+    Slopes slopes = slopes_of(body);
+    slopes(5, Mistakes::kHeading) = 1;
+    slopes(5, Mistakes::delay(0)) = -rate;
     const double error_rad =
         wrapped(angles_of(body.pose.rotation)[2] - rate * delay_s(check.frame) +
                 fit_.best[Mistakes::kHeading] - frame.heading->yaw_rad);
-    using One = Eigen::Matrix<double, 1, 1>;
-    add_errors<1>(
-        check, One(error_rad), slopes,
-        One(body.covariance(5, 5) + squared(frame.heading->sigma_rad) + squared(radians(0.3))));
+    const Vec6 sigmas = step_sigmas(0, std::hypot(frame.heading->sigma_rad, radians(0.3)));
+    add_errors(check, {5, 1, Vec6(0, 0, 0, 0, 0, error_rad), slopes, body.covariance, sigmas});
   }
 
   void add_other_camera(const Check& check) {
@@ -216,7 +236,7 @@ class Linearization {
     const Vec6 speed = step_between(before.pose, after.pose) / span_s;
     const double lead_s = since_s + delay_s(check.frame) - delay_s(check.before);
 
-    Slopes<6> slopes = slopes_of(own);
+    Slopes slopes = slopes_of(own);
     slopes.col(Mistakes::kSize) -= (before.by_size + after.by_size) / 2;
     slopes.middleCols<7>(Mistakes::mount(1)) = -(before.by_camera + after.by_camera) / 2;
     slopes.col(Mistakes::delay(0)) = -speed;
@@ -224,8 +244,8 @@ class Linearization {
     const double bend_s2 = (since_s * (span_s - since_s) + squared(lead_s - since_s)) / 2;
     const Vec6 missed = step_sigmas(0.01 + kAccelerationMPerS2 * bend_s2,
                                     radians(0.3) + kAccelerationRadPerS2 * bend_s2);
-    add_errors<6>(check, step_between(stepped(before.pose, speed * lead_s), own.pose), slopes,
-                  own.covariance + before.covariance + Mat6(missed.cwiseAbs2().asDiagonal()));
+    const Vec6 errors = step_between(stepped(before.pose, speed * lead_s), own.pose);
+    add_errors(check, {0, 6, errors, slopes, own.covariance + before.covariance, missed});
     fit_.tied_cameras.insert(
         std::minmax(frames_[check.frame].camera, frames_[check.before].camera));
   }
@@ -246,6 +266,11 @@ VectorXd sigmas_of_mistakes(std::size_t cameras) {
   return sigmas;
 }
 
+MatrixXd with_priors(MatrixXd information, const VectorXd& sigmas) {
+  for (Eigen::Index i = 0; i < sigmas.size(); ++i) information(i, i) += 1 / squared(sigmas[i]);
+  return information;
+}
+
 SetupFit fit_setup(const std::deque<FrameFit>& frames, std::span<const CheckedCamera> cameras,
                    bool is_on_floor, const VectorXd& start) {
   const auto checks = checks_of(frames, cameras, is_on_floor);
@@ -253,16 +278,16 @@ SetupFit fit_setup(const std::deque<FrameFit>& frames, std::span<const CheckedCa
   // All cameras could turn with the gyro's error, or tip against the robot. They are not to.
   sigmas[Mistakes::kHeading] = 100;
   sigmas.segment<3>(Mistakes::kTip) /= 5;
-  const MatrixXd prior = sigmas.cwiseAbs2().cwiseInverse().asDiagonal();
 
   VectorXd mistakes = start;
   for (int step = 1;; ++step) {
     Linearization linearization(frames, cameras, mistakes);
     for (const auto& [key, alike] : checks) linearization.add(std::get<Against>(key), alike);
     SetupFit fit = std::move(linearization).take();
-    const VectorXd next = (fit.information + prior).llt().solve(fit.pull);
+    const VectorXd next = solve_positive(with_priors(fit.information, sigmas), fit.pull);
     if (!next.allFinite()) return fit;
-    const bool is_near = (next - mistakes).dot(fit.information * (next - mistakes)) < 4;
+    const VectorXd change = next - mistakes;
+    const bool is_near = change.dot(VectorXd(fit.information * change)) < 4;
     fit.best = mistakes = next;
     if (is_near || step == kMaxSteps) return fit;
   }

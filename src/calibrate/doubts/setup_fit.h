@@ -46,6 +46,9 @@ struct SetupFit {
 /// How large a real mistake of each kind may be.
 Eigen::VectorXd sigmas_of_mistakes(std::size_t cameras);
 
+/// Adds what independent priors of these standard deviations tell.
+Eigen::MatrixXd with_priors(Eigen::MatrixXd information, const Eigen::VectorXd& sigmas);
+
 /// The frames are in the order of their times. It takes only a few steps from `start`.
 SetupFit fit_setup(const std::deque<FrameFit>& frames, std::span<const CheckedCamera> cameras,
                    bool is_on_floor, const Eigen::VectorXd& start);

@@ -1,6 +1,9 @@
 #include "calibrate/doubts/suspects.h"
 
-#include <Eigen/Cholesky>
+#include <algorithm>
+
+#include "detect/core/host_device.h"
+#include "pose/cholesky.h"
 
 namespace tagd {
 namespace {
@@ -36,9 +39,7 @@ struct Belief {
 };
 
 Belief belief_of(const SetupFit& fit, const VectorXd& sigmas) {
-  const MatrixXd prior = sigmas.cwiseAbs2().cwiseInverse().asDiagonal();
-  const MatrixXd covariance =
-      (fit.information + prior).llt().solve(MatrixXd::Identity(sigmas.size(), sigmas.size()));
+  const MatrixXd covariance = inverse_of(with_priors(fit.information, sigmas));
   return {covariance * fit.pull, covariance};
 }
 
@@ -52,24 +53,32 @@ struct Trial {
 
 Trial try_suspect(const Belief& belief, const Suspect& suspect, const VectorXd& sigmas,
                   const VectorXd& loose) {
-  const auto part = [&](const VectorXd& all) { return all.segment(suspect.first, suspect.count); };
-  // Loosening takes this much information away. A little stays, so that it has an inverse.
-  const VectorXd taken =
-      (part(sigmas).cwiseAbs2().cwiseInverse() - part(loose).cwiseAbs2().cwiseInverse())
-          .cwiseMax(1e-9);
-  const MatrixXd own =
-      belief.covariance.block(suspect.first, suspect.first, suspect.count, suspect.count);
-  const Eigen::LLT<MatrixXd> left(MatrixXd(taken.cwiseInverse().asDiagonal()) - own);
-  const VectorXd push = left.solve(part(belief.mean));
-  const VectorXd mean =
-      belief.mean + belief.covariance.middleCols(suspect.first, suspect.count) * push;
-  const VectorXd widening =
-      left.matrixLLT().diagonal().cwiseAbs2().cwiseProduct(taken).cwiseProduct(
-          part(loose).cwiseMax(part(sigmas)).cwiseQuotient(part(sigmas)).cwiseAbs2());
-  return {.gain = part(belief.mean).dot(push) - std::log(widening.prod()),
+  const Eigen::Index first = suspect.first;
+  const Eigen::Index count = suspect.count;
+  const MatrixXd own = belief.covariance.block(first, first, count, count);
+  MatrixXd left = -own;
+  double widening = 1;
+  for (Eigen::Index i = 0; i < count; ++i) {
+    const double before = sigmas[first + i];
+    const double after = std::max(loose[first + i], before);
+    // Loosening takes this much information away. A little stays, so that it has an inverse.
+    const double taken = std::max(1 / squared(before) - 1 / squared(after), 1e-9);
+    left(i, i) += 1 / taken;
+    widening *= taken * squared(after / before);
+  }
+  const VectorXd own_mean = belief.mean.segment(first, count);
+  const VectorXd push = solve_positive(left, own_mean);
+  const MatrixXd growth = solve_positive(left, own);
+  VectorXd mean = belief.mean;
+  double variance = 0;
+  for (Eigen::Index i = 0; i < count; ++i) {
+    mean += belief.covariance.col(first + i) * push[i];
+    variance = std::max(own(i, i) + own.col(i).dot(growth.col(i)), variance);
+  }
+  return {.gain = own_mean.dot(push) - std::log(widening * determinant_of(left)),
           .mean = mean,
-          .size = part(mean).norm(),
-          .sigma = std::sqrt((own + own * left.solve(own)).diagonal().maxCoeff())};
+          .size = mean.segment(first, count).norm(),
+          .sigma = std::sqrt(variance)};
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "calibrate/doubts/swaps.h"
 
-#include "calibrate/survey/model/model.h"
+#include <algorithm>
 
 namespace tagd {
 namespace {

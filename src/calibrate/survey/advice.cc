@@ -12,6 +12,16 @@ constexpr double kMaxTagSigmaM = 0.015;
 constexpr double kMaxErrorPx = 1;
 constexpr double kMaxOutlierShare = 0.1;
 
+/// The root of the summed squares of the distances from their mean.
+double spread_m(const std::vector<Vec3>& places) {
+  Vec3 mean = Vec3::Zero();
+  for (const Vec3& place : places) mean += place;
+  mean /= static_cast<double>(places.size());
+  double sum_m2 = 0;
+  for (const Vec3& place : places) sum_m2 += (place - mean).squaredNorm();
+  return std::sqrt(sum_m2);
+}
+
 class Adviser {
  public:
   Adviser(Model& model, const Certainty& certainty, SurveyResult& result)
@@ -53,14 +63,12 @@ class Adviser {
     if (open.contains(kX) || open.contains(kY)) {
       unobservable(
           "The robot hardly turned, so nothing shows the mounts' x and y offsets from its origin. "
-          "On average, "
-          "they keep what was typed. Spin the robot both ways while it sees tags.");
+          "On average, they keep what was typed. Spin the robot both ways while it sees tags.");
     }
     if (open.contains(kYaw)) {
       unobservable(
           "The robot hardly travelled, so nothing shows which way is forward. On average, the "
-          "mounts' yaws "
-          "keep what was typed. Drive several metres while it sees tags.");
+          "mounts' yaws keep what was typed. Drive several metres while it sees tags.");
     }
     if (open.contains(kDelay)) {
       unobservable(
@@ -211,18 +219,14 @@ class Adviser {
       }
     }
     if (tags.size() < 4) return;
-    Eigen::Matrix3Xd typed(3, tags.size());
-    Eigen::Matrix3Xd found(3, tags.size());
-    for (Eigen::Index i = 0; i < typed.cols(); ++i) {
-      typed.col(i) = to_rigid(*tags[i]->typed).translation;
-      found.col(i) = to_rigid(tags[i]->place.pose).translation;
+    std::vector<Vec3> typed;
+    std::vector<Vec3> found;
+    for (const SurveyedTag* tag : tags) {
+      typed.push_back(to_rigid(*tag->typed).translation);
+      found.push_back(to_rigid(tag->place.pose).translation);
     }
-    for (int axis = 0; axis < 3; ++axis) {
-      typed.row(axis).array() -= typed.row(axis).mean();
-      found.row(axis).array() -= found.row(axis).mean();
-    }
-    const double scale = found.norm() / typed.norm();
-    const double scale_sigma = model_.input->layout_sigma.shift_m / typed.norm();
+    const double scale = spread_m(found) / spread_m(typed);
+    const double scale_sigma = model_.input->layout_sigma.shift_m / spread_m(typed);
     if (std::abs(scale - 1) > std::max(4 * scale_sigma, 0.003)) {
       warn("The map came out " + with_decimals(100 * std::abs(scale - 1), 1) +
            (scale > 1 ? "% larger" : "% smaller") + " than the layout. The prints are probably " +

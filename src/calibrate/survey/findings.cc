@@ -1,10 +1,10 @@
 #include "calibrate/survey/findings.h"
 
-#include <Eigen/Cholesky>
 #include <set>
 
 #include "calibrate/survey/model/errors.h"
 #include "calibrate/survey/model/sparse_fit.h"
+#include "pose/cholesky.h"
 
 namespace tagd {
 namespace {
@@ -16,10 +16,6 @@ constexpr double kLeastSigmaM = 0.0003;
 constexpr double kLeastSigmaRad = radians(0.01);
 constexpr double kLeastSigmaS = 0.0001;
 constexpr double kLeastLensSigma = 0.0002;
-
-MatrixXd inverse_of(const MatrixXd& information) {
-  return information.llt().solve(MatrixXd::Identity(information.rows(), information.cols()));
-}
 
 Mat6 with_least_sigmas(const Mat6& covariance) {
   return covariance + Mat6(step_sigmas(kLeastSigmaM, kLeastSigmaRad).cwiseAbs2().asDiagonal());

@@ -1,6 +1,5 @@
 #include "calibrate/survey/odometry_match.h"
 
-#include <Eigen/LU>
 #include <complex>
 
 #include "base/text.h"
@@ -125,8 +124,12 @@ struct Fit {
 /// A radian counts as much as a metre. The places need not be of the odometry's origin, but of some
 /// point of the robot that swings about it.
 Fit fit_at(const Track& track, std::span<const Leg> legs, double offset_s) {
-  Eigen::Matrix2cd normal = Eigen::Vector2cd(1e-12, 0.1).asDiagonal();
-  Eigen::Vector2cd product = Eigen::Vector2cd::Zero();
+  // The normal equations of `leg.shift = gain * shift + arm * swing`.
+  double shift_shift = 1e-12;
+  double swing_swing = 0.1;
+  Planar shift_swing;
+  Planar shift_seen;
+  Planar swing_seen;
   double seen_m2 = 0;
   double seen_rad2 = 0;
   double error_rad2 = 0;
@@ -136,9 +139,12 @@ Fit fit_at(const Track& track, std::span<const Leg> legs, double offset_s) {
     const auto to = track.at(leg.to_s + offset_s);
     if (!from || !to) continue;
     const Planar shift = (to->place - from->place) * std::polar(1.0, -from->yaw_rad);
-    const Eigen::Vector2cd parts(shift, std::polar(1.0, leg.turn_rad) - 1.0);
-    normal += parts.conjugate() * parts.transpose();
-    product += parts.conjugate() * leg.shift;
+    const Planar swing = std::polar(1.0, leg.turn_rad) - 1.0;
+    shift_shift += std::norm(shift);
+    swing_swing += std::norm(swing);
+    shift_swing += std::conj(shift) * swing;
+    shift_seen += std::conj(shift) * leg.shift;
+    swing_seen += std::conj(swing) * leg.shift;
     seen_m2 += std::norm(leg.shift);
     seen_rad2 += squared(leg.turn_rad);
     error_rad2 += std::min(squared(wrapped(to->yaw_rad - from->yaw_rad - leg.turn_rad)), 1.0);
@@ -146,12 +152,13 @@ Fit fit_at(const Track& track, std::span<const Leg> legs, double offset_s) {
   }
   const double covered = count / static_cast<double>(legs.size());
   if (covered < 0.25) return {};
-  const Eigen::Vector2cd solution = normal.inverse() * product;
-  const Planar gain = solution[0];
-  const double misfit =
-      (seen_m2 - product.dot(solution).real() + error_rad2) / (seen_m2 + seen_rad2);
+  const double determinant = shift_shift * swing_swing - std::norm(shift_swing);
+  const Planar gain = (swing_swing * shift_seen - shift_swing * swing_seen) / determinant;
+  const Planar arm = (shift_shift * swing_seen - std::conj(shift_swing) * shift_seen) / determinant;
+  const double explained_m2 = (std::conj(shift_seen) * gain + std::conj(swing_seen) * arm).real();
+  const double misfit = (seen_m2 - explained_m2 + error_rad2) / (seen_m2 + seen_rad2);
   // On the spot, or round one circle, the gain cannot be told from the swing.
-  const bool has_travelled = std::norm(gain) / normal.inverse()(0, 0).real() > 0.02 * count;
+  const bool has_travelled = std::norm(gain) * determinant / swing_swing > 0.02 * count;
   return {misfit + kMaxOtherMisfit * (1 - covered), misfit, offset_s, has_travelled ? gain : 1};
 }
 
@@ -239,9 +246,8 @@ OdometryMatch match_odometry(const Odometry& odometry, std::int64_t start_ns,
   const std::optional<Fit> fit = best_fit(odometry, legs, plain_offset_s);
   if (!fit) {
     return {.warnings = {"The odometry does not show the motion that the cameras saw, on any clock "
-                         "or in any usual "
-                         "units, so it was left out. Check that it is from this drive, with x "
-                         "forward, y left and the yaw anticlockwise."}};
+                         "or in any usual units, so it was left out. Check that it is from this "
+                         "drive, with x forward, y left and the yaw anticlockwise."}};
   }
 
   const double lead_s = fit->offset_s - plain_offset_s;

@@ -11,8 +11,7 @@ struct RoughPlace {
 };
 
 struct OdometryMatch {
-  /// Their times are those of the places, plus `lead_s` if
-  /// `is_on_one_clock`.
+  /// Their times are those of the places, plus `lead_s` if `is_on_one_clock`.
   std::vector<OdometryStep> steps = {};
   double unit_m = 1;  ///< Roughly what their distances count.
   bool is_on_one_clock = true;

@@ -179,8 +179,9 @@ bool close_loops(Model& model) {
 
 bool split_tag_between_visits(Model& model) {
   constexpr int kMaxTries = 12;
+  if (model.input->is_robot) return false;
   const std::set<const ModelFrame*> conflicts = frames_in_conflict(model);
-  if (model.input->is_robot || conflicts.size() < 2) return false;
+  if (conflicts.size() < 2) return false;
   std::optional<Model> best;
   std::size_t fewest = conflicts.size() * 2 / 3;
   int tries = 0;

@@ -1,7 +1,5 @@
 #include "calibrate/survey/model/model.h"
 
-#include "pose/motion.h"
-
 namespace tagd {
 namespace {
 
@@ -89,6 +87,13 @@ bool Model::knows_odometry_clock() const {
 Vec6 Model::typed_sigmas() const {
   constexpr double kLeast = 1e-5;
   return step_sigmas(input->layout_sigma).cwiseMax(kLeast);
+}
+
+double median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
 }
 
 std::string name_tags(std::vector<int> ids) {

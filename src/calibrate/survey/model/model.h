@@ -7,6 +7,7 @@
 #include "calibrate/survey/model/path.h"
 #include "calibrate/survey/model/survey_input.h"
 #include "pose/corners.h"
+#include "pose/motion.h"
 
 // All that a survey solves for. Each unknown with a prior is a step from what was typed. Cameras
 // have x forward and z up, and tags the axes of a layout.
@@ -151,14 +152,7 @@ struct Model {
 };
 
 /// The upper of the middle two, or 0 for none.
-inline double median(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
-inline double wrapped(double angle_rad) { return std::remainder(angle_rad, 2 * std::numbers::pi); }
+double median(std::vector<double> values);
 
 /// Such as "tag 3" or "tags 3, 4 and 9".
 std::string name_tags(std::vector<int> ids);

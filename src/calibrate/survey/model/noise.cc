@@ -1,6 +1,7 @@
 #include "calibrate/survey/model/noise.h"
 
 #include <utility>
+
 #include "calibrate/survey/model/errors.h"
 
 namespace tagd {

@@ -106,8 +106,8 @@ std::string lenses(const SurveyResult& result, std::span<const std::string> jpeg
          element(
              "p",
              "These are the errors that remain in each part of the picture. Red lines that form a "
-             "pattern "
-             "mean that the calibration's distortion is wrong, which a survey does not correct.") +
+             "pattern mean that the calibration's distortion is wrong, which a survey does not "
+             "correct.") +
          figures;
 }
 
