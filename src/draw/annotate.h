@@ -22,7 +22,7 @@ inline constexpr Rgb kIdColor = {255, 230, 0};
 inline constexpr std::array<Rgb, 3> kAxisColors = {{{255, 0, 90}, {0, 170, 0}, {40, 120, 255}}};
 
 /// The frame with each tag's outline and id. The bottom edge, from the first corner to the second,
-/// has a colour of its own. Throws InputError unless the frame is kGray8 or kGray16.
+/// has a colour of its own. The frame is on the host, and comes out grey.
 RgbImage annotate(const FrameView& frame, std::span<const Detection> detections);
 
 /// Adds a tag's x, y and z axes, in kAxisColors. The lens must be for the picture's size.

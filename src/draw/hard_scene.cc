@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numbers>
 
 #include "detect/core/team.h"
 #include "detect/families/codebook.h"
@@ -14,7 +13,7 @@ namespace tagd {
 namespace {
 
 Point random_step(double length, Random& random) {
-  const double angle_rad = random.uniform(0, 2 * std::numbers::pi);
+  const double angle_rad = random.uniform(0, kFullTurnRad);
   return {length * std::cos(angle_rad), length * std::sin(angle_rad)};
 }
 

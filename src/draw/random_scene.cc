@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <string>
 
 #include "detect/families/family_table.h"
@@ -46,7 +45,7 @@ RigidTransform face_along(const Vector3& ray) {
 RigidTransform random_pose(const RandomSceneOptions& options, const PinholeCamera& camera,
                            Point pixel, Random& random) {
   const double side_px = random.uniform(options.min_side_px, options.max_side_px);
-  const double tilt_deg = random.uniform(options.min_tilt_deg, options.max_tilt_deg);
+  const double tilt_deg = random.uniform(0, options.max_tilt_deg);
   const double hinge_rad = random.uniform(0, kFullTurnRad);
   const double roll_rad = random.uniform(0, kFullTurnRad);
   const Vector3 hinge = {std::cos(hinge_rad), std::sin(hinge_rad), 0};

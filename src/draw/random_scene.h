@@ -16,7 +16,6 @@ struct RandomSceneOptions {
   double min_side_px = 40;
   double max_side_px = 120;
   /// Between a tag's normal and the line of sight; at most 85.
-  double min_tilt_deg = 0;
   double max_tilt_deg = 45;
   int clutter_count = 150;  ///< Boxes and bars behind the tags.
   Sensor sensor = {.blur_sigma_px = 0.7, .noise_sigma_levels = 2};

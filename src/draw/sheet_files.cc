@@ -1,8 +1,9 @@
 #include "draw/sheet_files.h"
-#include "base/text.h"
 
 #include <string_view>
 #include <vector>
+
+#include "base/text.h"
 
 namespace tagd {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "bindings/python/frames.h"
 #include "bindings/python/parts.h"
-#include "detect/core/gray_copy.h"
 #include "detect/families/family_table.h"
 #include "detect/libapriltag_terms.h"
 #include "draw/annotate.h"
@@ -32,20 +31,18 @@ nb::object draw(nb::handle array, nb::handle detections, bool is_rgb, nb::handle
   if (nb::isinstance<nb::bytes>(array)) throw nb::type_error("to draw on a JPEG, decode it first");
   const ArrayFrame frame(array, is_rgb, 16);
   if (frame.is_on_gpu()) throw InputError("only a frame on the host can be drawn on");
-  GrayImage gray = GrayImage::filled(frame.view().width, frame.view().height, 0);
-  copy_as_gray(frame.view(), gray.pixels.data());
-  RgbImage picture = annotate(view_of(gray), detections_from(detections));
+  RgbImage picture = annotate(frame.view(), detections_from(detections));
   for (std::size_t i = 0; i < sizes_m.size(); ++i) {
     const nb::object pose = detections[i].attr("pose");
     if (pose.is_none() || !sizes_m[i]) continue;
-    draw_axes(picture, lens_for_frame(lens_from(lens), gray.width, gray.height), pose_from(pose),
-              *sizes_m[i]);
+    draw_axes(picture, lens_for_frame(lens_from(lens), picture.width, picture.height),
+              pose_from(pose), *sizes_m[i]);
   }
   for (Rgb& pixel : picture.pixels) {
     if (!is_rgb) std::swap(pixel[0], pixel[2]);
   }
   return pixels_of(picture.pixels.data(),
-                   {picture.pixels.size() / gray.width, picture.row(0).size(), 3});
+                   {picture.pixels.size() / picture.width, picture.row(0).size(), 3});
 }
 
 void add_errors(nb::module_& module) {

@@ -5,18 +5,19 @@
 
 #include "calibrate/board/aruco.h"
 #include "detect/families/family_table.h"
+#include "draw/sheet.h"
 #include "pose/checks.h"
 #include "tagd/error.h"
 
 namespace tagd {
 namespace {
 
-using Ink = std::vector<std::array<Point, 4>>;
+using Ink = std::vector<Quadrangle>;
 
 constexpr int kMaxSide = 50;
 
 void add_square(Ink& ink, double left, double top, double side) {
-  ink.push_back({{{left, top + side}, {left + side, top + side}, {left + side, top}, {left, top}}});
+  ink.push_back(rectangle(left, top, side, side));
 }
 
 /// `cells` is a square by rows, with 0 for black.

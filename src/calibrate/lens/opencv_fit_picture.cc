@@ -11,8 +11,8 @@
 namespace tagd {
 namespace {
 
-constexpr int kSidePx =
-    1280;  ///< The picture's width, and the most that the frame takes either way.
+/// The picture's width, and the most that the frame takes either way.
+constexpr int kSidePx = 1280;
 constexpr int kLegendPx = 72;
 constexpr int kMagnification = 30;
 constexpr int kFractionBits = 4;

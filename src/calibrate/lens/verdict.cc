@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
-#include <sstream>
 
+#include "base/text.h"
 #include "calibrate/lens/frame_coverage.h"
 #include "detect/core/lens.h"
 
@@ -17,12 +16,6 @@ constexpr double kMaxRmsPx = 1;          ///< Up to kUsualDiagonalPx; beyond, in
 constexpr double kUsualDiagonalPx = 1500;
 constexpr double kMaxDroppedShare = 1.0 / 3;
 constexpr double kFisheyeRim = 3.7;  ///< The tangent of 75 degrees.
-
-std::string fixed(double number, int decimals) {
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << number;
-  return text.str();
-}
 
 FrameCoverage coverage_of(const LensFit& fit) {
   return {fit.views, {fit.lens.width, fit.lens.height}};
@@ -56,7 +49,7 @@ void judge_errors(const LensFit& fit, LensVerdict& verdict) {
       kMaxRmsPx * std::max(1.0, std::hypot(fit.lens.width, fit.lens.height) / kUsualDiagonalPx);
   if (fit.rms_px > limit_px / 2) {
     (fit.rms_px > limit_px ? verdict.faults : verdict.warnings)
-        .push_back("the corners miss by " + fixed(fit.rms_px, 2) +
+        .push_back("the corners miss by " + with_decimals(fit.rms_px, 2) +
                    " px: the board may be bent, blurred or not as the flags describe it, or the "
                    "lens may need another --model");
   }
@@ -97,13 +90,13 @@ LensVerdict judge(const LensFit& fit) {
 
 std::string summary_of(const LensFit& fit) {
   const Lens& lens = fit.lens;
-  return "RMS error " + fixed(fit.rms_px, 3) + " px over " + std::to_string(fit.corners) +
+  return "RMS error " + with_decimals(fit.rms_px, 3) + " px over " + std::to_string(fit.corners) +
          " corners in " + std::to_string(fit.views.size()) +
          " views (dropped: " + std::to_string(fit.dropped_corners) + " and " +
          std::to_string(fit.dropped_views.size()) + "); coverage " +
-         std::to_string(coverage_of(fit).percent()) + "%; fx " + fixed(lens.fx, 1) + ", fy " +
-         fixed(lens.fy, 1) + " +- " + fixed(100 * fit.focal_sigma, 2) + "%; cx " +
-         fixed(lens.cx, 1) + ", cy " + fixed(lens.cy, 1);
+         std::to_string(coverage_of(fit).percent()) + "%; fx " + with_decimals(lens.fx, 1) +
+         ", fy " + with_decimals(lens.fy, 1) + " +- " + with_decimals(100 * fit.focal_sigma, 2) +
+         "%; cx " + with_decimals(lens.cx, 1) + ", cy " + with_decimals(lens.cy, 1);
 }
 
 }  // namespace tagd
