@@ -14,3 +14,4 @@ target_link_libraries(tagd_pipeline PUBLIC tagd::detector tagd::doubts tagd::for
 
 tagd_library(ros2 ros2/node.cc ros2/peer_clock.cc ros2/ros2_table.cc ros2/topics.cc)
 target_link_libraries(tagd_ros2 PUBLIC tagd::dds tagd::formats)
+target_compile_definitions(tagd_ros2 PRIVATE TAGD_ROS2=$<BOOL:${TAGD_ROS2}>)

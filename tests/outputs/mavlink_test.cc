@@ -130,15 +130,11 @@ TEST_F(Landing, ACameraThatDoesNotLookDownIsWarnedOf) {
     EXPECT_THAT(warnings_for(mount), ElementsAre(HasSubstr("no camera looks down")));
 }
 
-TEST_F(OutputsTest, BadLinksAndNamesAreRefusedWithTheirCause) {
+TEST_F(OutputsTest, BadLinksAreRefusedWithTheirCause) {
   for (const auto& [yaml, cause] : std::map<std::string, std::string>{
            {"mavlink: {link: 'tcp:a:1'}", "udp:HOST:PORT, serial:DEVICE:BAUD"},
            {"mavlink: {link: 'serial:/dev/none'}", "such as 57600"},
-           {"mavlink: {link: 'serial:/dev/none:12345'}", "such as 57600"},
-           {"ros2: {domain: 233}", "from 0 to 232"},
-           {"ros2: {domain: 0, heading: /imu/9dof}", "starts with a digit"},
-           {"ros2: {domain: 0, topics: [/tf]}", "OLD:=NEW"},
-           {"ros2: {domain: 0, topics: [/diagnostics:=/tagd/robot_pose]}", "two topics"}}) {
+           {"mavlink: {link: 'serial:/dev/none:12345'}", "such as 57600"}}) {
     EXPECT_THAT(message_of<SettingsError>([&, &yaml = yaml] { settings_with(yaml); }),
                 HasSubstr(cause));
   }

@@ -235,6 +235,7 @@ void check_names(Settings& settings) {
       settings.warnings.emplace_back("ros2 is off, so its heading and odometry are not taken");
     return;
   }
+  require_dds(values, kRos2.domain);
   node_options(values);
   settings.outputs_need_mounts = true;
   Renames unused = values[kRos2.topics];

@@ -69,6 +69,13 @@ ValueType<Renames> some_renames(bool are_topics) {
 
 const Ros2Table kRos2{SettingTable("ros2")};
 
+void require_dds(const SettingValues& values, const SettingRow& row) {
+  if (TAGD_ROS2 != 0) return;
+  values.fail(row,
+              "this tagd was built without Cyclone DDS, which ROS 2 needs; install cyclonedds-dev "
+              "and build with -DTAGD_ROS2=ON");
+}
+
 NodeOptions node_options(const SettingValues& values) {
   std::optional<int> domain = values[kRos2.domain];
   if (const std::string id = variable("ROS_DOMAIN_ID"); !domain && !id.empty())

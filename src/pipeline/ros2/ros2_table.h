@@ -60,6 +60,9 @@ struct Ros2Table : SettingTable {
 
 extern const Ros2Table kRos2;
 
+/// For a row that asks for ROS 2. Throws SettingsError in a build with -DTAGD_ROS2=OFF.
+void require_dds(const SettingValues& values, const SettingRow& row);
+
 /// What the settings leave open comes from ROS's variables in the environment. Throws
 /// SettingsError.
 NodeOptions node_options(const SettingValues& values);

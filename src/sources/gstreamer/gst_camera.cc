@@ -83,8 +83,11 @@ class GstCamera : public Source {
 }  // namespace
 
 std::unique_ptr<Source> open_gst_camera(const std::string& description, PixelPool& pool) try {
-  if (TAGD_GSTREAMER == 0)
-    throw Error("this tagd was built with TAGD_GSTREAMER=OFF, and opens no gst: or argus: source");
+  if (TAGD_GSTREAMER == 0) {
+    throw Error(
+        "this tagd was built without GStreamer, which gst: and argus: sources need; install "
+        "libgstreamer-plugins-base1.0-dev and build with -DTAGD_GSTREAMER=ON");
+  }
   return std::make_unique<GstCamera>(description, pool);
 } catch (const Error& error) {
   throw CameraError(error.what());

@@ -162,6 +162,7 @@ std::unique_ptr<Source> subscribe(const SourceRequest& request) try {
 void complete_topic_cameras(Settings& settings) {
   for (CameraSettings& camera : settings.cameras) {
     if (!camera.is_live() || !names_a_topic(camera.values[kCamera.source])) continue;
+    require_dds(camera.values, kCamera.source);
     try {
       camera.is_from_peer = topic_of(camera).ends_with(kResultTopic);
     } catch (const InputError& error) {
