@@ -200,6 +200,26 @@ TEST_F(NetworkTablesTest, ALayoutOutlastsTheLinkButNotABadOneOrARobotThatForgets
   EXPECT_TRUE(eventually([&] { return !layout(); }));
 }
 
+TEST(RobotFeed, AMountOfNoCameraIsNoticedAndTakenOnceThereIsOne) {
+  NtSession session;
+  RobotInputLog inputs;
+  RobotFeed feed(session, "/tagd", inputs);
+  feed.follow_mounts({"front"});
+  session.take_text(R"([{"method":"announce","params":{"name":"/tagd/inputs/mounts/front","id":1}},
+      {"method":"announce","params":{"name":"/tagd/inputs/mounts/back","id":2}},
+      {"method":"announce","params":{"name":"/tagd/robot/pose","id":3}}])");
+  EXPECT_THAT(session.unread_topics(),
+              testing::ElementsAre(testing::Key("/tagd/inputs/mounts/back")));
+
+  // The server does not announce it again.
+  feed.follow_mounts({"front", "back"});
+  EXPECT_THAT(session.unread_topics(), testing::IsEmpty());
+  std::string message;
+  append_nt_value(message, 2, 5, NtBytes{StructBytes().put(Pose()).value()});
+  EXPECT_EQ(session.take_binary(message, 1s), 0);
+  EXPECT_TRUE(inputs.inputs_for({.buffer = {}, .time = 1s, .origin = "back"}).mount);
+}
+
 TEST(Streams, AreAnnouncedOnlyWhereADriverCanReachThem) {
   const auto announced = [](const char* listen, const char* own_host) {
     const std::optional<HostPort> address = reachable_address({listen, 5800}, own_host);

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/document/json_writer.h"
-#include "outputs/networktables/nt_control.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -61,10 +60,22 @@ void NtSession::publish_schema(std::string_view type, std::string_view schema_ty
 }
 
 void NtSession::subscribe(std::string name, Subscriber subscriber) {
+  request_topics(name, kSubscriptionOptions);
+  // ntcore announces a topic to a client only once, however many subscriptions match it.
+  const auto known = unread_topics_.extract(name);
+  subscriptions_.push_back({std::move(name), std::move(subscriber),
+                            known ? std::optional(known.mapped()) : std::nullopt});
+}
+
+void NtSession::watch_folder(std::string folder) {
+  request_topics(folder, R"({"prefix":true,"topicsonly":true})");
+  watched_folder_ = std::move(folder);
+}
+
+void NtSession::request_topics(std::string_view name, std::string_view options) {
   JsonWriter json;
   json.key("topics").open('[').text(name).close(']').key("subuid").integer(++last_id_);
-  request("subscribe", json.key("options").raw(kSubscriptionOptions).take());
-  subscriptions_.push_back({std::move(name), std::move(subscriber)});
+  request("subscribe", json.key("options").raw(options).take());
 }
 
 void NtSession::request(std::string_view method, std::string_view parameters) {
@@ -77,6 +88,7 @@ int NtSession::take_text(std::string_view message) {
   NtControl control;
   int malformed = failures_of([&] { control = parse_nt_control(message); });
   for (const NtAnnouncement& topic : control.announcements) {
+    note_unread(topic);
     for (Subscription& subscription : subscriptions_) {
       if (subscription.name != topic.name) continue;
       subscription.id = topic.exists ? std::optional(topic.id) : std::nullopt;
@@ -84,6 +96,14 @@ int NtSession::take_text(std::string_view message) {
     }
   }
   return malformed + control.malformed_entries;
+}
+
+void NtSession::note_unread(const NtAnnouncement& topic) {
+  unread_topics_.erase(topic.name);
+  const bool is_unread = topic.exists && watched_folder_ &&
+                         topic.name.starts_with(*watched_folder_) &&
+                         std::ranges::count(subscriptions_, topic.name, &Subscription::name) == 0;
+  if (is_unread && unread_topics_.size() < kMaxUnreadTopics) unread_topics_[topic.name] = topic.id;
 }
 
 int NtSession::take_binary(std::string_view message, nanoseconds now) {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "base/document/json_writer.h"
 #include "base/link/server_clock.h"
+#include "outputs/networktables/nt_control.h"
 #include "outputs/networktables/nt_values.h"
 
 namespace tagd {
@@ -23,6 +25,8 @@ struct NtMessage {
 /// clock is settled.
 class NtSession {
  public:
+  static constexpr std::size_t kMaxUnreadTopics = 64;
+
   /// Gets each value of a topic, and monostate when the topic ends. Throws InputError to refuse it.
   using Subscriber = std::function<void(const NtUpdate&)>;
 
@@ -35,6 +39,13 @@ class NtSession {
   void publish_schema(std::string_view type, std::string_view schema_type, std::string_view text);
 
   void subscribe(std::string name, Subscriber subscriber);
+
+  /// Asks which topics there are in one folder, but not for their values.
+  void watch_folder(std::string folder);
+  /// Those of that folder that have no subscriber, with their ids.
+  [[nodiscard]] const std::map<std::string, std::int64_t>& unread_topics() const {
+    return unread_topics_;
+  }
 
   /// The question for the time also shows the server that the client is alive.
   void ask_for_time() { is_question_due_ = true; }
@@ -62,12 +73,16 @@ class NtSession {
   };
 
   void request(std::string_view method, std::string_view parameters);
+  void request_topics(std::string_view name, std::string_view options);
+  void note_unread(const NtAnnouncement& topic);
   void take_time(const NtUpdate& answer, std::chrono::nanoseconds now);
 
   ServerClock clock_;
   bool is_question_due_ = true;
   std::int64_t last_id_ = 0;
   std::vector<Subscription> subscriptions_;
+  std::optional<std::string> watched_folder_;
+  std::map<std::string, std::int64_t> unread_topics_;
   JsonWriter requests_;
   std::string values_;
 };

@@ -1,7 +1,6 @@
 #include "outputs/networktables/robot_feed.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/bytes.h"
@@ -20,9 +19,7 @@ bool has_time(const NtUpdate& update) { return update.time_us > 1; }
 double heading_rad(const NtUpdate& update) {
   const auto* rotation = std::get_if<NtBytes>(&update.value);
   if (!rotation || rotation->bytes.size() != sizeof(double)) return update.as<double>();
-  double angle_rad = 0;
-  std::memcpy(&angle_rad, rotation->bytes.data(), sizeof angle_rad);
-  return angle_rad;
+  return ByteReader(rotation->bytes).number<double>();
 }
 
 /// From a Pose2d, or from a list of x, y and yaw.
@@ -86,6 +83,7 @@ RobotFeed::RobotFeed(NtSession& session, const std::string& table, RobotInputLog
   subscribe(folder_ + "excluded_tags", &RobotFeed::take_excluded_tags);
   subscribe(folder_ + "recording", &RobotFeed::take_recording);
   subscribe(folder_ + "layout", &RobotFeed::take_layout);
+  session_.watch_folder(folder_ + "mounts/");
   subscribe_to_match("/FMSInfo/", "FMSControlData");
   subscribe_to_match("/DriverStation/", "ControlWord");  // From WPILib 2027 on.
 }
@@ -118,6 +116,20 @@ void RobotFeed::follow_mounts(const std::vector<std::string>& cameras) {
     if (!has_mount_.try_emplace(camera, false).second) continue;
     session_.subscribe(folder_ + "mounts/" + camera,
                        std::bind_front(&RobotFeed::take_mount, this, camera));
+  }
+  if (!cameras.empty()) warn_of_stray_mounts(cameras);
+}
+
+void RobotFeed::warn_of_stray_mounts(const std::vector<std::string>& cameras) {
+  constexpr std::size_t kMaxNameBytes = 256;
+  for (const auto& [topic, id] : session_.unread_topics()) {
+    const std::string name = topic.substr(0, kMaxNameBytes);
+    if (stray_mounts_.size() == NtSession::kMaxUnreadTopics || !stray_mounts_.insert(name).second)
+      continue;
+    std::string text = "the robot's mount " + name + " is not used: no camera has that name";
+    const char* separator = "; the cameras are ";
+    for (const std::string& camera : cameras) text += std::exchange(separator, ", ") + camera;
+    log_warning(text);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "outputs/networktables/nt_session.h"
@@ -21,7 +22,7 @@ class RobotFeed {
   RobotFeed& operator=(const RobotFeed&) = delete;
   ~RobotFeed() { inputs_.set_contact(std::nullopt); }
 
-  /// It goes on following those that it was given before.
+  /// It goes on following those that it was given before, and warns once of any other mount.
   void follow_mounts(const std::vector<std::string>& cameras);
 
   /// Call it after each message.
@@ -44,6 +45,7 @@ class RobotFeed {
 
   void subscribe(const std::string& topic, Take take);
   void subscribe_to_match(const std::string& table, const std::string& control_word);
+  void warn_of_stray_mounts(const std::vector<std::string>& cameras);
   void take_heading(const NtUpdate& update);
   void take_odometry(const NtUpdate& update);
   void take_excluded_tags(const NtUpdate& update);
@@ -61,6 +63,7 @@ class RobotFeed {
   bool has_excluded_tags_ = false;
   std::string layout_text_;
   std::map<std::string, bool> has_mount_;  ///< By camera.
+  std::set<std::string> stray_mounts_;     ///< The topics that have been warned of.
   std::optional<Mode> mode_;
   Match match_;
 };
