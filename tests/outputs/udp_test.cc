@@ -72,6 +72,13 @@ TEST_F(Udp, ALargeResultComesInNumberedPartsThatLoseNoTag) {
   EXPECT_EQ(received, ids);
 }
 
+TEST_F(Udp, ALargeResultWithoutTagsCountsAsDropped) {
+  report_.source.assign(70'000, 'a');
+  publish();
+  EXPECT_TRUE(eventually([&] { return status().dropped == 1; }));
+  EXPECT_THAT(status().problem, testing::HasSubstr("does not fit"));
+}
+
 TEST_F(Udp, HeadingsAndPingsComeBackAndTheRestIsCounted) {
   publish();
   peer_.receive();

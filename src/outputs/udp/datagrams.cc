@@ -9,6 +9,7 @@ std::vector<std::string> split_into_datagrams(const FrameReport& report, std::si
   constexpr std::size_t kNumberingBytes = 40;
   FrameReport share = report;
   const std::size_t total = report.result.detections.size();
+  if (total == 0) throw Error("a result does not fit into a datagram, and has no tags to split");
   std::vector<JsonWriter> parts;
   for (std::size_t first = 0, count = total; first < total;) {
     share.result.detections.clear();
