@@ -65,7 +65,6 @@ std::chrono::nanoseconds FrameBuffer::decode_time() const {
   return decode_time_;
 }
 
-/// A JPEG, so that a recording of it stays small.
 std::string jpeg_of(const FrameBuffer& picture) {
   if (!picture.jpeg().empty()) return std::string(as_text(picture.jpeg()));
   PixelPool heap;
@@ -73,6 +72,7 @@ std::string jpeg_of(const FrameBuffer& picture) {
   return shrunk_jpeg(gray_of(picture.on_host(heap).view, storage), 1);
 }
 
+/// A JPEG, so that a recording of it stays small.
 std::shared_ptr<const FrameBuffer> blank_picture(int width, int height) {
   static Guarded<std::map<std::pair<int, int>, std::weak_ptr<const FrameBuffer>>> in_use;
   const auto pictures = in_use.lock();

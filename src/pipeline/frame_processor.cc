@@ -33,11 +33,6 @@ double usual_tag_size_m(const Layout& own) {
 
 }  // namespace
 
-std::optional<PoseSolver> pose_solver_for(const CameraSettings& camera) {
-  if (!camera.calibration) return std::nullopt;
-  return PoseSolver(pose_options(camera.poses, camera.calibration->lens));
-}
-
 FrameProcessor::Optics::Optics(const CameraSettings& camera)
     : lens(camera.calibration ? std::optional(camera.calibration->lens) : std::nullopt),
       search(search_for(camera)) {}

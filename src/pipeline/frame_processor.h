@@ -9,10 +9,6 @@
 
 namespace tagd {
 
-/// Nothing without a calibration. Throws InputError for settings that cannot give the poses that
-/// they ask for.
-std::optional<PoseSolver> pose_solver_for(const CameraSettings& camera);
-
 /// Turns one camera's frames into results, for every command. It has no thread, and reads the clock
 /// only to report how long the search took. So the same frames, settings and inputs, in the same
 /// order, always give the same results.

@@ -8,6 +8,17 @@
 #include "pipeline/source.h"
 
 namespace tagd {
+namespace {
+
+/// Under any name.
+bool is_among(const std::vector<std::filesystem::path>& files, const std::filesystem::path& path) {
+  return std::ranges::any_of(files, [&](const std::filesystem::path& file) {
+    std::error_code ignored;
+    return equivalent(file, path, ignored);
+  });
+}
+
+}  // namespace
 
 bool CameraSettings::is_live() const { return kind->nature == SourceNature::kLive; }
 
@@ -22,12 +33,8 @@ bool Settings::has_live_camera() const {
 }
 
 bool Settings::plays(const std::filesystem::path& path) const {
-  return std::ranges::any_of(cameras, [&](const CameraSettings& camera) {
-    return std::ranges::any_of(camera.files, [&](const std::filesystem::path& played) {
-      std::error_code ignored;
-      return equivalent(played, path, ignored);
-    });
-  });
+  return std::ranges::any_of(
+      cameras, [&](const CameraSettings& camera) { return is_among(camera.files, path); });
 }
 
 bool Settings::reads(const std::filesystem::path& path) const {
@@ -35,10 +42,7 @@ bool Settings::reads(const std::filesystem::path& path) const {
                         values[kService.state_folder] / "overrides.json"};
   for (const CameraSettings& camera : cameras) inputs.push_back(camera.values[kCamera.calibration]);
   std::ranges::copy(poses[kPoses.bundles].files, std::back_inserter(inputs));
-  return plays(path) || std::ranges::any_of(inputs, [&](const std::filesystem::path& input) {
-           std::error_code ignored;
-           return equivalent(input, path, ignored);
-         });
+  return plays(path) || is_among(inputs, path);
 }
 
 }  // namespace tagd

@@ -43,8 +43,8 @@ struct Settings {
   SettingValues values;               ///< Of the outputs and the service.
   std::vector<Attachment> documents;  ///< What the settings were read from, for recordings.
   std::vector<std::string> warnings;
-  std::vector<std::string>
-      left_out;                      ///< Those of them that name a camera with no part in the pose.
+  /// Those of the warnings that name a camera with no part in the pose.
+  std::vector<std::string> left_out;
   bool outputs_need_mounts = false;  ///< Otherwise only a layout gives a mount a purpose.
   bool has_robot = false;  ///< An output hears whether a robot is enabled, and may get a layout.
 

@@ -3,9 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cmath>
-
-#include "base/document/json_writer.h"
 #include "outputs/jsonl/line_writer.h"
 #include "tagd/error.h"
 #include "tests/support/files.h"
@@ -45,7 +42,7 @@ TEST(LineWriter, NamesTheFileAndTheCauseOfAFailure) {
 
 TEST(LineWriter, APipeTakesWhatFitsAtOnceAndTheRestLater) {
   const TempFolder folder;
-  QueuedLine small = QueuedLine(text_of(270));
+  QueuedLine small(text_of(270));
   EXPECT_FALSE(LineWriter(folder.path("file")).try_write(small));
 
   const std::string path = folder.path("pipe");
@@ -57,7 +54,7 @@ TEST(LineWriter, APipeTakesWhatFitsAtOnceAndTheRestLater) {
   };
   fcntl(reader, F_SETPIPE_SZ, 1 << 16);
   LineWriter output(path);
-  QueuedLine large = QueuedLine(text_of(85100));
+  QueuedLine large(text_of(85100));
   EXPECT_TRUE(output.try_write(small));
   EXPECT_FALSE(output.try_write(large));
   const std::string start = drain();

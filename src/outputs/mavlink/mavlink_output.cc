@@ -31,7 +31,7 @@ class MavlinkOutput : public Output {
     std::optional<mavlink::Odometry> odometry;
     if (report.robot_pose && !report.robot_pose->ambiguous)
       odometry = odometer_.add(publication.exposed(), *report.robot_pose);
-    if (is_closed_ || !autopilot_.is_there() || !(target || odometry)) return;
+    if (!link_ || !autopilot_.is_there() || !(target || odometry)) return;
     if (!link_->is_free()) {
       ++status_.dropped;
       return;
@@ -53,7 +53,6 @@ class MavlinkOutput : public Output {
     std::unique_ptr<Link> link;  // Its thread is joined outside the lock.
     const std::lock_guard lock(mutex_);
     link = std::move(link_);
-    is_closed_ = true;
   }
 
   [[nodiscard]] std::optional<OutputStatus> status() const override {
@@ -71,7 +70,7 @@ class MavlinkOutput : public Output {
  private:
   /// On the thread that also closes it.
   void tick() try {
-    if (is_closed_) return;
+    if (!link_) return;
     link_->keep_open();
     const std::lock_guard lock(mutex_);
     if (const std::string packets = autopilot_.tick(monotonic_now()); !packets.empty())
@@ -102,8 +101,7 @@ class MavlinkOutput : public Output {
   TargetFinder finder_;
   Odometer odometer_;
   Autopilot autopilot_;
-  bool is_closed_ = false;
-  std::unique_ptr<Link> link_;
+  std::unique_ptr<Link> link_;  ///< Null once it is closed.
 };
 
 Outputs open_link(const Settings& settings, RobotInputLog& /*inputs*/) {

@@ -1,8 +1,8 @@
 #include "outputs/networktables/photon_time_sync.h"
 
-#include <cstring>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "formats/wpilib/wpilib.h"
 
@@ -50,8 +50,7 @@ std::string PhotonTimeSync::receive(std::string_view answer) {
   if (answer.size() != kPongBytes || !answer.starts_with(expected.substr(0, 2))) {
     ++news->malformed;
   } else if (answer.starts_with(expected)) {
-    Pong& pong = news->pong.emplace(Pong{sent, 0, now});
-    std::memcpy(&pong.server_ticks, &answer[expected.size()], sizeof pong.server_ticks);
+    news->pong = {sent, ByteReader(answer.substr(expected.size())).number<std::uint64_t>(), now};
   }
   return {};
 }

@@ -103,13 +103,11 @@ RobotTopics::RobotTopics(NtSession& session, const std::string& table)
 void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
   const auto [x_m, y_m, z_m] = pose.pose.translation_m;
   const double yaw = yaw_rad(pose.pose);
-  const std::array std_devs = std_devs_of(pose);
-  const std::array measurement = measurement_of(pose);
   const std::vector<int> used = tag_ids(pose, TagUse::kUsed);
   const std::vector<std::int64_t> ids(used.begin(), used.end());
 
   // What qualifies a pose goes first, so that whoever sees the pose sees that too.
-  std_devs_.set(capture_us, std::span<const double>(std_devs));
+  set_numbers(std_devs_, capture_us, std_devs_of(pose));
   tag_ids_.set(capture_us, std::span(ids));
   ambiguous_.set(capture_us, pose.ambiguous);
   set_numbers(measurement_tags_, capture_us, tags_of(pose));
@@ -120,7 +118,7 @@ void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
   pose_.set(capture_us, NtBytes{StructBytes().put(pose.pose).value()});
   pose2d_.set(capture_us,
               NtBytes{StructBytes().put<double>(x_m).put<double>(y_m).put<double>(yaw).value()});
-  measurement_.set(capture_us, std::span<const double>(measurement));
+  set_numbers(measurement_, capture_us, measurement_of(pose));
 }
 
 AlertTopics::AlertTopics(NtSession& session, const std::string& table)

@@ -12,6 +12,7 @@
 
 #include "base/log.h"
 #include "base/replace_file.h"
+#include "base/system/machine.h"
 #include "formats/mcap/mcap_writer.h"
 #include "tagd/error.h"
 
@@ -157,9 +158,8 @@ std::int64_t room_for_matches(const fs::path& folder, std::int64_t keep_bytes) {
     }
   }
   // The folder is made only with its first recording.
+  const fs::path place = nearest_existing(folder);
   std::error_code error;
-  fs::path place = fs::absolute(folder, error);
-  while (!exists(place, error) && place.has_relative_path()) place = place.parent_path();
   const fs::space_info disk = fs::space(place, error);
   if (error || access(place.c_str(), W_OK) != 0) return 0;
   return std::clamp<std::int64_t>(keep_bytes, 0,

@@ -1,6 +1,7 @@
 #include "outputs/ros2/result_topics.h"
 
 #include "base/clock.h"
+#include "formats/recording/recording_names.h"
 #include "formats/ros/camera_info.h"
 #include "formats/ros/result_messages.h"
 #include "formats/ros/transforms.h"
@@ -17,7 +18,6 @@ constexpr const char* kDiagnosticsTopic = "/diagnostics";
 
 // Each follows a camera's name.
 constexpr const char* kDetections = "/detections";
-constexpr const char* kResult = "/result";
 constexpr const char* kCameraInfo = "/camera_info";
 constexpr const char* kPicture = "/image/compressed";
 
@@ -49,7 +49,7 @@ std::vector<std::string> TopicPlan::usual_topics() const {
                                     kDiagnosticsTopic};
   for (const auto& [name, camera] : cameras) {
     if (camera.is_from_peer) continue;
-    for (const char* ending : {kDetections, kResult}) names.push_back(topic_of(name, ending));
+    for (const char* ending : {kDetections, kResultTopic}) names.push_back(topic_of(name, ending));
     if (camera.is_from_ros) continue;
     for (const char* ending : {kCameraInfo, kPicture}) names.push_back(topic_of(name, ending));
   }
@@ -66,7 +66,7 @@ ResultTopics::ResultTopics(std::shared_ptr<RosNode> node, TopicPlan plan)
   for (const auto& [name, camera] : plan_.cameras) {
     if (camera.is_from_peer) continue;
     CameraTopics& own = cameras_[name] = {add(topic_of(name, kDetections), kDetectionsType, usual),
-                                          add(topic_of(name, kResult), kTextType, usual)};
+                                          add(topic_of(name, kResultTopic), kTextType, usual)};
     if (camera.is_from_ros) continue;
     own.camera_info = add(topic_of(name, kCameraInfo), kCameraInfoType, usual);
     own.picture = add(topic_of(name, kPicture), kCompressedImageType,

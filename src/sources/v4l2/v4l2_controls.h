@@ -8,9 +8,8 @@
 namespace tagd {
 
 /// Sets the requested controls, and notes in `facts` what it reads back, and the ranges of the
-/// exposure and the gain. A control that is missing
-/// or takes another value is a warning there: a camera with the wrong gain still beats none.
-/// Returns the exposure time, or 0 if it is unknown.
+/// exposure and the gain. A control that is missing or takes another value is a warning there: a
+/// camera with the wrong gain still beats none. Returns the exposure time, or 0 if it is unknown.
 std::chrono::nanoseconds set_controls(VideoDevice& device, const V4l2Request& request,
                                       CameraFacts& facts);
 
