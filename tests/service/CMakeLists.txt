@@ -1,7 +1,7 @@
 tagd_test(service
   SOURCES access_test.cc backend_test.cc daemon_test.cc dashboard_test.cc picture_test.cc
-          pipeline_test.cc poses_test.cc readiness_test.cc settings_test.cc
-  LIBRARIES tagd::fake_camera)
+          pipeline_test.cc poses_test.cc readiness_test.cc reasons_test.cc settings_test.cc
+  LIBRARIES tagd::fake_camera tagd::review)
 target_compile_definitions(service_test PRIVATE TAGD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(dashboard_rig rig.cc)

@@ -12,7 +12,8 @@ std::optional<Comparison::Result> Comparison::next(const Timeline& timeline) {
   const auto on_bad_input = [this](std::size_t, const InputError& error) { note(error.what()); };
   while (std::optional<Replay::Item> item = replay_.next(on_bad_input)) {
     auto& [camera, frame] = *item;
-    Result result = {frame.origin = settings_.cameras[camera].name, {position_of(frame, timeline)}};
+    frame.origin = settings_.cameras[camera].name;
+    Result result = {frame.origin, {position_of(frame, timeline)}};
     try {
       const PoseInputs inputs = frame.recorded_inputs.value_or(PoseInputs{});
       const FrameReport report = processors_[camera].process(frame, inputs, {}).report;

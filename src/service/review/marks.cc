@@ -107,8 +107,8 @@ void Marks::look_for_outage(const TimedResult& frame, const Glance& glance) {
 }
 
 void Marks::look_at_pose(const TimedResult& frame, const Glance& glance) {
-  const auto mark = [&](std::string text, double size = 0) {
-    return Mark{now_us_, now_us_, now_us_, frame.camera, std::move(text), size};
+  const auto mark = [&](std::string text, double size_m = 0) {
+    return Mark{now_us_, now_us_, now_us_, frame.camera, std::move(text), size_m};
   };
   const std::string owner = glance.is_robots ? "" : frame.camera;
   const auto whose = [&] { return owner.empty() ? "The pose" : "The pose of " + owner; };
@@ -180,7 +180,7 @@ void Marks::note(MarkKind kind, const std::string& subject, Mark mark) {
   ++old.count;
   // A jump back is as large as the jump, and tells less.
   constexpr double kClearlyLarger = 1.5;
-  if (mark.size <= kClearlyLarger * old.size) return;
+  if (mark.size_m <= kClearlyLarger * old.size_m) return;
   mark.start_us = old.start_us;
   mark.count = old.count;
   old = std::move(mark);
@@ -196,7 +196,7 @@ void Marks::write(JsonWriter& json, std::int64_t from_us, std::int64_t to_us) co
     }
     counts[kind] = std::ssize(shown);
     std::ranges::stable_sort(shown, std::greater(), [](const Mark* mark) {
-      return std::pair(mark->size, mark->end_us - mark->start_us);
+      return std::pair(mark->size_m, mark->end_us - mark->start_us);
     });
     shown.resize(std::min(shown.size(), kMaxShown));
     for (const Mark* mark : shown) {

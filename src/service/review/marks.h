@@ -33,7 +33,7 @@ struct Mark {
   std::int64_t position_us;  ///< Of the frame that shows it best,
   std::string camera;        ///< and that frame's camera, unless any will do.
   std::string text;
-  double size = 0;  ///< Of a jump, in metres.
+  double size_m = 0;  ///< Of a jump.
   int count = 1;
 };
 

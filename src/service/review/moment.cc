@@ -137,8 +137,10 @@ void Moment::write(JsonWriter& json, const RecordedSetup& setup) const {
   const std::optional<ParsedFrame> own = parsed(frame_);
   const std::optional<ParsedFrame> before = parsed(pose_before());
   std::vector<Reason> reasons = {{Tone::kBad, "This frame's result is damaged."}};
-  if (own) reasons = reasons_for(*own, before ? &*before : nullptr, others, setup);
-  if (own) views.push_back(*own);
+  if (own) {
+    reasons = reasons_for(*own, before ? &*before : nullptr, others, setup);
+    views.push_back(*own);
+  }
 
   json.key("position_us").integer(frame_->position_us).key("camera").text(frame_->camera);
   write_robot(json, frame_->robot);

@@ -16,8 +16,10 @@ PlotSample sample_of(const RecordedResult& frame, const Glance& glance, std::int
       .latency_ms = static_cast<float>(frame.robot.latency_ms.value_or(glance.search_ms)),
       .tag_count = static_cast<std::uint8_t>(std::min<int>(glance.tag_count, UINT8_MAX)),
       .is_robots = glance.is_robots};
-  if (glance.pose) sample.set_pose(*glance.pose);
-  if (glance.pose) sample.error_px = static_cast<float>(glance.error_px);
+  if (glance.pose) {
+    sample.set_pose(*glance.pose);
+    sample.error_px = static_cast<float>(glance.error_px);
+  }
   return sample;
 }
 

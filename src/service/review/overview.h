@@ -1,7 +1,7 @@
 #pragma once
 
 #include "service/review/marks.h"
-#include "service/review/reasons.h"
+#include "service/review/parsed_frame.h"
 #include "service/review/series.h"
 
 namespace tagd {

@@ -3,7 +3,6 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <charconv>
 #include <condition_variable>
 #include <list>
 #include <set>
@@ -11,8 +10,10 @@
 
 #include "base/clock.h"
 #include "base/system/thread_priority.h"
+#include "base/text.h"
 #include "outputs/recording/recording_folder.h"
 #include "service/http/page_files.h"
+#include "service/http/query.h"
 #include "service/review/review.h"
 
 namespace tagd {
@@ -35,23 +36,16 @@ constexpr auto kCloseAfter = 60s;
 /// What a JavaScript number holds exactly.
 constexpr std::int64_t kMaxNumber = std::int64_t{1} << 53;
 
-std::string text_in(const HttpRequest& request, const std::string& key) {
-  const auto found = request.query.find(key);
-  return found == request.query.end() ? "" : found->second;
-}
-
 /// One that is missing is 0.
 std::int64_t number_in(const HttpRequest& request, const std::string& key, std::int64_t least,
                        std::int64_t most = kMaxNumber) {
-  const std::string text = text_in(request, key);
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if ((!text.empty() && (error != std::errc() || *end != '\0')) || number < least ||
-      number > most) {
+  const std::string text = query_text(request, key);
+  const auto number = parse_integer<std::int64_t>(text.empty() ? "0" : text);
+  if (!number || *number < least || *number > most) {
     throw InputError(key + " must be a whole number from " + std::to_string(least) + " to " +
                      std::to_string(most));
   }
-  return number;
+  return *number;
 }
 
 HttpResponse summary(Review& review, const HttpRequest& /*request*/) {
@@ -70,15 +64,16 @@ HttpResponse layout(Review& review, const HttpRequest& request) {
 }
 
 HttpResponse moment(Review& review, const HttpRequest& request) {
-  return json_response(review.moment(
-      {number_in(request, "position_us", -kMaxNumber), text_in(request, "camera"),
-       static_cast<int>(number_in(request, "step", -1, 1)), text_in(request, "by") == "picture"}));
+  return json_response(
+      review.moment({number_in(request, "position_us", -kMaxNumber), query_text(request, "camera"),
+                     static_cast<int>(number_in(request, "step", -1, 1)),
+                     query_text(request, "by") == "picture"}));
 }
 
 HttpResponse picture(Review& review, const HttpRequest& request) {
   return {.content_type = "image/jpeg",
           .body = review.picture(number_in(request, "segment", 0), number_in(request, "offset", 0),
-                                 text_in(request, "camera"))};
+                                 query_text(request, "camera"))};
 }
 
 using Answer = HttpResponse (*)(Review&, const HttpRequest&);
@@ -147,7 +142,7 @@ class ReviewRoutes::Worker {
   }
 
   HttpResponse attempt(Answer answer, const HttpRequest& request) try {
-    return answer(only_ ? *only_ : review_of(text_in(request, "recordings")), request);
+    return answer(only_ ? *only_ : review_of(query_text(request, "recordings")), request);
   } catch (const InputError& error) {
     return refusal(400, as_utf8(error.what()));
   } catch (const std::exception& error) {

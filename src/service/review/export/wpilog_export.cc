@@ -98,7 +98,8 @@ class WpilogExport : public Export {
     if (time_us < 0) return false;  // The robot had not started yet.
     const FrameReport report = parse_report(frame.json);
     add_match({log_, "/tagd/match/", time_us}, frame.robot, std::exchange(robot_, frame.robot));
-    add_camera({log_, "/tagd/cameras/" + report.source + '/', time_us}, report, frame.robot);
+    add_camera({log_, "/tagd/cameras/" + as_utf8(frame.camera) + '/', time_us}, report,
+               frame.robot);
     if (report.robot_pose)
       add_robot({log_, "/tagd/robot/", time_us}, *report.robot_pose, report.doubts);
     write_all(log_.take(), file_);
