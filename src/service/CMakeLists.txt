@@ -1,12 +1,14 @@
-find_package(JPEG REQUIRED)
 pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 
+add_subdirectory(http)
+add_subdirectory(review)
+
 tagd_library(service
-  daemon/camera_worker.cc daemon/daemon.cc daemon/gpu_watch.cc daemon/no_tag_watch.cc daemon/output_set.cc
-  daemon/pipeline.cc daemon/self_test.cc daemon/service.cc
+  daemon/camera_worker.cc daemon/daemon.cc daemon/gpu_watch.cc daemon/machine_watch.cc
+  daemon/no_tag_watch.cc daemon/output_set.cc daemon/pipeline.cc daemon/self_test.cc
+  daemon/service.cc
   dashboard/dashboard.cc dashboard/mjpeg_streams.cc dashboard/page.cc dashboard/picture_quality.cc
   dashboard/preview_message.cc dashboard/previewer.cc dashboard/readiness.cc
-  http/access.cc http/page_files.cc http/routes.cc
   settings/all_rows.cc settings/load_cameras.cc settings/load_settings.cc
   settings/override_store.cc settings/overrides.cc settings/pose_needs.cc settings/saved_changes.cc
   settings/settings_text.cc settings/settings_tree.cc
@@ -20,13 +22,10 @@ else()
 endif()
 tagd_page(tagd_service dashboard dashboard/page)
 tagd_page(tagd_service setup setup/page)
-set_source_files_properties(setup/replies.cc PROPERTIES COMPILE_DEFINITIONS
-  "TAGD_CAN_CALIBRATE=$<BOOL:${TAGD_OPENCV_IO}>;TAGD_CAN_SURVEY=$<BOOL:${TAGD_SURVEY}>")
-set_source_files_properties(daemon/daemon.cc PROPERTIES
-  COMPILE_DEFINITIONS TAGD_VERSION="${PROJECT_VERSION}")
+# For the whole target, since a file with definitions of its own is left out of the batches.
+target_compile_definitions(tagd_service PRIVATE TAGD_VERSION="${PROJECT_VERSION}"
+  TAGD_CAN_CALIBRATE=$<BOOL:${TAGD_OPENCV_IO}> TAGD_CAN_SURVEY=$<BOOL:${TAGD_SURVEY}>)
 target_link_libraries(tagd_service
-  PUBLIC tagd::draw tagd::pipeline
+  PUBLIC tagd::draw tagd::pipeline tagd::routes
   PRIVATE tagd::calibrate tagd::kernels tagd::recording_output tagd::review tagd::v4l2_source
           PkgConfig::Systemd)
-
-add_subdirectory(review)

@@ -33,8 +33,8 @@ void CameraWorker::process(const Arrival& arrival) try {
   if (const auto camera = settings(); camera != applied_) processor_.apply(*(applied_ = camera));
 
   const auto wait_for_turn = [&] {
-    if (!is_live_)
-      heartbeat_.rest();  // It may wait for another camera, and then for a slow reader.
+    // A replay may wait for another camera, and then for a slow reader.
+    if (!is_live_) heartbeat_.rest();
     if (arrival.previous_is_done.valid()) arrival.previous_is_done.wait();
   };
   auto [report, inputs] =

@@ -227,7 +227,6 @@ ServiceStatus Daemon::status() const {
   status.settings_problem = settings_problem_.copy();
   status.outputs = outputs_.status();
   status.setup = fusion_.status();
-
   status.machine = machine_watch_.status();
 
   const auto running = running_.lock();

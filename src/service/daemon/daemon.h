@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "base/clock.h"
 #include "base/http/http_server.h"
 #include "service/daemon/gpu_watch.h"
 #include "service/daemon/machine_watch.h"

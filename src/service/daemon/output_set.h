@@ -51,8 +51,9 @@ class OutputSet {
   RobotInputLog& inputs_;
   std::optional<SettingValues> applied_;
   std::map<std::string, News> news_;
-  Guarded<std::shared_ptr<const Entries>> entries_{
-      std::make_shared<Entries>()};  ///< Replaced, never changed.
+
+  /// Replaced, never changed.
+  Guarded<std::shared_ptr<const Entries>> entries_{std::make_shared<Entries>()};
 };
 
 }  // namespace tagd

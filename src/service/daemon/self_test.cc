@@ -1,3 +1,5 @@
+#include "service/daemon/self_test.h"
+
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
@@ -8,7 +10,6 @@
 #include "pipeline/settings/detector_table.h"
 #include "service/daemon/no_tag_watch.h"
 #include "service/daemon/pipeline.h"
-#include "service/daemon/self_test.h"
 
 namespace tagd {
 namespace {

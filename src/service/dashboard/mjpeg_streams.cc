@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "service/dashboard/picture.h"
+#include "service/http/query.h"
 
 namespace tagd {
 namespace {
@@ -14,11 +15,9 @@ constexpr int kLeastSidePx = 80;
 
 /// The number that a value starts with, or 0. Dashboards send 0 or -1 for "as you like".
 int number_in(const HttpRequest& request, const std::string& key) {
+  const std::string text = query_text(request, key);
   int number = 0;
-  if (const auto pair = request.query.find(key); pair != request.query.end()) {
-    const std::string& text = pair->second;
-    std::from_chars(text.data(), text.data() + text.size(), number);
-  }
+  std::from_chars(text.data(), text.data() + text.size(), number);
   return number;
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "detect/core/gray.h"
 #include "formats/result/frame_report.h"
-#include "tagd/lens.h"
 
 namespace tagd {
 

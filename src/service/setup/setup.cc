@@ -6,6 +6,7 @@
 
 #include "outputs/recording/recording_folder.h"
 #include "service/http/page_files.h"
+#include "service/http/query.h"
 #include "service/setup/replies.h"
 #include "service/setup/survey_files.h"
 
@@ -17,12 +18,6 @@ using Request = const HttpRequest&;
 constexpr PageFile kSetupFiles[] = {
 #include <setup_files.inc>
 };
-
-/// Empty if it is missing.
-std::string query(Request request, const char* key) {
-  const auto found = request.query.find(key);
-  return found == request.query.end() ? "" : found->second;
-}
 
 HttpResponse or_refusal(const std::function<HttpResponse()>& work) try {
   return work();
@@ -46,11 +41,11 @@ HttpHandler from_disk(std::function<HttpResponse(Request)> work) {
 /// Only a board's proportions matter.
 Board board_in(Request request) {
   const auto given = [&](const char* key, const char* usual) {
-    const std::string text = query(request, key);
+    const std::string text = query_text(request, key);
     return RawValue(Origin::kImplied, key, text.empty() ? usual : text);
   };
   Board board;
-  if (query(request, "board").empty()) return board;
+  if (query_text(request, "board").empty()) return board;
   board.kind = static_cast<BoardKind>(given("board", "").one_of({"charuco", "chessboard"}));
   board.columns = static_cast<int>(given("columns", "").integer(0, 1000));
   board.rows = static_cast<int>(given("rows", "").integer(0, 1000));
@@ -139,7 +134,7 @@ std::vector<Route> Setup::settings_routes() {
   const auto change = [this](const std::function<Notes(Request, Edit)>& make) {
     return in_turn([this, make](Request request) {
       const EditableSettings settings(*running());
-      if (query(request, "revision") != settings.revision()) {
+      if (query_text(request, "revision") != settings.revision()) {
         return refusal(409,
                        "the settings have just been changed elsewhere, perhaps in another browser; "
                        "look at them, and try again");
@@ -149,7 +144,7 @@ std::vector<Route> Setup::settings_routes() {
     });
   };
   const auto replace = [force](Request request, Edit settings) {
-    return settings.replace(as_settings(parse_tree(request.body)), query(request, "summary"),
+    return settings.replace(as_settings(parse_tree(request.body)), query_text(request, "summary"),
                             force);
   };
   const auto restore = [this, force](Request request, Edit settings) {
@@ -166,7 +161,7 @@ std::vector<Route> Setup::settings_routes() {
     return Notes();
   };
   const auto apply_survey = [this, force](Request request, Edit settings) {
-    const bool keeps_layout = query(request, "layout") == "keep";
+    const bool keeps_layout = query_text(request, "layout") == "keep";
     return settings.replace(with_survey(settings, survey_paths(), keeps_layout), "Apply the survey",
                             force);
   };
@@ -196,10 +191,10 @@ std::vector<Route> Setup::camera_routes() {
   };
   const auto picture = [this](Request request) {
     return HttpResponse{.content_type = "image/jpeg",
-                        .body = picture_from(query(request, "source"), tools_, *running())};
+                        .body = picture_from(query_text(request, "source"), tools_, *running())};
   };
   const auto board = [](Request request) {
-    return board_to_print(query(request, "paper") == "letter");
+    return board_to_print(query_text(request, "paper") == "letter");
   };
   const auto watch = [this](Request) {
     return json_response(calibration_json(calibration_.watch()));
@@ -240,10 +235,10 @@ SurveyPaths Setup::survey_paths() const {
 void Setup::start_calibration(Request request) {
   const std::shared_ptr<const Settings> settings = running();
   const auto camera = std::ranges::find_if(settings->cameras, [&](const CameraSettings& any) {
-    return as_utf8(any.name) == query(request, "camera");
+    return as_utf8(any.name) == query_text(request, "camera");
   });
   if (camera == settings->cameras.end()) throw InputError("there is no such camera");
-  const std::string model = query(request, "model");
+  const std::string model = query_text(request, "model");
   const std::size_t index = RawValue(Origin::kImplied, "model", model.empty() ? "standard" : model)
                                 .one_of({"standard", "rational", "fisheye"});
   calibration_.start(*camera, board_in(request), static_cast<FitModel>(index));
