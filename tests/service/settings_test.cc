@@ -1,4 +1,3 @@
-
 #include <gmock/gmock.h>
 
 #include <set>
@@ -218,6 +217,12 @@ TEST_F(SettingsTest, ASecondDocumentGivesAWarning) {
   const std::string one = "cameras: [{source: /dev/video9}]\n";
   EXPECT_THAT(warnings(one + "---\nlisten: off\n"), ElementsAre(HasSubstr("second document")));
   EXPECT_THAT(warnings("%YAML 1.2\n# Ours\n---\n" + one + "...\n# End\n"), testing::IsEmpty());
+}
+
+TEST_F(SettingsTest, AWarningOfTheTextComesOnce) {
+  const SettingsText text = {
+      .file = "tagd.yaml", .yaml = "cameras: [{source: /dev/video9}]", .warnings = {"edited"}};
+  EXPECT_THAT(load_settings_text(text, {}, {}).warnings, ElementsAre("edited"));
 }
 
 TEST_F(SettingsTest, WhatRecordingsKeepOfThemHasNoPassword) {

@@ -6,7 +6,7 @@
 #include "base/document/json_writer.h"
 #include "base/log.h"
 #include "base/secrets.h"
-#include "detect/families/family_table.h"
+#include "formats/recording/recording_names.h"
 #include "formats/ros/ros_messages.h"
 #include "pipeline/output.h"
 #include "pipeline/settings/camera_table.h"
@@ -157,7 +157,7 @@ std::vector<Attachment> documents_of(const Settings& settings, const std::string
   }
   if (settings.poses.has(kPoses.layout)) {
     documents.push_back(
-        {"layout.json", "application/json", to_json(settings.poses[kPoses.layout])});
+        {kLayoutAttachment, "application/json", to_json(settings.poses[kPoses.layout])});
   }
   for (const Bundle& bundle : settings.poses[kPoses.bundles].bundles)
     documents.push_back({bundle.name + ".bundle.json", "application/json", to_json(bundle.layout)});

@@ -43,22 +43,20 @@ void apply_field_size(SettingValues& poses) try {
 void search_for_bundles(CameraSettings& camera, std::vector<std::string>& warnings) {
   const bool are_named = camera.values.has(kDetector.family);
   std::vector<Family> families = camera.values[kDetector.family];
+  const auto add = [&](Family family, const std::string& owner) {
+    if (std::ranges::count(families, family) > 0) return;
+    families.push_back(family);
+    if (!are_named) return;
+    warnings.push_back(camera.name + ": " + owner + " has tags of " +
+                       std::string(family_name(family)) + ", which family leaves out");
+  };
   for (const Bundle& bundle : camera.poses[kPoses.bundles].bundles) {
     for (const LayoutTag& tag : bundle.layout.tags) {
-      if (!tag.family || std::ranges::count(families, *tag.family) > 0) continue;
-      families.push_back(*tag.family);
-      if (!are_named) continue;
-      warnings.push_back(camera.name + ": the bundle " + bundle.name + " has tags of " +
-                         std::string(family_name(*tag.family)) + ", which family leaves out");
+      if (tag.family) add(*tag.family, "the bundle " + bundle.name);
     }
   }
   for (const LayoutTag& tag : camera.poses[kPoses.layout].tags) {
-    if (!tag.family || is_apriltag(*tag.family) || std::ranges::count(families, *tag.family) > 0)
-      continue;
-    families.push_back(*tag.family);
-    if (are_named)
-      warnings.push_back(camera.name + ": the layout has tags of " +
-                         std::string(family_name(*tag.family)) + ", which family leaves out");
+    if (tag.family && !is_apriltag(*tag.family)) add(*tag.family, "the layout");
   }
   camera.values.imply(kDetector.family, families);
 }
@@ -80,23 +78,25 @@ void warn_of_cameras_left_out(Settings& settings) {
   const auto has_mount = [](const CameraSettings& camera) {
     return camera.values.has(kCamera.mount);
   };
+  std::vector<std::string> left_out;
   for (const CameraSettings& camera : settings.cameras) {
     const bool brings_all = camera.kind->nature == SourceNature::kGenerated;
     if (!camera.has_lens() && settings.poses.has(kPoses.bundles) && !brings_all) {
       settings.warnings.push_back(camera.name + ": it has no calibration, so it places no bundle");
     }
     if (!camera.has_lens() && settings.poses.has(kPoses.layout) && !brings_all) {
-      settings.left_out.push_back(
+      left_out.push_back(
           camera.name +
           ": there is a layout, but this camera has no calibration, so it gives no pose");
     } else if (!has_mount(camera) && !camera.is_from_peer &&
                std::ranges::any_of(settings.cameras, has_mount)) {
-      settings.left_out.push_back(camera.name +
-                                  ": this camera has no mount, so it has no part in the robot's "
-                                  "pose; give it one, unless it is only for the driver");
+      left_out.push_back(camera.name +
+                         ": this camera has no mount, so it has no part in the robot's "
+                         "pose; give it one, unless it is only for the driver");
     }
   }
-  std::ranges::copy(settings.left_out, std::back_inserter(settings.warnings));
+  std::ranges::copy(left_out, std::back_inserter(settings.warnings));
+  std::ranges::copy(left_out, std::back_inserter(settings.left_out));
 }
 
 }  // namespace
