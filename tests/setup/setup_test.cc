@@ -167,6 +167,7 @@ TEST(Setup, RefusesPipelinesPathsAndWrongUploadsAndKeepsItsSettings) {
   for (const auto& [changes, message] : std::vector<std::pair<Tree, std::string>>{
            {camera({{"source", "gst:videotestsrc"}}), "not a camera"},
            {camera({{"source", "/dev/v4l/by-id/../../.." + secret}}), "not a camera"},
+           {camera({{"source", std::string("/dev/video90") + '\0' + secret}}), "the source"},
            {{{"cameras", {{"source", secret}}}}, "not a camera"},
            {{{"cameras", "sim"}}, "list of cameras"},
            {camera({{"source", "/dev/video90"}, {"calibration", secret}}), "cannot name a file"},

@@ -7,19 +7,17 @@
 #include "outputs/recording/recording_folder.h"
 
 namespace tagd {
-
 namespace {
 
 constexpr std::chrono::milliseconds kSizeCheckInterval{250};
 
-bool is_full(const std::filesystem::path& folder) {
-  double bytes = 0;
-  for (const StoredRecording& file : recordings_in(folder))
-    bytes += static_cast<double>(file.size_bytes);
-  return bytes >= Lap::kMaxBytes;
-}
-
 }  // namespace
+
+std::int64_t lap_bytes_in(const std::filesystem::path& folder) {
+  std::int64_t bytes = 0;
+  for (const StoredRecording& file : recordings_in(folder)) bytes += file.size_bytes;
+  return bytes;
+}
 
 void Lap::start(Settings settings, const std::filesystem::path& folder) {
   stop();
@@ -35,7 +33,7 @@ void Lap::start(Settings settings, const std::filesystem::path& folder) {
   is_on_ = true;
   thread_ = std::jthread([this, folder](const std::stop_token& stop) {
     const std::chrono::nanoseconds last = monotonic_now() + kLongest;
-    while (!stop.stop_requested() && monotonic_now() < last && !is_full(folder))
+    while (!stop.stop_requested() && monotonic_now() < last && lap_bytes_in(folder) < kMaxBytes)
       sleep_until(monotonic_now() + kSizeCheckInterval, stop);
     end();
   });

@@ -16,8 +16,10 @@ class Lap {
  public:
   // At either of these it stops by itself.
   static constexpr std::chrono::seconds kLongest{180};
-  static constexpr double kMaxBytes = 4e9;
+  static constexpr std::int64_t kMaxBytes = 4'000'000'000;
+
   static constexpr std::chrono::milliseconds kFrameInterval{50};
+
   struct Progress {
     bool is_recording = false;
     double seconds = 0;
@@ -57,5 +59,8 @@ class Lap {
   std::atomic<bool> is_on_ = false;
   std::jthread thread_;
 };
+
+/// Of the recordings in that folder.
+std::int64_t lap_bytes_in(const std::filesystem::path& folder);
 
 }  // namespace tagd

@@ -1,7 +1,8 @@
 #include "service/setup/permitted.h"
 
+#include <regex.h>
+
 #include <algorithm>
-#include <regex>
 
 #include "service/setup/named_files.h"
 
@@ -14,8 +15,19 @@ const Names kOpenKeys = {"cameras", "detector", "poses",  "networktables", "ros2
 
 constexpr std::size_t kMaxDeviceBytes = 255;
 
+constexpr const char* kCameraPattern =
+    "^(/dev/video[0-9]+|/dev/v4l/by-(path|id)/[[:alnum:]_][^/]*|argus:[0-9]+|ros2:[/[:alnum:]_]+)$";
+constexpr const char* kLinkPattern =
+    "^(off|udp:.*|serial:/dev/(tty[A-Z]+[0-9]+|serial/by-(path|id)/[[:alnum:]_][^/]*):[0-9]+)?$";
+
+/// POSIX's expressions, since <regex> is slow to compile. They see nothing after a zero byte.
 bool fits_pattern(const std::string& text, const char* pattern) {
-  return text.size() <= kMaxDeviceBytes && std::regex_match(text, std::regex(pattern));
+  if (text.size() > kMaxDeviceBytes || text.find('\0') != std::string::npos) return false;
+  regex_t compiled = {};
+  if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0) return false;
+  const bool fits = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  return fits;
 }
 
 void check_sources(const Tree& asked, const Tree& in_file) {
@@ -23,11 +35,8 @@ void check_sources(const Tree& asked, const Tree& in_file) {
   for (const Tree& camera : asked["cameras"]) {
     const std::string source = text_at(camera, "source");
     const auto has_it = [&](const Tree& any) { return text_at(any, "source") == source; };
-    if (std::any_of(listed.begin(), listed.end(), has_it) ||
-        fits_pattern(source,
-                     R"(/dev/video\d+|/dev/v4l/by-(path|id)/\w[^/]*|argus:\d+|ros2:[/\w]+)")) {
+    if (std::any_of(listed.begin(), listed.end(), has_it) || fits_pattern(source, kCameraPattern))
       continue;
-    }
     throw InputError("the source '" + source +
                      "' is not a camera; only the settings file can name a pipeline or a file");
   }
@@ -77,10 +86,10 @@ Permitted permitted(const Tree& asked, const Tree& in_force, const Tree& in_file
   }
 
   const std::string link = text_at(value_at(settings, "mavlink"), "link");
-  if (!fits_pattern(link,
-                    R"(|off|udp:.*|serial:/dev/(tty[A-Z]+\d+|serial/by-(path|id)/\w[^/]*):\d+)"))
+  if (!fits_pattern(link, kLinkPattern)) {
     keep_as_in_file(settings["mavlink"], value_at(in_file, "mavlink"), "link", "mavlink's link",
                     notes);
+  }
   return {std::move(settings), std::move(notes)};
 }
 

@@ -8,7 +8,6 @@
 #include "calibrate/board/board_artwork.h"
 #include "draw/sheet_files.h"
 #include "formats/layout/frc_fields.h"
-#include "outputs/recording/recording_folder.h"
 #include "service/setup/survey_files.h"
 
 namespace tagd {
@@ -23,12 +22,8 @@ void add_lenses(JsonWriter& json, const Settings& running) {
     json.open('{').key("name").text(camera.name);
     if (camera.calibration) {
       const Lens& lens = camera.calibration->lens;
-      json.key("lens")
-          .open('{')
-          .key("width")
-          .integer(lens.width)
-          .key("height")
-          .integer(lens.height);
+      json.key("lens").open('{');
+      json.key("width").integer(lens.width).key("height").integer(lens.height);
       json.key("fx").with_decimals(lens.fx, 2).key("fy").with_decimals(lens.fy, 2).close('}');
     }
     json.close('}');
@@ -84,17 +79,13 @@ std::string calibration_json(const LiveCalibration::State& state) {
 std::string survey_json(const Lap::Progress& lap, const SurveyRun::State& run,
                         const EditableSettings& settings) {
   const SurveyPaths paths(settings.text().changes_folder);
-  std::int64_t lap_bytes = 0;
-  for (const StoredRecording& file : recordings_in(paths.lap)) lap_bytes += file.size_bytes;
   JsonWriter json;
   json.open('{').key("lap").open('{').key("is_recording").boolean(lap.is_recording);
-  json.key("seconds")
-      .with_decimals(lap.seconds, 2)
-      .key("most_seconds")
-      .integer(Lap::kLongest.count());
+  json.key("seconds").with_decimals(lap.seconds, 2);
+  json.key("most_seconds").integer(Lap::kLongest.count());
   json.key("frames").integer(lap.frames).key("frames_with_tags").integer(lap.frames_with_tags);
   json.key("odometry_samples").integer(lap.odometry_samples);
-  json.key("bytes").integer(lap_bytes);
+  json.key("bytes").integer(lap_bytes_in(paths.lap));
   json.key("problem").text(lap.problem).close('}');
   if (run.is_running) {
     json.key("running_s").with_decimals(to_ms(monotonic_now() - run.start_time) / 1e3, 2);

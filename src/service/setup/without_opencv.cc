@@ -7,8 +7,8 @@ std::optional<JudgedLens> search_for_lens(const Board& /*board*/, FitModel /*mod
                                           const std::function<void(LensProgress)>& /*tell*/,
                                           const std::stop_token& /*stop*/) {
   throw Error(
-      "calibrating needs OpenCV, and this tagd was built without it (TAGD_OPENCV_IO=OFF); "
-      "calibrate with a full build, and upload the file");
+      "this tagd was built without OpenCV, which calibration needs; install libopencv-calib3d-dev "
+      "and build with -DTAGD_OPENCV_IO=ON");
 }
 
 }  // namespace tagd

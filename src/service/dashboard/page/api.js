@@ -94,8 +94,8 @@ export class PreviewStream {
     this.onPreview = onPreview;
     /** @type {WebSocket | null} */
     this.socket = null;
-    setInterval(() => this.tend(), RECONNECT_MS);
-    this.tend();
+    setInterval(() => this.keepConnected(), RECONNECT_MS);
+    this.keepConnected();
   }
 
   /** A robot that loses power closes nothing, so the socket cannot tell by itself. */
@@ -104,7 +104,7 @@ export class PreviewStream {
     this.socket = null;
   }
 
-  tend() {
+  keepConnected() {
     if (document.hidden) return this.drop();
     if (this.socket && this.socket.readyState <= WebSocket.OPEN) return;
     this.socket = new WebSocket(urlOf("previews").replace("http", "ws"));

@@ -3,7 +3,7 @@
 import { getSnapshot } from "./api.js";
 import { Control } from "./control.js";
 import { capitalized, figure, find, findAs, html, instantiate, show, showPill } from "./dom.js";
-import { drawOverlay } from "./overlay.js";
+import { drawOverlay, paint, sharpnessText } from "./overlay.js";
 
 /** @typedef {import("./types.js").Preview} Preview */
 /** @typedef {import("./types.js").CameraStatus} CameraStatus */
@@ -77,9 +77,7 @@ export class CameraCard {
     if (this.isDecoding) return;
     this.isDecoding = true;
     const picture = await createImageBitmap(jpeg).finally(() => (this.isDecoding = false));
-    if (this.canvas.width !== picture.width) this.canvas.width = picture.width;
-    if (this.canvas.height !== picture.height) this.canvas.height = picture.height;
-    this.canvas.getContext("2d")?.drawImage(picture, 0, 0);
+    paint(this.canvas, picture);
     drawOverlay(this.overlay, preview, picture);
     picture.close();
     this.lastPreview = preview;
@@ -111,7 +109,7 @@ export class CameraCard {
       part(".figures"),
       figure("Frame rate", status.fps.toFixed(0), "fps"),
       figure("Latency", latency?.p50.toFixed(1) ?? "–", latency ? "ms" : ""),
-      figure("Sharpness", preview?.edge_width_px ? (100 / preview.edge_width_px).toFixed(0) : "–"),
+      figure("Sharpness", sharpnessText(preview)),
       figure("Dropped", drops.toLocaleString("en")),
     );
 

@@ -1,4 +1,4 @@
-// Outlines, ids and axes, in the pixels of the frame.
+// A preview: its picture, and outlines, ids and axes in the pixels of the frame.
 
 import { svg } from "./dom.js";
 
@@ -45,4 +45,19 @@ export function drawOverlay(overlay, preview, picture) {
       ...label(tag, labelHeight),
     ]),
   );
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {ImageBitmap} picture
+ */
+export function paint(canvas, picture) {
+  if (canvas.width !== picture.width) canvas.width = picture.width;
+  if (canvas.height !== picture.height) canvas.height = picture.height;
+  canvas.getContext("2d")?.drawImage(picture, 0, 0);
+}
+
+/** @param {import("./types.js").Preview | null} preview */
+export function sharpnessText(preview) {
+  return preview?.edge_width_px ? (100 / preview.edge_width_px).toFixed(0) : "–";
 }

@@ -1,8 +1,9 @@
 // The cameras of the settings, and those that are plugged in and could be added.
 
 import { capitalized, find, findAs, html, instantiate, show } from "/dom.js";
+import { paint } from "/overlay.js";
 import { onSubmit, showOptions } from "./form.js";
-import { LivePicture, paint } from "./live_picture.js";
+import { LivePicture } from "./live_picture.js";
 import { describePort, modeOptions, setMode } from "./modes.js";
 import { call, changeSettings, foundCameras, lensOf, linkTo, nameOf, store } from "./store.js";
 

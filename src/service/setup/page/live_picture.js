@@ -1,18 +1,8 @@
 // A camera's picture, with its tags, or why there is none.
 
 import { capitalized, find, findAs, instantiate, show, svg } from "/dom.js";
-import { drawOverlay } from "/overlay.js";
+import { drawOverlay, paint, sharpnessText } from "/overlay.js";
 import { statusOf } from "./store.js";
-
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {ImageBitmap} picture
- */
-export function paint(canvas, picture) {
-  if (canvas.width !== picture.width) canvas.width = picture.width;
-  if (canvas.height !== picture.height) canvas.height = picture.height;
-  canvas.getContext("2d")?.drawImage(picture, 0, 0);
-}
 
 export class LivePicture {
   /** @param {string} camera */
@@ -35,8 +25,7 @@ export class LivePicture {
     paint(findAs("canvas", HTMLCanvasElement, this.element), picture);
     drawOverlay(findAs(".overlay", SVGSVGElement, this.element), preview, picture);
     picture.close();
-    const { edge_width_px } = preview;
-    this.sharpness = edge_width_px ? (100 / edge_width_px).toFixed(0) : "–";
+    this.sharpness = sharpnessText(preview);
     this.hasPicture = true;
     this.showState();
   }

@@ -15,7 +15,9 @@ const TITLES = {
 };
 const GOOD_ERROR_PX = 0.5;
 const NO_ODOMETRY = "The robot sends no odometry, so cameras are measured only against each other";
-const NO_CERES = "This tagd was built without Ceres; run 'tagd survey' with a full build";
+const NO_CERES =
+  "This tagd was built without Ceres, which a survey needs; " +
+  "install libceres-dev and build with -DTAGD_SURVEY=ON";
 
 /**
  * @param {string} selector
