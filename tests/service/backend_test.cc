@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <sstream>
-
 #include "service/daemon/daemon.h"
 #include "tests/detect/backends.h"
+#include "tests/service/results.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
@@ -41,14 +40,7 @@ class WholeDaemon : public BackendTest {
 
   /// Without what tells the back ends, or a replay from its run, apart. Sorted.
   std::vector<std::string> results_in(const std::string& name) {
-    std::vector<std::string> results;
-    std::istringstream lines(read_file(folder_.path(name)));
-    for (std::string line; std::getline(lines, line);) {
-      const std::size_t from = line.find("\"backend\"");
-      results.push_back(line.erase(from, line.find("\"detections\"") - from));
-    }
-    std::ranges::sort(results);
-    return results;
+    return comparable_results(folder_.path(name), "backend");
   }
 
   TempFolder folder_;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/bytes.h"
 #include "draw/sim_world.h"
 #include "formats/image/image_readers.h"
 #include "formats/image/png_encoder.h"
@@ -27,14 +28,10 @@ double edge_width_of(const GrayImage& image) {
   return measure_quality(gray_view(image), {}).edge_width_px.value();
 }
 
-std::span<const std::uint8_t> bytes_of(const std::string& text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
-
 TEST(Picture, APreviewIsTheMeanOfEachSquare) {
   const GrayImage image = room(2);
   PixelPool pool;
-  const Pixels small = decode_jpeg(bytes_of(shrunk_jpeg(gray_view(image), 3)), pool);
+  const Pixels small = decode_jpeg(as_bytes(shrunk_jpeg(gray_view(image), 3)), pool);
   ASSERT_EQ(small.view.width, 426);
   ASSERT_EQ(small.view.height, 266);
   double error = 0;
@@ -63,7 +60,7 @@ TEST(Picture, ASnapshotHasTheDetectorsGreyLevels) {
   std::vector<std::uint8_t> storage;
   const GrayView gray = gray_of({words.data(), 16, 8, 40, PixelFormat::kGray16, 10}, storage);
   PixelPool pool;
-  const Pixels frame = decode_png(bytes_of(encode_png(gray)), pool);
+  const Pixels frame = decode_png(as_bytes(encode_png(gray)), pool);
   for (int i = 0; i < 16 * 8; ++i) EXPECT_EQ(frame.bytes()[i], i / 16 * 20 + i % 16);
 }
 

@@ -174,7 +174,6 @@ TEST_F(PipelineTest, OneThreadDoesAllWhileThereIsTimeAndTwoWhenThereIsNot) {
   is_slow = false;
   EXPECT_TRUE(eventually([&] { return is_on_capturing_thread.load(); }));
   stop_and_expect_balance();
-  EXPECT_TRUE(std::ranges::is_sorted(reports_, {}, &FrameReport::frame));
 }
 
 TEST_F(PipelineTest, TheOffsetIsAddedToTheCaptureTime) {

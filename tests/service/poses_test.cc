@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
-#include <sstream>
 
 #include "base/document/document.h"
 #include "draw/sim_world.h"
@@ -10,6 +10,7 @@
 #include "pipeline/settings/pose_table.h"
 #include "service/daemon/daemon.h"
 #include "tagd/calibration.h"
+#include "tests/service/results.h"
 #include "tests/support/expectations.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/files.h"
@@ -22,6 +23,33 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
+
+/// Gives a few of the simulator's frames, each once it is allowed. Their times count from `start`,
+/// however slow the machine is.
+class SteppedSource : public Source {
+ public:
+  static constexpr int kFrames = 6;  ///< They span 167 ms.
+
+  SteppedSource(std::unique_ptr<Source> sim, std::chrono::nanoseconds start,
+                const std::atomic<int>& allowed_frames)
+      : sim_(std::move(sim)), start_(start), allowed_frames_(allowed_frames) {}
+
+  std::optional<Frame> next() override {
+    if (count_ == kFrames || !eventually([&] { return count_ < allowed_frames_; }))
+      return std::nullopt;
+    ++count_;
+    Frame frame = sim_->next().value();
+    frame.time += start_;
+    frame.is_stamped = true;
+    return frame;
+  }
+
+ private:
+  const std::unique_ptr<Source> sim_;
+  const std::chrono::nanoseconds start_;
+  const std::atomic<int>& allowed_frames_;
+  int count_ = 0;
+};
 
 class DaemonPoses : public testing::Test {
  protected:
@@ -38,7 +66,23 @@ class DaemonPoses : public testing::Test {
 
   void start(const std::string& yaml, const Flags& flags = {}) {
     yaml_ = "listen: off\ndetector: {backend: cpu, mode: fast}\n" + yaml;
-    daemon_.emplace([this, flags] { return fakes_.plugged_into(load(yaml_, flags)); });
+    daemon_.emplace([this, flags] {
+      Settings settings = fakes_.plugged_into(load(yaml_, flags));
+      for (CameraSettings& camera : settings.cameras) {
+        if (stepped_sim_ && camera.kind == kind_of_name("sim")) camera.kind = &*stepped_sim_;
+      }
+      return settings;
+    });
+  }
+
+  /// From now on, simulated cameras are SteppedSources.
+  void step_the_simulator(std::chrono::nanoseconds start_time) {
+    stepped_sim_ = *kind_of_name("sim");
+    stepped_sim_->open = [this, start_time](const SourceRequest& request) {
+      const auto lag = request.camera.name == "front" ? 0ms : 1ms;
+      return std::make_unique<SteppedSource>(kind_of_name("sim")->open(request), start_time + lag,
+                                             allowed_frames_);
+    };
   }
 
   /// Two cameras that look in different directions.
@@ -50,27 +94,22 @@ cameras:
 )";
   }
 
-  bool yields(std::int64_t more_results) {
-    const auto least = [&] {
-      return std::ranges::min(daemon_->status().cameras, {}, &CameraStatus::results).results;
-    };
-    const std::int64_t goal = least() + more_results;
+  [[nodiscard]] std::int64_t fewest_results() const {
+    return std::ranges::min(daemon_->status().cameras, {}, &CameraStatus::results).results;
+  }
+
+  bool reaches(std::int64_t results) {
     return eventually([&] {
       daemon_->poll();
-      return least() >= goal;
+      return fewest_results() >= results;
     });
   }
 
+  bool yields(std::int64_t more_results) { return reaches(fewest_results() + more_results); }
+
   /// Each result without the time that it took and a replay's topic, sorted.
   std::vector<std::string> results_in(const std::string& name) {
-    std::vector<std::string> results;
-    std::istringstream lines(read_file(folder_.path(name)));
-    for (std::string line; std::getline(lines, line);) {
-      const std::size_t time = line.find("\"detect_ms\"");
-      results.push_back(line.erase(time, line.find("\"detections\"") - time));
-    }
-    std::ranges::sort(results);
-    return results;
+    return comparable_results(folder_.path(name), "detect_ms");
   }
 
   static constexpr int kMovedId = 1;
@@ -78,6 +117,8 @@ cameras:
   FakeCamera camera_;
   FakeCameras fakes_{{{"/dev/a", &camera_}}};
   std::string yaml_;
+  std::optional<SourceKind> stepped_sim_;
+  std::atomic<int> allowed_frames_ = 0;
   std::optional<Daemon> daemon_;
 };
 
@@ -117,22 +158,20 @@ TEST_F(DaemonPoses, TheStatusNamesAMovedTagWhichCanBeExcludedWhileRunning) {
 
 TEST_F(DaemonPoses, AReplayGivesTheSamePoses) {
   const std::string settings = robot(", heading_sigma_deg: 5, max_frame_gap_ms: 200");
+  const std::chrono::nanoseconds start_time = monotonic_now();
+  step_the_simulator(start_time);
   start(settings, {{"jsonl", folder_.path("live.jsonl")}, {"record", folder_.path("tape")}});
-  // On a slow machine, it takes some frames until both cameras' are near enough in time.
-  const std::string fused = R"("cameras":["front","left"],"heading_used":true)";
-  auto heading_time = monotonic_now();
-  for (int tries = 0; tries < 50; ++tries) {
-    for (; heading_time < monotonic_now() + 20s; heading_time += 50ms) {
-      daemon_->robot_inputs().add(HeadingSample{heading_time, -0.01});
-    }
-    ASSERT_TRUE(yields(2));
-    if (read_file(folder_.path("live.jsonl")).find(fused) != std::string::npos) break;
-  }
+  for (auto time = start_time - 50ms; time < start_time + 300ms; time += 50ms)
+    daemon_->robot_inputs().add(HeadingSample{time, -0.01});
+  allowed_frames_ = SteppedSource::kFrames / 2;
+  ASSERT_TRUE(reaches(allowed_frames_));
   daemon_->robot_inputs().add(ExcludedTags{monotonic_now(), {0}});
-  ASSERT_TRUE(yields(3));
+  allowed_frames_ = SteppedSource::kFrames;
+  ASSERT_TRUE(eventually([&] { return daemon_->is_finished(); }));
   daemon_->stop();
   const std::vector<std::string> live = results_in("live.jsonl");
-  EXPECT_THAT(live, Contains(HasSubstr(fused)));
+  EXPECT_EQ(std::ssize(live), 2 * SteppedSource::kFrames);
+  EXPECT_THAT(live, Contains(HasSubstr(R"("cameras":["front","left"],"heading_used":true)")));
 
   const std::string tape = std::filesystem::directory_iterator(folder_.path("tape"))->path();
   start(settings, {{"jsonl", folder_.path("replay.jsonl")}, {"source", tape}, {"pace", "fast"}});
