@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tagd VERSION 0.1.0 LANGUAGES CXX)
+project(tagd VERSION 0.2.0 LANGUAGES CXX)
 
 # Inside another project, only tagd::detector is built unless that project asks for more.
 include(CMakeDependentOption)

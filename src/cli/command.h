@@ -27,6 +27,18 @@ struct Arguments {
     values.read_flags(rows, flags);
     return values;
   }
+
+  /// Throws UsageError, which ends in `cause`, if the flag of one of these rows is given.
+  void refuse(const Rows& rows, const std::string& cause) const {
+    for (const SettingRow* row : rows) {
+      if (flags.contains(row->flag)) throw UsageError("--" + std::string(row->flag) + ' ' + cause);
+    }
+  }
+
+  /// Throws UsageError, which ends in `advice`, if there is one.
+  void refuse_operands(const std::string& advice) const {
+    if (!operands.empty()) throw UsageError("unexpected argument '" + operands[0] + "'; " + advice);
+  }
 };
 
 /// A subcommand, such as `tagd detect`.
@@ -45,8 +57,12 @@ std::string version_text();
 
 bool is_built_with_cuda();
 
+/// In the order of the help.
+std::vector<Command> all_commands();
+
 Command calibrate_command();
 Command check_command();
+Command completion_command();
 Command detect_command();
 Command export_command();
 Command print_command();

@@ -194,9 +194,8 @@ Command detect_command() {
       .details =
           "Each frame gives a JSON line on standard output. With --config, each camera of the file "
           "plays its own frames from the inputs, or without any from its source; they are fused as "
-          "by 'tagd run', and nothing is sent anywhere. The input - is standard input. "
-          "An input that cannot be read is "
-          "reported and passed over, and the status is then 1.",
+          "by 'tagd run', and nothing is sent anywhere. The input - is standard input. An input "
+          "that cannot be read is reported and passed over, and the status is then 1.",
       .rows = joined({kConfig.rows,
                       {&kCamera.name, &kReplay.topic},
                       kDetect.rows,

@@ -205,7 +205,7 @@ int export_recordings(const Arguments& arguments) {
     if (std::error_code ignored; equivalent(input, flags[kExport.out], ignored))
       throw UsageError("--out names one of the inputs");
   }
-  const OutputFile file(flags[kExport.out], flags[kExport.overwrite], "--out");
+  const OutputFile file(flags[kExport.out], flags[kExport.overwrite]);
   Exporter exporter(std::move(timeline), flags);
   catch_signals();
   file.write([&](std::FILE* draft) { exporter.write(draft); });

@@ -22,6 +22,7 @@ constexpr std::size_t kHelpIndent = 18;
 const SettingRow& find_flag(const Command& command, const std::string& spelling) {
   std::string name = spelling.substr(spelling.starts_with("--") ? 2 : 1);
   std::ranges::replace(name, '-', '_');
+  if (name == "output") name = "out";  // As release 0.1 spelt it.
   const auto row = std::ranges::find(command.rows, name, &SettingRow::flag);
   if (row != command.rows.end() && !name.empty()) return **row;
   throw UsageError("unknown flag " + spelling + "; 'tagd " + std::string(command.name) +

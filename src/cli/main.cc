@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <cstdio>
 #include <exception>
@@ -26,7 +25,7 @@ std::string overview(std::span<const Command> commands) {
   std::string text = "Usage: tagd COMMAND [FLAG]...\n\ntagd finds AprilTags. Its commands:\n";
   for (const Command& command : commands) {
     std::string name(command.name);
-    name.resize(11, ' ');
+    name.resize(12, ' ');
     text.append("  ").append(name).append(command.summary).append("\n");
   }
   return text +
@@ -34,32 +33,38 @@ std::string overview(std::span<const Command> commands) {
          "a\nsettings file. 'tagd --version' prints the version.\n";
 }
 
+const Command& find_command(std::span<const Command> commands, const std::string& name) {
+  const auto command = std::ranges::find(commands, name, &Command::name);
+  if (command != commands.end()) return *command;
+  throw UsageError("unknown command '" + name + "'; 'tagd --help' lists the commands");
+}
+
+std::string help_on(std::span<const Command> commands, const std::string& subject) {
+  if (subject == "settings") return settings_tables();
+  const auto command = std::ranges::find(commands, subject, &Command::name);
+  return command == commands.end() ? overview(commands) : help_text(*command);
+}
+
 int dispatch(std::span<const std::string> arguments) {
-  const std::array commands = {detect_command(),    run_command(),    check_command(),
-                               calibrate_command(), survey_command(), print_command(),
-                               review_command(),    export_command()};
+  const std::vector<Command> commands = all_commands();
   if (arguments.empty()) throw UsageError("no command; 'tagd --help' lists the commands");
   const std::string& name = arguments.front();
-  if (name == "help" && arguments.back() == "settings") return print(settings_tables());
-  if (asks_for_help(name) || name == "help") return print(overview(commands));
+  if (asks_for_help(name) || name == "help") return print(help_on(commands, arguments.back()));
   if (name == "--version") return print(version_text());
   if (name == kGpuProbeArgument) {
     answer_gpu_probe();
     return kExitSuccess;
   }
 
-  const auto* command = std::ranges::find(commands, name, &Command::name);
-  if (command == commands.end()) {
-    throw UsageError("unknown command '" + name + "'; 'tagd --help' lists the commands");
-  }
+  const Command& command = find_command(commands, name);
   const std::span<const std::string> rest = arguments.subspan(1);
   if (std::any_of(rest.begin(), std::ranges::find(rest, "--"), asks_for_help)) {
-    return print(help_text(*command));
+    return print(help_text(command));
   }
-  const Arguments parsed = parse_arguments(*command, rest);
+  const Arguments parsed = parse_arguments(command, rest);
   set_log_level(parsed.values_of({&kService.log_level})[kService.log_level]);
   for (const std::string& warning : parsed.warnings) log_warning(warning);
-  return command->run(parsed);
+  return command.run(parsed);
 }
 
 /// The decoders' failures reach the log as errors that name the file.
@@ -70,6 +75,13 @@ void silence_the_decoders() {
 }
 
 }  // namespace
+
+std::vector<Command> all_commands() {
+  return {detect_command(),    run_command(),    check_command(),
+          calibrate_command(), survey_command(), print_command(),
+          review_command(),    export_command(), completion_command()};
+}
+
 }  // namespace tagd
 
 int main(int argc, char** argv) {

@@ -14,7 +14,7 @@ namespace tagd {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path path, bool may_replace, const std::string& flag)
+OutputFile::OutputFile(fs::path path, bool may_replace)
     : path_(std::move(path)), may_replace_(may_replace) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
@@ -22,7 +22,7 @@ OutputFile::OutputFile(fs::path path, bool may_replace, const std::string& flag)
     throw UsageError(path_.string() + " is not a plain file");
   }
   if (fs::exists(status) && !may_replace_) {
-    throw UsageError(path_.string() + " exists; give another " + flag + ", or --overwrite");
+    throw UsageError(path_.string() + " exists; give another --out, or --overwrite");
   }
   if (access((fs::absolute(path_).parent_path() / "").c_str(), W_OK) != 0) {
     throw UsageError("cannot write " + path_.string() + ": " + std::strerror(errno));

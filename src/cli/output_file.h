@@ -12,7 +12,7 @@ namespace tagd {
 class OutputFile {
  public:
   /// Throws UsageError for what can be foreseen: a file in the way, or a folder that takes none.
-  OutputFile(std::filesystem::path path, bool may_replace, const std::string& flag = "--output");
+  OutputFile(std::filesystem::path path, bool may_replace);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 

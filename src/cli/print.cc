@@ -38,8 +38,8 @@ struct PrintTable : SettingTable {
       flag("paper", one_of<std::size_t>({"a4", "letter", "a3", "tabloid", "fit"}),
            otherwise("a4, but fit for a pad or a bundle"),
            "The page's size; fit is as large as it takes.");
-  Setting<std::filesystem::path> output =
-      flag("output", a_path("a .pdf or .svg file"),
+  Setting<std::filesystem::path> out =
+      flag("out", a_path("a .pdf or .svg file"),
            otherwise("tags.pdf, board.pdf, pad.pdf or bundle.pdf"), "What to write.");
   Setting<bool> overwrite =
       flag("overwrite", a_switch(), kUnset, "Replaces that file if it exists.");
@@ -135,9 +135,7 @@ Print print_of(const SettingValues& flags) try {
 }
 
 int print(const Arguments& arguments) {
-  if (!arguments.operands.empty()) {
-    throw UsageError("unexpected argument '" + arguments.operands[0] + "'; see --ids and --output");
-  }
+  arguments.refuse_operands("see --ids and --out");
   const SettingValues flags = arguments.values_of(joined({kBoard.rows, kPrint.rows}));
   const auto [artworks, usual_name, bundle] = print_of(flags);
   const std::optional<Paper> paper =
@@ -145,10 +143,10 @@ int print(const Arguments& arguments) {
   std::vector<Sheet> sheets;
   for (const Artwork& artwork : artworks) sheets.push_back(sheet_of(artwork, paper));
 
-  const OutputFile file(flags.find(kPrint.output).value_or(usual_name), flags[kPrint.overwrite]);
+  const OutputFile file(flags.find(kPrint.out).value_or(usual_name), flags[kPrint.overwrite]);
   const bool is_svg = file.path().extension() == ".svg";
   if (!is_svg && file.path().extension() != ".pdf") {
-    throw UsageError("--output: the name must end in .pdf or .svg");
+    throw UsageError("--out: the name must end in .pdf or .svg");
   }
   if (is_svg && sheets.size() > 1) throw UsageError("an SVG holds one tag; a PDF holds several");
   std::string usage = artworks[0].note;

@@ -33,11 +33,7 @@ Rows replay_rows() { return joined({kDetector.rows, kPoses.rows}); }
 
 std::unique_ptr<Comparison> comparison_for(const Arguments& arguments, const SettingValues& flags) {
   if (!flags.has(kReview.config)) {
-    for (const SettingRow* row : replay_rows()) {
-      if (arguments.flags.contains(std::string(row->flag)))
-        throw UsageError("--" + std::string(row->flag) +
-                         " changes the settings of --config; give that too");
-    }
+    arguments.refuse(replay_rows(), "changes the settings of --config; give that too");
     return nullptr;
   }
   Settings settings =

@@ -27,10 +27,7 @@ void spare_the_terminal(Settings& settings) {
 int run(const Arguments& arguments) {
   catch_signals();
   drop_what_the_log_cannot_take();
-  if (!arguments.operands.empty()) {
-    throw UsageError("unexpected argument '" + arguments.operands[0] +
-                     "'; give a source as --source=..., or settings as --config=...");
-  }
+  arguments.refuse_operands("give a source as --source=..., or settings as --config=...");
   bool is_live = false;
   const auto load = [&] {
     Settings settings = daemon_settings(arguments);

@@ -16,6 +16,7 @@ TEST(Usage, EachCommandHasItsOwnHelp) {
               AllOf(HasSubstr("--annotate"), HasSubstr("--family"), Not(HasSubstr("--source"))));
   const Outcome run = run_tagd({"run", "-h"});
   EXPECT_EQ(run.status, 0);
+  EXPECT_EQ(run_tagd({"help", "run"}).output, run.output);
   EXPECT_THAT(run.output, AllOf(HasSubstr("--source"), Not(HasSubstr("--annotate"))));
   for (const Family family : all_families()) {
     EXPECT_THAT(run.output, HasSubstr(std::string(family_name(family))));
@@ -56,6 +57,7 @@ TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {
       {{"review"}, "no input"},
       {{"review", "a", "--listen=off"}, "needs an address"},
       {{"export", "a"}, "--out=FILE"},
+      {{"completion", "fish"}, "bash or zsh"},
       {{"run", "a.mp4"}, "--source="},
       {{"run", "--pace=slow"}, "--pace: 'slow'"},
       {{"run", "--loop=maybe"}, "--loop: 'maybe'"},

@@ -9,5 +9,7 @@ set_tests_properties(
 add_test(NAME Install.ManualPageHasEveryFlag
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual_page_test $<TARGET_FILE:tagd>
           ${PROJECT_BINARY_DIR}/install/tagd.1.gz)
+add_test(NAME Install.BashCompletesCommandsFlagsAndChoices
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/completion_test $<TARGET_FILE:tagd>)
 add_test(NAME Install.ArchitecturesSuitTheMachine
   COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake)

@@ -28,12 +28,15 @@ bool is_readable(int descriptor, int timeout_ms) {
 
 }  // namespace
 
-FakeRobot::FakeRobot(std::string protocol, bool spins)
+FakeRobot::FakeRobot(std::string protocol, bool spins, std::uint16_t port)
     : protocol_(std::move(protocol)),
       spins_(spins),
       listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   sockaddr_in address = {};
+  const int yes = 1;
+  setsockopt(listener_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
   address.sin_family = AF_INET;
+  address.sin_port = htons(port);
   address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
   socklen_t size = sizeof address;
   auto* any = reinterpret_cast<sockaddr*>(&address);

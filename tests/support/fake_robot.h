@@ -12,19 +12,21 @@
 
 namespace tagd {
 
-/// A stand-in NetworkTables server on a free port of 127.0.0.1, for one client at a time. It is for
+/// A stand-in NetworkTables server on a port of 127.0.0.1, for one client at a time. It is for
 /// what the real one cannot be made to do; tests/interop has the real one.
 class FakeRobot {
  public:
   static constexpr std::chrono::hours kClockLead{1000};
+  static constexpr const char* kUsualProtocol = "v4.1.networktables.first.wpi.edu";
 
   struct Value {
     std::int64_t time_us;
     std::chrono::nanoseconds arrival;  ///< Of the last byte of its message.
   };
 
-  /// If it spins, no time passes between a message's arrival and its notice.
-  explicit FakeRobot(std::string protocol = "v4.1.networktables.first.wpi.edu", bool spins = false);
+  /// If it spins, no time passes between a message's arrival and its notice. Port 0 is a free one.
+  explicit FakeRobot(std::string protocol = kUsualProtocol, bool spins = false,
+                     std::uint16_t port = 0);
   FakeRobot(const FakeRobot&) = delete;
   FakeRobot& operator=(const FakeRobot&) = delete;
   ~FakeRobot();

@@ -27,11 +27,15 @@ add_executable(hard_scenes hard_scenes.cc)
 tagd_configure(hard_scenes)
 target_link_libraries(hard_scenes PRIVATE tagd::draw tagd::detector tagd::libapriltag)
 
-foreach(name daemon_latency soak viewer_cost)
+foreach(name daemon_latency viewer_cost)
   add_executable(${name} ${name}.cc)
   tagd_configure(${name})
   target_link_libraries(${name} PRIVATE tagd::fake_camera)
 endforeach()
+
+add_executable(soak soak/peer.cc soak/rig.cc soak/soak.cc)
+tagd_configure(soak)
+target_link_libraries(soak PRIVATE tagd::fake_camera tagd::fake_robot)
 
 add_executable(output_latency output_latency.cc)
 tagd_configure(output_latency)

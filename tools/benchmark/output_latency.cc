@@ -98,7 +98,7 @@ struct Choice {
 };
 
 void measure(const Choice& choice, std::size_t count, const std::string& suffix) {
-  const FakeRobot robot("v4.1.networktables.first.wpi.edu", peers_spin());
+  const FakeRobot robot(FakeRobot::kUsualProtocol, peers_spin());
   const UdpPeer time_server(robot.port());
   UdpPeer listener;
   const auto place = [](bool is_chosen, std::uint16_t port) {

@@ -72,14 +72,19 @@ install(DIRECTORY config TYPE DOC FILES_MATCHING PATTERN *.yaml PATTERN debian E
 install(FILES config/tagd.service config/tagd-clocks.service DESTINATION lib/systemd/system)
 install(FILES config/tagd.sysusers.conf DESTINATION lib/sysusers.d RENAME tagd.conf)
 
-# The manual page is made from the program's own help, so the program must be able to run here.
+# The program itself makes its manual page and its completions, so it must be able to run here.
 if(NOT CMAKE_CROSSCOMPILING)
-  set(page ${PROJECT_BINARY_DIR}/install/tagd.1)
-  add_custom_command(OUTPUT ${page}.gz DEPENDS tagd tools/manual_page docs/tagd.1.in VERBATIM
-    COMMAND ${PROJECT_SOURCE_DIR}/tools/manual_page $<TARGET_FILE:tagd> > ${page}
-    COMMAND gzip -9nf ${page})
-  add_custom_target(manual ALL DEPENDS ${page}.gz)
-  install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  set(made ${PROJECT_BINARY_DIR}/install)
+  add_custom_command(OUTPUT ${made}/tagd.1.gz ${made}/tagd ${made}/_tagd VERBATIM
+    DEPENDS tagd tools/manual_page docs/tagd.1.in
+    COMMAND ${PROJECT_SOURCE_DIR}/tools/manual_page $<TARGET_FILE:tagd> > ${made}/tagd.1
+    COMMAND gzip -9nf ${made}/tagd.1
+    COMMAND tagd completion bash > ${made}/tagd
+    COMMAND tagd completion zsh > ${made}/_tagd)
+  add_custom_target(manual ALL DEPENDS ${made}/tagd.1.gz)
+  install(FILES ${made}/tagd.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${made}/tagd DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(FILES ${made}/_tagd DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/package.cmake)

@@ -38,16 +38,9 @@ Rows hand_held_rows() {
   return {&kCamera.calibration, &kCamera.calibration_camera, &kReplay.topic};
 }
 
-void refuse(const Arguments& arguments, const Rows& rows, const std::string& cause) {
-  for (const SettingRow* row : rows) {
-    if (arguments.flags.contains(row->flag))
-      throw UsageError("--" + std::string(row->flag) + cause);
-  }
-}
-
 Settings robot_settings(const Arguments& arguments, const std::filesystem::path& file) {
-  refuse(arguments, hand_held_rows(),
-         " is for a hand-held camera; with --config, put it in that file");
+  arguments.refuse(hand_held_rows(),
+                   "is for a hand-held camera; with --config, put it in that file");
   Settings settings = load_replay_settings(file, arguments.flags, arguments.operands);
   if (!settings.poses.has(kPoses.layout))
     throw UsageError(
@@ -56,7 +49,7 @@ Settings robot_settings(const Arguments& arguments, const std::filesystem::path&
 }
 
 Settings hand_held_settings(const Arguments& arguments) {
-  refuse(arguments, {&kSurvey.odometry}, " is for a robot, and needs --config");
+  arguments.refuse({&kSurvey.odometry}, "is for a robot, and needs --config");
   if (arguments.operands.empty())
     throw UsageError("no input; give --config, or name photos or a video");
   Settings settings = settings_for_inputs(arguments.flags, arguments.operands);
@@ -86,8 +79,7 @@ int run_survey(const Arguments& arguments) {
   require_survey();
   const SettingValues flags = arguments.values_of(joined({kConfig.rows, kSurvey.rows}));
   if (!flags.has(kSurvey.out)) throw UsageError("give --out, the folder for the results");
-  if (!flags.has(kSurvey.odometry))
-    refuse(arguments, {&kSurvey.odometry_entry}, " needs --odometry");
+  if (!flags.has(kSurvey.odometry)) arguments.refuse({&kSurvey.odometry_entry}, "needs --odometry");
   const Settings settings = flags.has(kConfig.file) ? robot_settings(arguments, flags[kConfig.file])
                                                     : hand_held_settings(arguments);
   if (std::ranges::none_of(settings.cameras, [](const CameraSettings& camera) {
@@ -121,11 +113,9 @@ Command survey_command() {
           .summary = "Measure a robot's mounts, clocks and field, or map tags by hand.",
           .details =
               "With --config, the inputs are recordings of a lap, and it measures each camera's "
-              "mount, time offset "
-              "and lens, and each tag's place. Without, they are photos or a video from one "
-              "hand-held camera, and it "
-              "maps the tags. The folder gets files that are ready to use, and a report. No input "
-              "is changed.",
+              "mount, time offset and lens, and each tag's place. Without, they are photos or a "
+              "video from one hand-held camera, and it maps the tags. The folder gets files that "
+              "are ready to use, and a report. No input is changed.",
           .rows = joined({kConfig.rows,
                           kSurvey.rows,
                           hand_held_rows(),

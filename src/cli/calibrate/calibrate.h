@@ -12,8 +12,8 @@ struct CalibrateTable : SettingTable {
   Setting<bool> keep_poor =
       flag("keep_poor", a_switch(), kUnset,
            "Writes even a calibration that is not to be trusted, marked as such.");
-  Setting<std::filesystem::path> output =
-      flag("output", a_path("a .yaml file"), usually("calibration.yaml"),
+  Setting<std::filesystem::path> out =
+      flag("out", a_path("a .yaml file"), usually("calibration.yaml"),
            "The calibration, as ROS's YAML. Beside NAME.yaml, NAME.coverage.png shows its coverage "
            "and errors.");
   Setting<bool> overwrite =

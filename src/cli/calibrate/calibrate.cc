@@ -1,4 +1,4 @@
-#include "cli/calibrate.h"
+#include "cli/calibrate/calibrate.h"
 
 #include <algorithm>
 
@@ -135,9 +135,9 @@ int calibrate(const Arguments& arguments) {
   const SettingValues flags = arguments.values_of(joined({kBoard.rows, kCalibrate.rows}));
   const Board board = board_of(flags);
   Calibrator calibrator(board, flags[kCalibrate.model]);
-  const OutputFile file(flags[kCalibrate.output], flags[kCalibrate.overwrite]);
+  const OutputFile file(flags[kCalibrate.out], flags[kCalibrate.overwrite]);
   if (file.path().extension() != ".yaml" && file.path().extension() != ".yml") {
-    throw UsageError("--output: the name must end in .yaml or .yml");
+    throw UsageError("--out: the name must end in .yaml or .yml");
   }
   const OutputFile picture_file(
       std::filesystem::path(file.path()).replace_extension(".coverage.png"), true);

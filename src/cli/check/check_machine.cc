@@ -2,8 +2,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "cli/checklist.h"
+#include "cli/check/checks.h"
 #include "cli/command.h"
+#include "service/daemon/self_test.h"
 
 namespace tagd {
 namespace {
@@ -50,6 +51,19 @@ void check_usb(Checklist& list, const Machine& machine) {
         "reboot:");
     list.detail("echo 'options uvcvideo hwtimestamps=1' | sudo tee /etc/modprobe.d/tagd.conf");
   }
+}
+
+void check_backends(Checklist& list, bool needs_gpu) {
+  list.attempt("cpu", [] { return self_test(Backend::kCpu); });
+  const Detector usual;
+  if (usual.backend() == Backend::kCuda) {
+    list.attempt("cuda", [] { return self_test(Backend::kCuda); });
+    return;
+  }
+  const std::string text =
+      "cuda: " + usual.backend_note() +
+      ". A GPU needs a build with CUDA, and on a Jetson a user in the groups video and render";
+  needs_gpu ? list.fail(text) : list.note(text);
 }
 
 }  // namespace tagd

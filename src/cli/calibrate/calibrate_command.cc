@@ -1,5 +1,5 @@
 #include "cli/board_flags.h"
-#include "cli/calibrate.h"
+#include "cli/calibrate/calibrate.h"
 #include "pipeline/settings/camera_table.h"
 #include "pipeline/settings/service_table.h"
 #include "sources/v4l2/v4l2_table.h"
@@ -18,8 +18,7 @@ Command calibrate_command() {
       .details =
           "An input is a folder, an image, a video or a recording; or one camera, under /dev, as "
           "argus:NUMBER or as gst:PIPELINE, which is read until the views suffice or Ctrl-C. The "
-          "defaults are "
-          "those of 'tagd print --board=charuco'.",
+          "defaults are those of 'tagd print --board=charuco'.",
       .rows =
           joined({kBoard.rows, kCalibrate.rows, calibrated_camera_rows(), {&kService.log_level}}),
       .run = calibrate};

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/secrets.h"
-#include "base/system/machine.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -45,11 +44,5 @@ class Checklist {
   std::string text_;
   int failures_ = 0;
 };
-
-/// The versions, the power mode, the clocks, throttling and the temperatures.
-void check_machine(Checklist& list, const Machine& machine);
-
-/// Its layout, and which clock stamps its cameras' frames.
-void check_usb(Checklist& list, const Machine& machine);
 
 }  // namespace tagd
