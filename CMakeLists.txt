@@ -13,6 +13,8 @@ option(TAGD_OPENCV_IO "Calibrate, and read the image formats that need OpenCV" O
 option(TAGD_FFMPEG "Read MP4, AVI and Matroska videos" ${TAGD_OPENCV_IO})
 option(TAGD_GSTREAMER "Open gst: pipelines" ${TAGD_OPENCV_IO})
 option(TAGD_SURVEY "Survey mounts and layouts, with Ceres" ${TAGD_OPENCV_IO})
+option(TAGD_ROS2 "Talk to ROS 2, with Cyclone DDS" ON)
+option(TAGD_SQLITE "Read ROS 2's older bags, with SQLite" ON)
 option(TAGD_UNITY "Compile files in batches, which is quicker from scratch" ON)
 option(TAGD_WERROR "Treat warnings as errors" OFF)
 set(TAGD_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
@@ -34,14 +36,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(tools/cmake/cuda.cmake)
 include(tools/cmake/targets.cmake)
+include(tools/cmake/batches.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(src/detect)
-
-# The files of a batch share the work on their headers and templates, which is most of the work. So
-# within one target, even names in unnamed namespaces must differ.
-set(CMAKE_UNITY_BUILD ${TAGD_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 15)
 if(TAGD_POSE)
   add_subdirectory(src/base/document)
   add_subdirectory(src/pose)
@@ -57,7 +55,16 @@ if(TAGD_PROGRAM)
   endif()
   include(tools/cmake/page.cmake)
   include(tools/cmake/registry.cmake)
-  foreach(folder base formats draw calibrate pipeline sources outputs service)
+  foreach(folder formats draw calibrate)
+    add_subdirectory(src/${folder})
+  endforeach()
+
+  # What follows spends its time in system calls and in the folders above. More optimisation would
+  # only make the first build half as long again.
+  add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+  tagd_precompile(tagd_standard_headers <nlohmann/json.hpp>)
+  set(tagd_precompiled tagd_standard_headers)
+  foreach(folder base pipeline sources outputs service)
     add_subdirectory(src/${folder})
   endforeach()
   tagd_registry(kinds)

@@ -1,7 +1,9 @@
 if(TAGD_CUDA)
-  tagd_library(kernels boundary.cu cluster.cu cuda_search.cu device.cu examine.cu gray.cu
-               label.cu pattern.cu propose.cu read.cu report.cu trace.cu views.cu workspace.cu
-               jpeg/decoder.cu jpeg/transform.cu jpeg/walk.cu)
+  tagd_cuda_batch(sources
+    boundary.cu cluster.cu cuda_search.cu device.cu examine.cu gray.cu label.cu pattern.cu
+    propose.cu read.cu report.cu trace.cu views.cu workspace.cu
+    jpeg/decoder.cu jpeg/transform.cu jpeg/walk.cu)
+  tagd_library(kernels ${sources})
   target_link_libraries(tagd_kernels PUBLIC tagd::cuda_runtime)
 else()
   tagd_library(kernels without_cuda.cc)

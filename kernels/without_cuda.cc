@@ -5,7 +5,9 @@
 namespace tagd {
 namespace {
 
-[[noreturn]] void refuse() { throw GpuError("this tagd was built without CUDA"); }
+[[noreturn]] void refuse() {
+  throw GpuError("this tagd was built without CUDA; install its toolkit, and build again");
+}
 
 }  // namespace
 

@@ -31,24 +31,39 @@ install_packages() {
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
+# install_build_packages CMAKE_OPTION...: all but those of the features that these turn off.
 install_build_packages() {
-  local packages=(cmake g++ ninja-build pkg-config libboost-dev libjpeg-dev liblz4-dev
-    libpng-dev libspdlog-dev libsystemd-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev
-    libeigen3-dev libexpat1-dev gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev
-    libavcodec-dev libavformat-dev libswscale-dev libsqlite3-dev libtiff-dev libceres-dev
-    cyclonedds-dev)
-  # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
-  local opencv=/usr/include/opencv4/opencv2
-  [[ -e $opencv/imgcodecs.hpp ]] || packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev)
-  [[ -e $opencv/calib3d.hpp ]] || packages+=(libopencv-calib3d-dev)
-  # Only ChArUco boards need this one, which is large.
-  [[ -e $opencv/aruco.hpp || -e $opencv/objdetect/aruco_detector.hpp || ${TAGD_ARUCO:-} == OFF ]] ||
-    packages+=(libopencv-contrib-dev)
+  local options=" $* " opencv=/usr/include/opencv4/opencv2
+  local packages=(cmake g++ ninja-build pkg-config libboost-dev libeigen3-dev libexpat1-dev
+    libjpeg-dev liblz4-dev libpng-dev libspdlog-dev libsystemd-dev libyaml-cpp-dev libzstd-dev
+    nlohmann-json3-dev)
+  # wants FEATURE [FEATURE_THAT_IT_FOLLOWS]
+  wants() {
+    [[ $options == *" -DTAGD_$1=ON "* ]] ||
+      [[ $options != *" -DTAGD_$1=OFF "* && $options != *" -DTAGD_${2:-$1}=OFF "* ]]
+  }
+  ! wants ROS2 || packages+=(cyclonedds-dev)
+  ! wants SQLITE || packages+=(libsqlite3-dev)
+  ! wants SURVEY OPENCV_IO || packages+=(libceres-dev)
+  ! wants FFMPEG OPENCV_IO || packages+=(libavcodec-dev libavformat-dev libswscale-dev)
+  ! wants GSTREAMER OPENCV_IO ||
+    packages+=(gstreamer1.0-plugins-base libgstreamer-plugins-base1.0-dev)
+  if wants OPENCV_IO; then
+    packages+=(libtiff-dev)
+    # JetPack brings an OpenCV of its own, which conflicts with Ubuntu's.
+    [[ -e $opencv/imgcodecs.hpp ]] || packages+=(libopencv-imgcodecs-dev libopencv-imgproc-dev)
+    [[ -e $opencv/calib3d.hpp ]] || packages+=(libopencv-calib3d-dev)
+    # Only ChArUco boards need this one, which is large.
+    [[ -e $opencv/aruco.hpp || -e $opencv/objdetect/aruco_detector.hpp ]] || ! wants ARUCO ||
+      [[ ${TAGD_ARUCO:-} == OFF ]] || packages+=(libopencv-contrib-dev)
+  fi
   install_packages "${packages[@]}"
 }
 
+# install_test_packages CMAKE_OPTION...
+# shellcheck disable=SC2120
 install_test_packages() {
-  install_build_packages
+  install_build_packages "$@"
   install_packages libapriltag-dev libbenchmark-dev libgmock-dev libgtest-dev
   install_packages ffmpeg librsvg2-bin poppler-utils python3
   install_packages fastddsgen libfastcdr-dev libfastrtps-dev
@@ -68,7 +83,7 @@ job_count() {
 }
 
 # build FOLDER OPTION...
-build() { cmake --build "$@" --parallel "$(job_count)"; }
+build() { NINJA_STATUS='[%f/%t, %e s] ' cmake --build "$@" --parallel "$(job_count)"; }
 
 # pack FOLDER: leaves one Debian package in it, of what has been built there.
 pack() { (cd "$1" && rm -f ./*.deb && umask 022 && cpack ); }

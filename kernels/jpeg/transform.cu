@@ -1,4 +1,4 @@
-#include "detect/core/jpeg_dct.h"
+#include "detect/jpeg/dct.h"
 #include "kernels/jpeg/work.cuh"
 
 namespace tagd::jpeg {

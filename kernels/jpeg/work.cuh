@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "detect/core/jpeg_walk.h"
+#include "detect/jpeg/walk.h"
 #include "kernels/support/cuda_resources.cuh"
 
 // A Huffman decoder that starts at a wrong bit soon falls into step with the right one. So each

@@ -52,6 +52,7 @@ class ByteWriter {
     return *this;
   }
 
+  [[nodiscard]] std::string_view view() const { return bytes_; }
   std::string take() { return std::move(bytes_); }
 
  private:

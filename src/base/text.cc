@@ -21,6 +21,15 @@ std::string base64(std::string_view bytes) {
   return YAML::EncodeBase64(as_bytes(bytes).data(), bytes.size());
 }
 
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+std::string size_text(int width, int height) {
+  return std::to_string(width) + " x " + std::to_string(height);
+}
+
 std::string with_decimals(double number, int decimals) {
   std::ostringstream text;
   text << std::fixed << std::setprecision(decimals) << number;

@@ -13,6 +13,12 @@ std::string xml_text(std::string_view text);
 
 std::string base64(std::string_view bytes);
 
+/// Of its ASCII letters.
+std::string lower_case(std::string text);
+
+/// Such as "1280 x 800".
+std::string size_text(int width, int height);
+
 /// Rounded to so many digits after the point.
 std::string with_decimals(double number, int decimals);
 

@@ -1,11 +1,11 @@
 #include "service/review/export/export.h"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "base/log.h"
 #include "base/signals.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/output_file.h"
 #include "cli/progress_bar.h"
@@ -70,9 +70,7 @@ constexpr std::array<Format, 3> kFormats = {
     {{".csv", csv_export}, {".mp4", mp4_export, true}, {".wpilog", wpilog_export, false, true}}};
 
 const Format& format_of(const fs::path& out) {
-  std::string ending = out.extension();
-  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  const auto* format = std::ranges::find(kFormats, ending, &Format::ending);
+  const auto* format = std::ranges::find(kFormats, lower_case(out.extension()), &Format::ending);
   if (format == kFormats.end()) throw UsageError("--out must name a .wpilog, a .csv or an .mp4");
   return *format;
 }

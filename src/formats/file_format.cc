@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.h"
 #include "tagd/error.h"
 
 namespace tagd {
@@ -154,9 +155,7 @@ FileFormat detect_format(std::string_view start) {
 }
 
 bool has_media_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return std::ranges::find(kExtensions, extension) != kExtensions.end();
+  return std::ranges::find(kExtensions, lower_case(path.extension())) != kExtensions.end();
 }
 
 bool is_container_truncated(const InputFile& file, FileFormat format) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/log.h"
+#include "base/text.h"
 #include "formats/result/mirror.h"
 #include "pipeline/robot_inputs.h"
 #include "pipeline/settings/camera_table.h"
@@ -19,10 +20,6 @@ FrameSearch search_for(const CameraSettings& camera) try {
 } catch (const GpuError& error) {
   const bool is_flag = camera.values.origin(kDetector.backend) == Origin::kFlag;
   throw GpuError((is_flag ? "--" : camera.name + ": ") + "backend=cuda: " + error.what());
-}
-
-std::string size_text(int width, int height) {
-  return std::to_string(width) + " x " + std::to_string(height);
 }
 
 /// WPILib's layouts give no sizes, so the tags of the settings' own layout or FRC's stand in.

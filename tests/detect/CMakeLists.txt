@@ -4,7 +4,7 @@ endif()
 tagd_test(detector
   SOURCES api_test.cc core_test.cc finding_test.cc frames.cc hard_scenes_test.cc nap_test.cc
           oracle.cc own_families_test.cc reported_test.cc second_look_test.cc stages_test.cc
-          ${cuda_sources}
+          ../support/hard_scene.cc ${cuda_sources}
   LIBRARIES tagd::detector tagd::draw)
 tagd_test(allocation SOURCES allocation_test.cc LIBRARIES tagd::detector tagd::draw)
 if(TAGD_PROGRAM)

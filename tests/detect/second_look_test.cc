@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "detect/families/codebook.h"
-#include "draw/hard_scene.h"
 #include "tests/detect/backends.h"
 #include "tests/detect/frames.h"
+#include "tests/support/hard_scene.h"
 
 namespace tagd {
 namespace {

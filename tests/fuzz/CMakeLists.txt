@@ -2,7 +2,7 @@
 # that fuzz_seeds writes into a folder of that NAME.
 add_custom_target(fuzzers)
 function(tagd_fuzzer name source)
-  add_executable(${name}_fuzzer ${source})
+  add_executable(${name}_fuzzer fuzzer.cc ${source})
   tagd_configure(${name}_fuzzer)
   target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name}_fuzzer PRIVATE ${ARGN} -fsanitize=fuzzer)
@@ -32,6 +32,6 @@ endforeach()
 tagd_fuzzer(pose_files pose_files_fuzzer.cc tagd::pose)
 file(COPY ../formats/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_files)
 
-foreach(messages mavlink nt_values peer_json)
-  tagd_fuzzer(${messages} ${messages}_fuzzer.cc tagd::kinds)
+foreach(texts http mavlink nt_values peer_json review settings short_texts)
+  tagd_fuzzer(${texts} ${texts}_fuzzer.cc tagd::kinds tagd::review tagd::service tagd::test_files)
 endforeach()

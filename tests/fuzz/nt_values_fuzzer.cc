@@ -1,16 +1,12 @@
 // Each input is a binary message from a server that has announced all of the robot's inputs.
 
-#include <cstdint>
-#include <cstdlib>
-
 #include "outputs/networktables/robot_feed.h"
+#include "tests/fuzz/fuzzer.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace tagd;
-  RobotInputLog inputs([](const RobotInput& input) {
-    const auto* tags = std::get_if<ExcludedTags>(&input);
-    if (tags != nullptr && tags->ids.size() > kMaxNtListItems) std::abort();
+void tagd::fuzz(std::string_view input) {
+  RobotInputLog inputs([](const RobotInput& taken) {
+    const auto* tags = std::get_if<ExcludedTags>(&taken);
+    require(tags == nullptr || tags->ids.size() <= kMaxNtListItems);
   });
   NtSession session;
   RobotFeed feed(session, "", inputs);
@@ -21,11 +17,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"method":"announce","params":{"name":"/FMSInfo/FMSControlData","id":4}},
       {"method":"announce","params":{"name":"/FMSInfo/EventName","id":5}},
       {"method":"announce","params":{"name":"/inputs/layout","id":6}},
-      {"method":"announce","params":{"name":"/inputs/mounts/a","id":7}}])");
+      {"method":"announce","params":{"name":"/inputs/mounts/a","id":7}},
+      {"method":"announce","params":{"name":"/inputs/odometry","id":8}},
+      {"method":"announce","params":{"name":"/FMSInfo/MatchType","id":9}},
+      {"method":"announce","params":{"name":"/FMSInfo/MatchNumber","id":10}},
+      {"method":"announce","params":{"name":"/DriverStation/ControlWord","id":11}}])");
   const std::chrono::hours now(1000);
-  session.take_binary({reinterpret_cast<const char*>(data), size}, now);
+  session.take_binary(input, now);
   feed.note_contact();
   std::ignore = inputs.inputs_for({.buffer = {}, .time = now, .origin = "a"});
-  if (session.to_server_us(now) < 2) std::abort();
-  return 0;
+  require(session.to_server_us(now) >= 2);
 }

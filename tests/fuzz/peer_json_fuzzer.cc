@@ -1,27 +1,15 @@
 // Each input is tried as a control message of NetworkTables, and as a request over UDP.
 
-#include <cstdint>
-#include <cstdlib>
-
 #include "outputs/networktables/robot_feed.h"
 #include "outputs/udp/udp_request.h"
-#include "tagd/error.h"
+#include "tests/fuzz/fuzzer.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace tagd;
-  const std::string_view text(reinterpret_cast<const char*>(data), size);
-  RobotInputLog inputs([](const RobotInput& input) {
-    // A topic that ends takes back what it had said. Nothing else comes without a value.
-    if (!std::holds_alternative<ExcludedTags>(input)) std::abort();
-  });
+void tagd::fuzz(std::string_view input) {
+  // A topic that ends takes back what it had said. Nothing else comes without a value.
+  RobotInputLog inputs(
+      [](const RobotInput& taken) { require(std::holds_alternative<ExcludedTags>(taken)); });
   NtSession session;
   RobotFeed feed(session, "", inputs);
-  session.take_text(text);
-  try {
-    if (!(parse_udp_request(text).age_ms >= 0)) std::abort();
-  } catch (const InputError&) {
-    // As most should be.
-  }
-  return 0;
+  session.take_text(input);
+  require(parse_udp_request(input).age_ms >= 0);
 }

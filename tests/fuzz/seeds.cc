@@ -8,11 +8,15 @@
 
 #include "base/bytes.h"
 #include "formats/mcap/mcap_scanner.h"
+#include "formats/recording/pose_inputs.h"
 #include "formats/result/json_report.h"
 #include "formats/ros/camera_info.h"
 #include "formats/ros/graph_message.h"
 #include "formats/ros/odometry_message.h"
+#include "formats/ros/transforms.h"
+#include "formats/wpilib/wpilib.h"
 #include "outputs/networktables/nt_values.h"
+#include "outputs/recording/frame_messages.h"
 #include "outputs/recording/recorder.h"
 #include "tests/support/encoders.h"
 #include "tests/support/files.h"
@@ -53,12 +57,13 @@ std::string chunked(const std::string& recording, const std::string& method) {
          ByteWriter().raw("\x06").sized<std::uint64_t>(fields.take()).take();
 }
 
-void write_seeds(const std::filesystem::path& folder) {
-  int count = 0;
-  const auto write = [&](const char* fuzzer, const std::string& bytes) {
-    std::filesystem::create_directories(folder / fuzzer);
-    std::ofstream(folder / fuzzer / std::to_string(count++), std::ios::binary) << bytes;
-  };
+void write(const char* fuzzer, const std::string& bytes) {
+  static int count = 0;
+  std::filesystem::create_directories(fuzzer);
+  std::ofstream(fuzzer + ('/' + std::to_string(count++)), std::ios::binary) << bytes;
+}
+
+void write_files() {
   const std::string words(128, '\1');
   write("pgm", encode_pgm(kPicture));
   write("pgm", "P5\n# A comment.\n8 8\n1023\n" + words);
@@ -84,6 +89,9 @@ void write_seeds(const std::filesystem::path& folder) {
   write("cut_recording", raw.substr(0, raw.size() * 2 / 3));
   write("cut_recording", raw.substr(0, raw.size() - 1));
   write("mjpeg", jpeg + jpeg + std::string(3, '\0') + jpeg);
+}
+
+void write_messages() {
   const Lens lens = {640, 480, LensModel::kStandard, 500, 500, 320, 240, {0.1}};
   write("camera_info", camera_info_message("a", lens, {}).cdr);
 
@@ -117,6 +125,10 @@ void write_seeds(const std::filesystem::path& folder) {
                   std::span<const std::int64_t>(std::vector<std::int64_t>{1, 500}));
   append_nt_value(values, 3, 5'000'000, true);
   append_nt_value(values, 4, 5'000'000, NtText{"text"});
+  append_nt_value(values, 6, 5'000'000, NtText{"frc2024"});
+  append_nt_value(values, 7, 5'000'000, NtBytes{struct_of(Pose())});
+  append_nt_value(values, 8, 5'000'000, NtBytes{std::string(24, '\0')});
+  append_nt_value(values, 10, 5'000'000, std::int64_t{12});
   write("nt_values", values);
   write(
       "peer_json",
@@ -124,10 +136,68 @@ void write_seeds(const std::filesystem::path& folder) {
   write("peer_json", R"({"heading_rad":1.5,"age_ms":2,"time_ns":3,"ping":4})");
 }
 
+void write_match() {
+  const TempFolder folder;
+  std::string texts;
+  {
+    Recorder recorder({folder.path()});
+    FrameReport report = {.source = "a", .width = 640, .height = 480, .result = {{Detection()}}};
+    report.robot_pose.emplace();
+    const RobotState robot = {5, true, false, Match{"Event", MatchType::kQualification, 3, 1}, 1.5};
+    for (report.frame = 0; report.frame < 3; ++report.frame) {
+      const std::chrono::milliseconds time(10 * report.frame);
+      report.capture_ns = std::chrono::nanoseconds(time).count();
+      recorder.write({report.frame, time,
+                      FrameMessages({}).of({}, report, robot, PoseInputs(), nullptr), nullptr});
+    }
+    texts = to_json(report) + '\0' + to_json(PoseInputs()) + '\0' + to_json(robot) + '\0';
+  }
+  write("review", read_file(folder.path("tagd-00000001.mcap")));
+  write("review",
+        texts + texts + transforms_message({{RosTransform{"base_link", "a", {}}}}, {}).cdr);
+}
+
+void write_texts() {
+  for (const char* text :
+       {"cameras:\n  - {name: a, source: sim, mount: {x_m: 1}, detector: {ids: [1-3], mode: "
+        "fast}}\n"
+        "poses: {layout: frc2024, tag_size: '0.1,7=0.2', field_size: [16, 8]}\n"
+        "record: {folder: out, max_total_mb: 5}\nudp: ['[::1]:5801']\nlisten: off\n",
+        "cameras: [{source: 'argus:0', fps: 30}]\nnetworktables: {server: 1234}\n"
+        "mavlink: {link: 'serial:tty:57600', landing_target: 'tag36h11:3'}\n"
+        "ros2: {domain: 0, node: a, frames: ['map:=world']}\n",
+        R"({"cameras":{"a":{"exposure_ms":2.5,"gain":40}},"record":{"enabled":true},"version":1})",
+        R"({"cameras":[{"name":"b","source":"sim"}],"poses":{"tag_size":null}})",
+        R"({"tagd_backup":1,"settings":{"cameras":[{"name":"b","source":"sim"}]}})"}) {
+    write("settings", text);
+  }
+  for (const char* text : {"[::1]:5800", "tagd-00000008.CASJ-qualification-12.mcap", "1:02:12.5",
+                           "gst:rtspsrc location=rtsp://user:word@host/ user-pw=\"a b\"",
+                           "RIFF\1\1\1\1AVI LIST", "\x1a\x45\xdf\xa3\x81\1\x18\x53\x80\x67\x84"}) {
+    write("short_texts", text);
+  }
+  write("short_texts", std::string("\0\0\0\14ftypisom\0\0\0\1mdat\0\0\0\0\0\0\1\0", 28));
+  write("http",
+        "GET /?a=%41+b&c HTTP/1.1\r\nHost: [::1]:80\r\nOrigin: http://robot.example\r\n\r\n");
+  write("http",
+        "PUT /api/a HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer password\r\n"
+        "Content-Length: 2\r\n\r\n{}");
+  write("pose_files",
+        "{name: own, nbits: 4, h: 1, width_at_border: 4, total_width: 6, reversed_border: false,"
+        " bit_x: [1, 2, 2, 1], bit_y: [1, 1, 2, 2], codes: [0x1, 0x7]}");
+  write("pose_files",
+        "%YAML:1.0\nnmarkers: 1\nmarkersize: 3\nmaxCorrectionBits: 0\nmarker_0: '110100010'\n");
+}
+
 }  // namespace
 }  // namespace tagd
 
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
-  tagd::write_seeds(argv[1]);
+  std::filesystem::create_directories(argv[1]);
+  std::filesystem::current_path(argv[1]);
+  tagd::write_files();
+  tagd::write_messages();
+  tagd::write_match();
+  tagd::write_texts();
 }

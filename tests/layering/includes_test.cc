@@ -31,7 +31,7 @@ const std::map<std::string, Names> kConfinedLibraries = {
     {"thrust/", {"kernels/"}},
     {"cuda", {"kernels/"}},
     {"spdlog/", {"base/log"}},
-    {"boost/", {"base/host_", "base/http/", "base/udp_socket", "outputs/networktables/"}},
+    {"boost/", {"base/host_", "base/http/", "base/link/udp_socket", "outputs/networktables/"}},
     {"dds/", {"base/dds/"}},
     {"nanobind/", {"bindings/python/"}},
     {"sys/socket", {}},

@@ -215,7 +215,7 @@ TEST(RobotFeed, AMountOfNoCameraIsNoticedAndTakenOnceThereIsOne) {
   feed.follow_mounts({"front", "back"});
   EXPECT_THAT(session.unread_topics(), testing::IsEmpty());
   std::string message;
-  append_nt_value(message, 2, 5, NtBytes{StructBytes().put(Pose()).value()});
+  append_nt_value(message, 2, 5, NtBytes{struct_of(Pose())});
   EXPECT_EQ(session.take_binary(message, 1s), 0);
   EXPECT_TRUE(inputs.inputs_for({.buffer = {}, .time = 1s, .origin = "back"}).mount);
 }

@@ -8,13 +8,5 @@ add_executable(dashboard_rig rig.cc)
 tagd_configure(dashboard_rig)
 target_link_libraries(dashboard_rig PRIVATE tagd::fake_camera)
 
-# tools/test installs Chromium and Selenium. Without them the test is listed as skipped.
-add_test(NAME Dashboard.InABrowser
-  COMMAND sh -c [[
-    test -e "$0/requirements.txt" && test -x /usr/bin/chromium && test -x /usr/bin/chromedriver &&
-      exec "$0/bin/python" "$@"
-    exit 77]]
-          ${PROJECT_SOURCE_DIR}/build-peers ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.py)
-set_tests_properties(Dashboard.InABrowser PROPERTIES
-  ENVIRONMENT "TAGD=$<TARGET_FILE:tagd>;RIG=$<TARGET_FILE:dashboard_rig>;CUDA_VISIBLE_DEVICES="
-  PROCESSORS 2 SKIP_RETURN_CODE 77 TIMEOUT 600)
+tagd_peer_test(Dashboard.InABrowser browser_test.py BROWSER PACKAGES requirements.txt
+               ENVIRONMENT RIG=$<TARGET_FILE:dashboard_rig>)

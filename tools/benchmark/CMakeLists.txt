@@ -23,7 +23,7 @@ if(TAGD_CUDA)
   endif()
 endif()
 
-add_executable(hard_scenes hard_scenes.cc)
+add_executable(hard_scenes hard_scenes.cc ../../tests/support/hard_scene.cc)
 tagd_configure(hard_scenes)
 target_link_libraries(hard_scenes PRIVATE tagd::draw tagd::detector tagd::libapriltag)
 

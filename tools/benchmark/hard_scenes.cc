@@ -12,8 +12,8 @@
 #include <iostream>
 #include <string>
 
-#include "draw/hard_scene.h"
 #include "tagd/detector.h"
+#include "tests/support/hard_scene.h"
 #include "tools/benchmark/libapriltag.h"
 
 namespace tagd::benchmark {

@@ -10,7 +10,7 @@
 
 #include "base/clock.h"
 #include "base/http/http_server.h"
-#include "base/udp_socket.h"
+#include "base/link/udp_socket.h"
 #include "formats/ros/result_messages.h"
 #include "formats/ros/transforms.h"
 #include "pipeline/ros2/topics.h"

@@ -20,6 +20,10 @@ function(tagd_configure target)
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host}>"
                                            "$<$<COMPILE_LANGUAGE:CUDA>:${device}>")
+  if(TAGD_UNITY AND tagd_precompiled)
+    target_precompile_headers(${target} REUSE_FROM ${tagd_precompiled})
+    target_compile_options(${target} PRIVATE ${tagd_precompiled_options})
+  endif()
 endfunction()
 
 # tagd_library(NAME SOURCES...) makes the static library tagd_NAME, also called tagd::NAME.

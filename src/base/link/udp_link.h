@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "base/host_lookup.h"
-#include "base/udp_socket.h"
+#include "base/link/udp_socket.h"
 
 namespace tagd {
 

@@ -44,6 +44,7 @@ struct SettingInfo : SettingName, SettingDefault {
   std::string range;
   std::string override_range;  ///< Empty unless the dashboard may override it.
   bool is_switch;              ///< Its flag needs no value.
+  Names choices;
 };
 
 /// A setting of any type.
@@ -105,7 +106,8 @@ struct SettingTable {
                      std::string_view help, ValueType<Value> overridden = {}) {
     const bool is_switch = std::is_same_v<Value, bool>;
     return {rows,
-            {name, usual, section, restart, help, type.range, overridden.range, is_switch},
+            {name, usual, section, restart, help, type.range, overridden.range, is_switch,
+             type.choices},
             type,
             overridden};
   }

@@ -13,6 +13,7 @@ template <typename Value>
 struct ValueType {
   std::string range;  ///< For people, such as "1 to 4".
   std::function<Value(const RawValue&)> parse;
+  Names choices = {};  ///< For a shell to offer.
 };
 
 ValueType<bool> a_switch();
@@ -34,7 +35,7 @@ std::string list_of_choices(const Names& names);
 template <typename Enum>
 ValueType<Enum> one_of(const Names& names) {
   return {list_of_choices(names),
-          [names](const RawValue& value) { return static_cast<Enum>(value.one_of(names)); }};
+          [names](const RawValue& value) { return static_cast<Enum>(value.one_of(names)); }, names};
 }
 
 }  // namespace tagd

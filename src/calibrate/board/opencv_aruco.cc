@@ -13,6 +13,7 @@
 #include <opencv2/objdetect/aruco_detector.hpp>
 #else
 #include <opencv2/aruco.hpp>
+#include "base/text.h"
 #endif
 
 namespace tagd {
@@ -27,8 +28,7 @@ constexpr std::array<std::string_view, 21> kDictionaries = {
     "apriltag_36h11"};
 
 cv::aruco::Dictionary dictionary_named(std::string_view name) {
-  std::string plain(name);
-  for (char& letter : plain) letter = std::tolower(static_cast<unsigned char>(letter));
+  std::string plain = lower_case(std::string(name));
   if (plain.starts_with("dict_")) plain = plain.substr(5);
   std::string known;
   for (int number = 0; number < std::ssize(kDictionaries); ++number) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "calibrate/lens/unbend.h"
 #include "calibrate/lens/verdict.h"
 
@@ -10,10 +11,6 @@ namespace {
 
 constexpr int kEnoughViews = 30;
 constexpr int kViewsBetweenFits = 8;
-
-std::string size_text(int width, int height) {
-  return std::to_string(width) + " x " + std::to_string(height);
-}
 
 std::string what_to_check(const Board& board, bool are_markers_seen) {
   if (board.kind == BoardKind::kChessboard) {

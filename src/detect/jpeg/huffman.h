@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "detect/core/jpeg_walk.h"
+#include "detect/jpeg/walk.h"
 
 namespace tagd::jpeg {
 

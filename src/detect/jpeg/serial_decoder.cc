@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "detect/core/jpeg_dct.h"
+#include "detect/jpeg/dct.h"
 
 namespace tagd::jpeg {
 namespace {

@@ -34,6 +34,9 @@ inline constexpr const char* kOriginalTopicKey = "original_topic";
 /// The attachment with the layout in force, whether from the settings or from the robot.
 inline constexpr const char* kLayoutAttachment = "layout.json";
 
+/// After a camera's name, the attachment with its lens.
+inline constexpr std::string_view kCalibrationEnding = ".calibration.yaml";
+
 // Each follows a camera's name. Their messages come in this order, just before any image. The
 // first release forgets a frame's inputs at any message that it does not know, so a new one goes
 // ahead of the result.

@@ -16,4 +16,11 @@ double yaw_rad(const Pose& pose) {
   return std::atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
 }
 
+std::string struct_of(const Pose& pose) {
+  ByteWriter bytes;
+  for (const double length_m : pose.translation_m) bytes.number<double>(length_m);
+  for (const double part : pose.rotation) bytes.number<double>(part);
+  return bytes.take();
+}
+
 }  // namespace tagd

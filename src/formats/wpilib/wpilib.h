@@ -1,12 +1,11 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
+#include "base/bytes.h"
 #include "tagd/pose.h"
 
 // WPILib's axes, and its structs: little-endian, and without padding.
@@ -20,28 +19,8 @@ Pose camera_to_tag(const Pose& optical);
 /// Of the x axis, seen from above.
 double yaw_rad(const Pose& pose);
 
-class StructBytes {
- public:
-  static_assert(std::endian::native == std::endian::little);
-
-  template <typename Number>
-  StructBytes& put(std::type_identity_t<Number> value) {
-    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
-    return *this;
-  }
-
-  /// A Pose3d or a Transform3d.
-  StructBytes& put(const Pose& pose) {
-    for (const double length_m : pose.translation_m) put<double>(length_m);
-    for (const double part : pose.rotation) put<double>(part);
-    return *this;
-  }
-
-  [[nodiscard]] std::string_view value() const { return bytes_; }
-
- private:
-  std::string bytes_;
-};
+/// A Pose3d or a Transform3d.
+std::string struct_of(const Pose& pose);
 
 /// The type and the fields of the poses, the transforms and their parts.
 inline constexpr auto kWpilibSchemas = std::to_array<std::pair<const char*, const char*>>({

@@ -20,9 +20,9 @@ constexpr std::size_t kPongBytes = 18;
 
 /// A whole ping, or a pong up to the server's time.
 std::string opening(std::uint8_t kind, nanoseconds sent) {
-  StructBytes bytes;
-  bytes.put<std::uint8_t>(kVersion).put<std::uint8_t>(kind).put<std::int64_t>(sent / 1us);
-  return std::string(bytes.value());
+  ByteWriter bytes;
+  bytes.number<std::uint8_t>(kVersion).number<std::uint8_t>(kind).number<std::int64_t>(sent / 1us);
+  return bytes.take();
 }
 
 }  // namespace

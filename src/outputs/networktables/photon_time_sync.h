@@ -6,7 +6,7 @@
 
 #include "base/guarded.h"
 #include "base/link/server_clock.h"
-#include "base/udp_socket.h"
+#include "base/link/udp_socket.h"
 
 namespace tagd {
 

@@ -64,29 +64,33 @@ const Dialect& dialect_of(PhotonVersion version) {
   return version == PhotonVersion::k2027 ? k2027 : k2026;
 }
 
-void put_target(StructBytes& packet, const PhotonTarget& target) {
-  packet.put<double>(target.yaw_deg).put<double>(target.pitch_deg).put<double>(target.area_percent);
-  packet.put<double>(0);  // The skew.
-  packet.put<std::int32_t>(target.id);
-  packet.put<std::int32_t>(-1).put<float>(-1);  // An object detector's class and confidence.
-  packet.put(target.best).put(target.alternative).put<double>(target.ambiguity);
+void put_target(ByteWriter& packet, const PhotonTarget& target) {
+  packet.number<double>(target.yaw_deg)
+      .number<double>(target.pitch_deg)
+      .number<double>(target.area_percent);
+  packet.number<double>(0);  // The skew.
+  packet.number<std::int32_t>(target.id);
+  packet.number<std::int32_t>(-1).number<float>(-1);  // An object detector's class and confidence.
+  packet.raw(struct_of(target.best))
+      .raw(struct_of(target.alternative))
+      .number<double>(target.ambiguity);
   for (const auto& corners : {target.enclosing_rectangle, target.corners}) {
-    packet.put<std::uint8_t>(corners.size());
-    for (const auto [x, y] : corners) packet.put<double>(x).put<double>(y);
+    packet.number<std::uint8_t>(corners.size());
+    for (const auto [x, y] : corners) packet.number<double>(x).number<double>(y);
   }
 }
 
 /// PhotonLib's estimator takes such a result on trust, so an ambiguous one is not sent.
-void put_multi_tag_result(StructBytes& packet, const std::optional<LayoutPose>& camera) {
+void put_multi_tag_result(ByteWriter& packet, const std::optional<LayoutPose>& camera) {
   std::vector<int> ids;
   if (camera && !camera->ambiguous) ids = tag_ids(*camera, TagUse::kUsed);
   ids.resize(std::min(ids.size(), kMaxPhotonTargets));
-  packet.put<bool>(ids.size() >= 2);
+  packet.number<bool>(ids.size() >= 2);
   if (ids.size() < 2) return;
-  packet.put(camera->pose).put(camera->pose);
-  packet.put<double>(camera->error_px).put<double>(camera->error_px).put<double>(0);
-  packet.put<std::uint8_t>(ids.size());
-  for (const int id : ids) packet.put<std::int16_t>(static_cast<std::int16_t>(id));
+  packet.raw(struct_of(camera->pose)).raw(struct_of(camera->pose));
+  packet.number<double>(camera->error_px).number<double>(camera->error_px).number<double>(0);
+  packet.number<std::uint8_t>(ids.size());
+  for (const int id : ids) packet.number<std::int16_t>(static_cast<std::int16_t>(id));
 }
 
 }  // namespace
@@ -172,15 +176,15 @@ void PhotonTopics::publish(const FrameReport& report, std::int64_t sequence,
   const std::chrono::nanoseconds tick = dialect_of(options_.version).tick;
   const std::int64_t publish_us = options_.reports_latency ? times.now_us : times.capture_us;
 
-  StructBytes packet;
-  packet.put<std::int64_t>(sequence);
-  packet.put<std::int64_t>(1us * times.capture_us / tick);
-  packet.put<std::int64_t>(1us * publish_us / tick);
-  packet.put<std::int64_t>(times.since_pong / tick);
-  packet.put<std::uint8_t>(targets.size());
+  ByteWriter packet;
+  packet.number<std::int64_t>(sequence);
+  packet.number<std::int64_t>(1us * times.capture_us / tick);
+  packet.number<std::int64_t>(1us * publish_us / tick);
+  packet.number<std::int64_t>(times.since_pong / tick);
+  packet.number<std::uint8_t>(targets.size());
   for (const PhotonTarget& target : targets) put_target(packet, target);
   put_multi_tag_result(packet, is_looking ? report.poses.camera : std::nullopt);
-  packet_.set(publish_us, NtBytes{packet.value()});
+  packet_.set(publish_us, NtBytes{packet.view()});
   heartbeat_.set(times.now_us, sequence);
   publish_summary(targets.empty() ? nullptr : targets.data(), times);
 }
@@ -195,7 +199,7 @@ void PhotonTopics::publish_summary(const PhotonTarget* best, const PhotonTimes& 
   area_.set(now_us, target.area_percent);
   pixel_x_.set(now_us, target.center.x);
   pixel_y_.set(now_us, target.center.y);
-  pose_.set(now_us, NtBytes{StructBytes().put(target.best).value()});
+  pose_.set(now_us, NtBytes{struct_of(target.best)});
 }
 
 }  // namespace tagd

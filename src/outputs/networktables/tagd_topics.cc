@@ -45,11 +45,12 @@ TagStructs tag_structs_of(const FrameReport& report) {
   for (std::size_t i = 0; i < std::min(report.result.detections.size(), kMaxPublishedTags); ++i) {
     const Detection& tag = report.result.detections[i];
     ids.push_back(tag.id);
-    for (const auto [x, y] : tag.corners) corners.put<double>(x).put<double>(y);
+    for (const auto [x, y] : tag.corners) corners.number<double>(x).number<double>(y);
     const TagPose* pose = report.pose_of(i);
     const Pose seen = pose ? camera_to_tag(pose->pose) : Pose();
-    in_camera.put(seen);
-    if (pose && report.poses.camera) in_layout.put(report.poses.camera->pose.compose(seen));
+    in_camera.raw(struct_of(seen));
+    if (pose && report.poses.camera)
+      in_layout.raw(struct_of(report.poses.camera->pose.compose(seen)));
   }
   return tags;
 }
@@ -71,11 +72,11 @@ CameraTopics::CameraTopics(NtSession& session, const std::string& table, const s
 void CameraTopics::publish(const FrameReport& report, std::int64_t capture_us) {
   const auto [ids, corners, in_camera, in_layout] = tag_structs_of(report);
   tag_ids_.set(capture_us, std::span<const std::int64_t>(ids));
-  tag_corners_.set(capture_us, NtBytes{corners.value()});
-  tag_poses_.set(capture_us, NtBytes{in_camera.value()});
-  tags_in_layout_.set(capture_us, NtBytes{in_layout.value()});
+  tag_corners_.set(capture_us, NtBytes{corners.view()});
+  tag_poses_.set(capture_us, NtBytes{in_camera.view()});
+  tags_in_layout_.set(capture_us, NtBytes{in_layout.view()});
   if (const auto& camera = report.poses.camera) {
-    pose_.set(capture_us, NtBytes{StructBytes().put(camera->pose).value()});
+    pose_.set(capture_us, NtBytes{struct_of(camera->pose)});
   }
   if (report.robot_pose) {
     set_numbers(measurement_tags_, capture_us, tags_of(*report.robot_pose));
@@ -115,9 +116,10 @@ void RobotTopics::publish(const RobotPose& pose, std::int64_t capture_us) {
     const RobotPose by_tags = {{pose.without_heading.value_or(pose), {}}, {}};
     set_numbers(without_heading_, capture_us, measurement_of(by_tags));
   }
-  pose_.set(capture_us, NtBytes{StructBytes().put(pose.pose).value()});
-  pose2d_.set(capture_us,
-              NtBytes{StructBytes().put<double>(x_m).put<double>(y_m).put<double>(yaw).value()});
+  pose_.set(capture_us, NtBytes{struct_of(pose.pose)});
+  pose2d_.set(
+      capture_us,
+      NtBytes{ByteWriter().number<double>(x_m).number<double>(y_m).number<double>(yaw).view()});
   set_numbers(measurement_, capture_us, measurement_of(pose));
 }
 

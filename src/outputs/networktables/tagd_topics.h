@@ -30,9 +30,9 @@ std::array<double, 6> measurement_of(const RobotPose& pose);
 /// A frame's tags, as the topics under its camera have them.
 struct TagStructs {
   std::vector<std::int64_t> ids;
-  StructBytes corners;
-  StructBytes in_camera;
-  StructBytes in_layout;
+  ByteWriter corners;
+  ByteWriter in_camera;
+  ByteWriter in_layout;
 };
 
 TagStructs tag_structs_of(const FrameReport& report);

@@ -11,24 +11,30 @@ ValueType<Family> a_family() {
   for (const Family family : all_families()) names.push_back(family_name(family));
   names.insert(names.end(), {"aruco4x4_50 to aruco7x7_1000", "arucoOriginal", "arucoMip36h12",
                              "a family's file"});
-  return {list_of_choices(names), [](const RawValue& value) {
+  Names choices;
+  for (const Family family : known_families()) choices.push_back(family_name(family));
+  return {list_of_choices(names),
+          [](const RawValue& value) {
             if (value.text().find_first_of("./") != std::string::npos)
               return value.checked([&] { return read_family(value.path()); });
             Names known;
             for (const Family family : known_families()) known.push_back(family_name(family));
             return parse_family(known[value.one_of(known)]);
-          }};
+          },
+          choices};
 }
 
 ValueType<std::vector<Family>> some_families() {
-  return {"one or more of " + a_family().range, [](const RawValue& list) {
+  return {"one or more of " + a_family().range,
+          [](const RawValue& list) {
             std::vector<Family> families;
             for (const RawValue& item : list.items()) {
               const Family family = a_family().parse(item);
               if (std::ranges::count(families, family) == 0) families.push_back(family);
             }
             return families;
-          }};
+          },
+          a_family().choices};
 }
 
 const DetectorTable kDetector{SettingTable("detector")};

@@ -8,14 +8,10 @@
 #include <climits>
 #include <string_view>
 #include <utility>
+#include "base/text.h"
 
 namespace tagd {
 namespace {
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 /// Of HOST or HOST:PORT, without the brackets of an IPv6 address or the dot of DNS's root.
 std::string name_in(const std::string& authority) {

@@ -13,11 +13,6 @@
 #include "tagd/projector.h"
 
 namespace tagd {
-namespace {
-
-constexpr std::string_view kCalibrationEnding = ".calibration.yaml";
-
-}  // namespace
 
 RecordedSetup RecordedSetup::of(const McapMap& attachments) {
   RecordedSetup setup;

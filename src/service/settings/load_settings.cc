@@ -152,8 +152,8 @@ std::vector<Attachment> documents_of(const Settings& settings, const std::string
   documents.push_back({"flags.txt", "text/plain", without_secrets(lines)});
   for (const CameraSettings& camera : settings.cameras) {
     if (!camera.calibration) continue;
-    documents.push_back(
-        {camera.name + ".calibration.yaml", "application/yaml", to_yaml(camera.calibration->lens)});
+    documents.push_back({camera.name + std::string(kCalibrationEnding), "application/yaml",
+                         to_yaml(camera.calibration->lens)});
   }
   if (settings.poses.has(kPoses.layout)) {
     documents.push_back(

@@ -21,28 +21,26 @@ class Entries {
   }
 
   void add(const char* name, bool value) {
-    add(name, "boolean", StructBytes().put<bool>(value).value());
+    add(name, "boolean", ByteWriter().number<bool>(value).view());
   }
 
   void add(const char* name, double value) {
-    add(name, "double", StructBytes().put<double>(value).value());
+    add(name, "double", ByteWriter().number<double>(value).view());
   }
 
-  void add(const char* name, const Pose& pose) {
-    add(name, "struct:Pose3d", StructBytes().put(pose).value());
-  }
+  void add(const char* name, const Pose& pose) { add(name, "struct:Pose3d", struct_of(pose)); }
 
   template <std::integral Id>
   void add(const char* name, const std::vector<Id>& ids) {
-    StructBytes bytes;
-    for (const Id id : ids) bytes.put<std::int64_t>(id);
-    add(name, "int64[]", bytes.value());
+    ByteWriter bytes;
+    for (const Id id : ids) bytes.number<std::int64_t>(id);
+    add(name, "int64[]", bytes.view());
   }
 
   void add(const char* name, std::string_view type, const std::array<double, 3>& numbers) {
-    StructBytes bytes;
-    for (const double number : numbers) bytes.put<double>(number);
-    add(name, type, bytes.value());
+    ByteWriter bytes;
+    for (const double number : numbers) bytes.number<double>(number);
+    add(name, type, bytes.view());
   }
 
  private:
@@ -54,9 +52,9 @@ class Entries {
 void add_camera(Entries entries, const FrameReport& report, const RobotState& robot) {
   const TagStructs tags = tag_structs_of(report);
   entries.add("tag_ids", tags.ids);
-  entries.add("tag_corners", "struct:Translation2d[]", tags.corners.value());
-  entries.add("tag_poses", "struct:Transform3d[]", tags.in_camera.value());
-  entries.add("tags_in_layout", "struct:Pose3d[]", tags.in_layout.value());
+  entries.add("tag_corners", "struct:Translation2d[]", tags.corners.view());
+  entries.add("tag_poses", "struct:Transform3d[]", tags.in_camera.view());
+  entries.add("tags_in_layout", "struct:Pose3d[]", tags.in_layout.view());
   if (report.poses.camera) entries.add("pose", report.poses.camera->pose);
   entries.add("search_ms", report.decode_ms + report.detect_ms);
   if (robot.latency_ms) entries.add("latency_ms", *robot.latency_ms);

@@ -1,4 +1,4 @@
-#include "draw/hard_scene.h"
+#include "tests/support/hard_scene.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "base/udp_socket.h"
+#include "base/link/udp_socket.h"
 
 #include <mutex>
 #include <thread>
