@@ -94,6 +94,7 @@ std::string zsh_script() {
   shift words
   ((CURRENT--))
   case $words[1] in
+    help) _describe command commands; compadd settings ;;
     completion) compadd bash zsh ;;
 )" + cases +
          R"(  esac

@@ -101,7 +101,8 @@ class Exporter {
       }
     }
     bar_.hide();
-    if (written_ == 0) throw Error("there is nothing to export; " + describe_recording());
+    if (written_ == 0)
+      throw Error("there is nothing to export" + describe_choice() + "; " + describe_recording());
     output->finish();
   }
 
@@ -149,6 +150,15 @@ class Exporter {
                        clock_text(first_->time_us()) + ", or --run=" + std::to_string(frame.run) +
                        " for the next, from " + clock_text(frame.time_us()));
     }
+  }
+
+  [[nodiscard]] std::string describe_choice() const {
+    std::string text;
+    for (const SettingRow* row : Rows{&kExport.topic, &kExport.run, &kExport.from, &kExport.to}) {
+      if (flags_.has(*row))
+        text.append(text.empty() ? " with that --" : " and --").append(row->flag);
+    }
+    return text;
   }
 
   [[nodiscard]] std::string describe_recording() const {
@@ -214,7 +224,7 @@ int export_recordings(const Arguments& arguments) {
 
 Command export_command() {
   return {.name = "export",
-          .operands = " RECORDING...",
+          .operands = " --out=FILE RECORDING...",
           .summary = "Turn recordings into a WPILib log, a CSV of poses or a video.",
           .details =
               "Times are on the robot's clock, or without it count from the first frame. A folder "

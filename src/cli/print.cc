@@ -79,10 +79,17 @@ Artwork artwork_of(const Board& board) {
   return artwork;
 }
 
-Sheet sheet_of(const Artwork& artwork, const std::optional<Paper>& paper) try {
+/// `tag_size_m` is what --tag_size stands at, if that scales the artwork.
+Sheet sheet_of(const Artwork& artwork, const std::optional<Paper>& paper,
+               std::optional<double> tag_size_m) try {
   return lay_out(artwork, paper);
 } catch (const InputError& error) {
-  throw UsageError(std::string(error.what()) + "; make it smaller, or give a larger --paper");
+  std::string cure = "make it smaller";
+  if (tag_size_m) {
+    const double fitting_mm = std::floor(room_for(artwork, *paper) * *tag_size_m * kMmPerM);
+    cure += ", as with --tag_size=" + length_text(fitting_mm / kMmPerM);
+  }
+  throw UsageError(error.what() + ("; " + cure) + ", or give a larger --paper");
 }
 
 Bundle pad_of(const SettingValues& flags) {
@@ -141,7 +148,10 @@ int print(const Arguments& arguments) {
   const std::optional<Paper> paper =
       bundle && !flags.has(kPrint.paper) ? std::nullopt : kPapers.at(flags[kPrint.paper]);
   std::vector<Sheet> sheets;
-  for (const Artwork& artwork : artworks) sheets.push_back(sheet_of(artwork, paper));
+  std::optional<double> tag_size_m;
+  if (flags.has(kPrint.ids)) tag_size_m = flags.find(kBoard.tag_size);
+  if (flags.has(kPrint.pad)) tag_size_m = flags.find(kBoard.tag_size).value_or(kUsualPadM);
+  for (const Artwork& artwork : artworks) sheets.push_back(sheet_of(artwork, paper, tag_size_m));
 
   const OutputFile file(flags.find(kPrint.out).value_or(usual_name), flags[kPrint.overwrite]);
   const bool is_svg = file.path().extension() == ".svg";

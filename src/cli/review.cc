@@ -20,8 +20,8 @@ struct ReviewTable : SettingTable {
       flag("config", a_path("a YAML file"), kUnset,
            "Settings to replay the pictures with. Their path is shown beside the recorded one.");
   Setting<std::optional<HostPort>> listen = flag(
-      "listen", a_listen_address(), otherwise("127.0.0.1:5800, or a free port if that is taken"),
-      "Where the page is served.");
+      "listen", ValueType<std::optional<HostPort>>{"ADDRESS:PORT", a_listen_address().parse},
+      otherwise("127.0.0.1:5800, or a free port if that is taken"), "Where the page is served.");
   Setting<std::vector<std::string>> allowed_hosts =
       flag("allowed_hosts", some_host_names(), kUnset,
            "Further names of this machine that a browser may use.");

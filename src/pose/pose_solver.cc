@@ -40,16 +40,31 @@ const LayoutTag* find_tag(const std::vector<LayoutTag>& tags, Family family, int
   return nullptr;
 }
 
-/// The sizes that the layout and the bundles give to a tag.
-std::vector<double> mapped_sizes_m(const PoseOptions& options, Family family, int id) {
-  std::vector<double> sizes_m;
-  const auto add_from = [&](const Layout& layout) {
-    const LayoutTag* mapped = find_tag(layout.tags, family, id);
-    if (mapped != nullptr && mapped->size_m) sizes_m.push_back(*mapped->size_m);
+std::optional<double> size_in(const Layout& layout, Family family, int id) {
+  const LayoutTag* tag = find_tag(layout.tags, family, id);
+  return tag != nullptr ? tag->size_m : std::nullopt;
+}
+
+/// The size that the layout or a bundle gives to a tag.
+std::optional<double> mapped_size_m(const PoseOptions& options, Family family, int id) {
+  std::optional<double> size_m = size_in(options.layout, family, id);
+  for (const Bundle& bundle : options.bundles) {
+    if (!size_m) size_m = size_in(bundle.layout, family, id);
+  }
+  return size_m;
+}
+
+/// Such as "the layout", if that or a bundle gives the tag another size than its own.
+std::string who_disputes(const PoseOptions& options, Family family, const LayoutTag& tag) {
+  const auto disputes = [&](const Layout& layout) {
+    const std::optional<double> size_m = size_in(layout, family, tag.id);
+    return tag.size_m && size_m && size_m != tag.size_m;
   };
-  add_from(options.layout);
-  for (const Bundle& bundle : options.bundles) add_from(bundle.layout);
-  return sizes_m;
+  if (disputes(options.layout)) return "the layout";
+  for (const Bundle& bundle : options.bundles) {
+    if (disputes(bundle.layout)) return "the bundle " + bundle.name;
+  }
+  return {};
 }
 
 /// `subject` is such as "the layout".
@@ -61,11 +76,11 @@ void check_sizes(const PoseSolver& solver, const PoseOptions& options, const Lay
     for (const Family family : families) {
       if (tag.family.value_or(family) != family) continue;
       has_size = has_size || solver.tag_size_m(family, tag.id);
-      const std::vector<double> sizes_m = mapped_sizes_m(options, family, tag.id);
-      if (std::ranges::adjacent_find(sizes_m, std::not_equal_to()) == sizes_m.end()) continue;
-      throw InputError(
-          "tag " + std::to_string(tag.id) + " of " + subject +
-          " has another size in a second bundle, or in the layout; give them different ids");
+      const std::string other = who_disputes(options, family, tag);
+      if (other.empty()) continue;
+      throw InputError("tag " + std::to_string(tag.id) + " of " + subject +
+                       " has another size in " + other +
+                       "; give them different ids, as 'tagd print --first_id' can");
     }
     if (has_size) continue;
     throw InputError(subject + " gives no size for tag " + std::to_string(tag.id) +
@@ -135,11 +150,9 @@ std::optional<double> PoseSolver::tag_size_m(Family family, int id) const {
     }
     return std::optional<double>();
   };
-  const std::vector<double> mapped_m = mapped_sizes_m(state_->options, family, id);
   for (const std::optional<double> size_m :
-       {given(family, id), given({}, id),
-        mapped_m.empty() ? std::nullopt : std::optional(mapped_m[0]), given(family, {}),
-        given({}, {})}) {
+       {given(family, id), given({}, id), mapped_size_m(state_->options, family, id),
+        given(family, {}), given({}, {})}) {
     if (size_m) return size_m;
   }
   return std::nullopt;

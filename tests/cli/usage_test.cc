@@ -35,6 +35,7 @@ TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes = {
       {{}, "no command"},
       {{"find"}, "unknown command 'find'"},
+      {{"help", "find"}, "unknown command 'find'"},
       {{"detect"}, "no input"},
       {{"detect", "a", "--colour"}, "unknown flag --colour"},
       {{"detect", "a", "--loop"}, "unknown flag --loop"},
@@ -59,6 +60,9 @@ TEST(Usage, AMistakeGetsOneMessageThatNamesIt) {
       {{"export", "a"}, "--out=FILE"},
       {{"completion", "fish"}, "bash or zsh"},
       {{"run", "a.mp4"}, "--source="},
+      {{"run", "--mavlink=tcp:a"}, "'tcp:a' is not udp:HOST:PORT"},
+      {{"run", "--photonlib=2024"}, "not one of off, 2025, 2026, 2027"},
+      {{"print", "--pad=beside", "--paper=a4"}, "as with --tag_size=0.16"},
       {{"run", "--pace=slow"}, "--pace: 'slow'"},
       {{"run", "--loop=maybe"}, "--loop: 'maybe'"},
   };

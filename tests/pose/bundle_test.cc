@@ -93,7 +93,7 @@ TEST(Bundle, NeedsOneSizeForEachTag) {
   EXPECT_THAT(message_of<InputError>([&] {
                 solver_for({dock(), other});
               }),
-              HasSubstr("tag 1 of the bundle dock has another size"));
+              HasSubstr("tag 1 of the bundle dock has another size in the bundle cart"));
   other.layout.tags[1].size_m.reset();
   EXPECT_THAT(message_of<InputError>([&] { solver_for({other}); }),
               HasSubstr("the bundle cart gives no size for tag 1"));

@@ -122,12 +122,13 @@ void DdsParticipant::follow_writers() {
   }
 }
 
-std::vector<DdsTopic> DdsParticipant::offers_of(const std::string& name) {
+std::vector<DdsTopic> DdsParticipant::offers(
+    const std::function<bool(const DdsTopic&)>& is_wanted) {
   follow_writers();
   std::vector<DdsTopic> offers;
   const auto writers = writers_.lock();
   for (const auto& [handle, topic] : *writers) {
-    if (topic.name == name) offers.push_back(topic);
+    if (is_wanted(topic)) offers.push_back(topic);
   }
   return offers;
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "base/guarded.h"
 
 struct dds_qos;
@@ -68,8 +69,8 @@ class DdsParticipant {
 
   [[nodiscard]] const DdsEntity& entity() const { return participant_; }
 
-  /// One for each writer of that name that there is now.
-  std::vector<DdsTopic> offers_of(const std::string& name);
+  /// One for each writer that there is now, of those that are wanted.
+  std::vector<DdsTopic> offers(const std::function<bool(const DdsTopic&)>& is_wanted);
 
   /// Takes in which writers have come and gone. Call it now and then, or that news piles up.
   void follow_writers();

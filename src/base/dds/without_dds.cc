@@ -20,7 +20,10 @@ DdsGuid DdsEntity::guid() const { refuse(); }
 DdsParticipant::DdsParticipant(int /*domain*/, bool /*is_localhost_only*/,
                                const std::string& /*user_data*/)
     : domain_(0, {}), participant_(0, {}), news_of_writers_(0, {}) {}
-std::vector<DdsTopic> DdsParticipant::offers_of(const std::string& /*name*/) { refuse(); }
+std::vector<DdsTopic> DdsParticipant::offers(
+    const std::function<bool(const DdsTopic&)>& /*is_wanted*/) {
+  refuse();
+}
 void DdsParticipant::follow_writers() { refuse(); }
 
 DdsWriter::DdsWriter(const DdsParticipant& /*participant*/, const DdsTopic& /*topic*/)

@@ -62,7 +62,7 @@ struct MutedLog {
 };
 
 int check(const Arguments& arguments) {
-  arguments.refuse_operands("give a file as --config=...");
+  arguments.refuse_operands("give settings as --config=..., or a recording as --source=...");
   const std::optional<fs::path> report = arguments.values_of(kCheck.rows).find(kCheck.report);
   Checklist list;
   if (report) {

@@ -17,7 +17,7 @@ SerialLine parse_line(const std::string& text) {
   const bool has_baud = colon != std::string::npos && colon > 0 &&
                         std::from_chars(&text[colon + 1], end, line.baud).ptr == end;
   if (has_baud && SerialPort::takes_baud(line.baud)) return line;
-  throw InputError("it takes serial:DEVICE:BAUD, with a usual rate such as 57600 or 921600");
+  throw InputError("'" + text + "' is not DEVICE:BAUD, with a usual rate such as 57600 or 921600");
 }
 
 LinkAddress read_link(const RawValue& value) {
@@ -26,7 +26,7 @@ LinkAddress read_link(const RawValue& value) {
   if (text == "off") return std::nullopt;
   if (text.starts_with("udp:")) return parse_host_port(rest);
   if (text.starts_with("serial:")) return parse_line(rest);
-  value.fail(std::string("it takes ") + kForms);
+  value.fail("'" + text + "' is not " + kForms);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "outputs/networktables/networktables_table.h"
+#include <array>
 
 namespace tagd {
 namespace {
@@ -48,6 +49,15 @@ std::string read_table_path(const RawValue& value) {
 
 ValueType<std::vector<HostPort>> some_robots() {
   return {"a team's number, or up to 8 of HOST[:PORT], or off", read_robots};
+}
+
+ValueType<PhotonVersion> a_photon_version() {
+  using enum PhotonVersion;
+  const Names names = {"off", "2025", "2026", "2027"};
+  const auto parse = [names](const RawValue& value) {
+    return std::array{kOff, k2026, k2026, k2027}.at(value.one_of(names));
+  };
+  return {list_of_choices(names), parse, names};
 }
 
 ValueType<std::string> a_table_path() { return {"a path of up to 128 bytes", read_table_path}; }

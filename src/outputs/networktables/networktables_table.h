@@ -13,15 +13,17 @@ ValueType<std::vector<HostPort>> some_robots();
 
 ValueType<std::string> a_table_path();
 
+/// 2025 has the messages of 2026.
+ValueType<PhotonVersion> a_photon_version();
+
 struct NetworkTablesTable : SettingTable {
   Setting<std::vector<HostPort>> server =
       row(with_flag("server", "networktables"), some_robots(), usually("off"), Restart::kOutput,
           "The robot to publish to.");
   Setting<std::string> table = row(without_flag("table"), a_table_path(), usually("/tagd"),
                                    Restart::kOutput, "Where tagd's own topics go.");
-  Setting<PhotonVersion> photonlib =
-      row("photonlib", one_of<PhotonVersion>({"off", "2026", "2027"}), usually("2026"),
-          Restart::kOutput, "The version of the robot's PhotonLib. 2026 also suits 2025.");
+  Setting<PhotonVersion> photonlib = row("photonlib", a_photon_version(), usually("2026"),
+                                         Restart::kOutput, "The version of the robot's PhotonLib.");
   Setting<bool> photonlib_latency =
       row(without_flag("photonlib_latency"), a_switch(), usually("true"), Restart::kOutput,
           "Tells PhotonLib the latency. In C++ it takes that off twice, so give false there.");

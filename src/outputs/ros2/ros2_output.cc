@@ -237,10 +237,13 @@ void check_names(Settings& settings) {
   }
   require_dds(values, kRos2.domain);
   node_options(values);
+  if (const std::string doubt = doubt_about_domain(values); !doubt.empty())
+    settings.warnings.push_back(doubt);
   settings.outputs_need_mounts = true;
   Renames unused = values[kRos2.topics];
   std::set<std::string> taken;
-  for (const std::string& usual : TopicPlan(settings).usual_topics()) {
+  const auto usual_topics = TopicPlan(settings).usual_topics();
+  for (const std::string& usual : usual_topics) {
     const auto rename = unused.extract(usual);
     const std::string& topic = rename ? rename.mapped() : usual;
     if (taken.insert(topic).second || topic.starts_with("/tf")) continue;
@@ -255,8 +258,10 @@ void check_names(Settings& settings) {
       settings.warnings.push_back("no tag has the frame " + usual +
                                   "; theirs are named like tag36h11:7");
   }
-  for (const auto& [usual, name] : unused)
-    settings.warnings.push_back("ros2 publishes no " + usual + ", so that is not renamed");
+  for (const auto& [usual, name] : unused) {
+    settings.warnings.push_back("ros2 publishes no " + usual + ", so that is not renamed; it has " +
+                                list_of_choices({usual_topics.begin(), usual_topics.end()}));
+  }
 }
 
 }  // namespace

@@ -76,6 +76,13 @@ void require_dds(const SettingValues& values, const SettingRow& row) {
               "and build with -DTAGD_ROS2=ON");
 }
 
+std::string doubt_about_domain(const SettingValues& values) {
+  const std::string own = std::to_string(values[kRos2.domain].value());
+  const std::string shells = variable("ROS_DOMAIN_ID");
+  if (shells.empty() || shells == own) return {};
+  return "ros2 is in the domain " + own + ", but ROS_DOMAIN_ID is " + shells;
+}
+
 NodeOptions node_options(const SettingValues& values) {
   std::optional<int> domain = values[kRos2.domain];
   if (const std::string id = variable("ROS_DOMAIN_ID"); !domain && !id.empty())

@@ -67,4 +67,7 @@ void require_dds(const SettingValues& values, const SettingRow& row);
 /// SettingsError.
 NodeOptions node_options(const SettingValues& values);
 
+/// A warning if the environment names another domain than the settings, which must name one.
+std::string doubt_about_domain(const SettingValues& values);
+
 }  // namespace tagd

@@ -41,11 +41,23 @@ std::optional<DdsMessage> RosSubscription::take(std::chrono::nanoseconds patienc
   return std::nullopt;
 }
 
+/// For a message: a topic that has a publisher, and that could be taken in place of this one.
+std::string RosSubscription::name_another_topic() const {
+  const std::vector<DdsTopic> others = node_->participant().offers([&](const DdsTopic& offer) {
+    return offer.name.starts_with(dds_topic_name("/")) &&
+           std::ranges::count(types_, offer.type, dds_type_name) > 0;
+  });
+  if (others.empty()) return {};
+  const std::string& name = std::ranges::min_element(others, {}, &DdsTopic::name)->name;
+  return ", but there is " + name.substr(dds_topic_name("").size(), 200);
+}
+
 /// A reliable reader gets nothing from a best-effort writer, and a best-effort one loses pictures.
 /// So the reader asks for as much as all writers offer.
 void RosSubscription::follow_publishers() {
   next_look_ = monotonic_now() + kLookInterval;
-  const std::vector<DdsTopic> offers = node_->participant().offers_of(dds_topic_name(topic_));
+  const std::vector<DdsTopic> offers = node_->participant().offers(
+      [name = dds_topic_name(topic_)](const DdsTopic& offer) { return offer.name == name; });
   std::string_view type;
   DdsQos qos = {.is_latched = true, .depth = limits_.queued_messages};
   for (const DdsTopic& offer : offers) {
@@ -57,7 +69,7 @@ void RosSubscription::follow_publishers() {
   }
   if (type.empty()) {
     if (reader_ && obstacle_.empty()) ++publishers_lost_;
-    obstacle_ = offers.empty() ? "nothing publishes " + topic_
+    obstacle_ = offers.empty() ? "nothing publishes " + topic_ + name_another_topic()
                                : topic_ + " has the type " + offers.front().type.substr(0, 100) +
                                      ", which tagd does not take there";
     return;

@@ -64,6 +64,7 @@ class RosSubscription {
 
  private:
   void follow_publishers();
+  [[nodiscard]] std::string name_another_topic() const;
 
   const std::shared_ptr<RosNode> node_;
   const std::string topic_;

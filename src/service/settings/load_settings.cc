@@ -130,6 +130,11 @@ void pick_by_topic(const std::string& topic, Settings& settings) {
   }
 }
 
+/// It may hold the layout that a robot sent.
+bool plays_a_recording(const CameraSettings& camera) {
+  return camera.kind->nature == SourceNature::kRecording;
+}
+
 void play_instead(std::span<const std::string> inputs, CameraSettings& camera) {
   camera.files = {inputs.begin(), inputs.end()};
   camera.kind = &kind_of_path(inputs.front());
@@ -227,8 +232,10 @@ Settings load_settings_text(const SettingsText& text, const Flags& flags,
   complete_cameras(settings);
   for (const OutputKind& kind : output_kinds()) kind.complete(settings);
   // On the page, a mount may come before the calibration or the layout that it waits for.
-  if (text.changed_keys.empty())
-    check_mounts(settings, settings.outputs_need_mounts || settings.has_robot);
+  if (text.changed_keys.empty()) {
+    check_mounts(settings, settings.outputs_need_mounts || settings.has_robot ||
+                               std::ranges::any_of(settings.cameras, plays_a_recording));
+  }
   warn_of_idle_calibrations(settings);
   warn_of_no_robot_pose(settings);
   settings.documents = documents_of(settings, text.yaml);

@@ -69,7 +69,10 @@ void check_pose_settings(const SettingValues& poses) {
   } catch (const InputError& error) {
     const bool names_a_bundle =
         std::string_view(error.what()).find("the bundle ") != std::string::npos;
-    names_a_bundle ? poses.fail(kPoses.bundles, error.what())
+    const bool is_simulated =
+        poses.has(kPoses.layout) && poses.origin(kPoses.layout) == Origin::kImplied;
+    const std::string remark = is_simulated ? " (the simulator brings a layout)" : "";
+    names_a_bundle ? poses.fail(kPoses.bundles, error.what() + remark)
                    : poses.fail(kPoses.layout, error.what());
   }
 }

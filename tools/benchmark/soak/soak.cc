@@ -2,6 +2,7 @@
 // and disk fail at random. It fails unless the daemon recovers, its memory and descriptors stay
 // flat, and every frame is accounted for.
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,6 +23,7 @@ constexpr double kAllowedGrowthMb = 4;
 
 struct Usage {
   double resident_mb = 1e9;
+  double heap_mb = 1e9;  ///< In use, and so without what the allocator keeps for later.
   std::int64_t descriptors = 1'000'000;
   std::int64_t threads = 1'000'000;
 };
@@ -37,6 +39,7 @@ Usage lowest_usage(Rig& rig) {
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     usage.resident_mb = std::min(usage.resident_mb, pages * getpagesize() / 1e6);
+    usage.heap_mb = std::min(usage.heap_mb, mallinfo2().uordblks / 1e6);
     usage.descriptors = std::min(usage.descriptors, count("/proc/self/fd"));
     usage.threads = std::min(usage.threads, count("/proc/self/task"));
   }
@@ -64,7 +67,8 @@ bool run(const std::string& backend, std::chrono::nanoseconds duration, int fps,
   const std::chrono::nanoseconds start = monotonic_now();
   std::array<Usage, kStages> stages;
   std::puts(
-      "seconds  results  faults: cameras  peers  disk  reloads  resident MB  descriptors  threads");
+      "seconds  results  faults: cameras  peers  disk  reloads  resident MB  heap MB  descriptors  "
+      "threads");
   for (int stage = 0; stage < kStages; ++stage) {
     std::fflush(stdout);  // Before the disk fails, since it may be a file.
     while (monotonic_now() < start + duration * (stage + 1) / kStages) {
@@ -74,14 +78,18 @@ bool run(const std::string& backend, std::chrono::nanoseconds duration, int fps,
     rig.mend_everything();
     const Usage& usage = stages[stage] = lowest_usage(rig);
     const auto [cameras, peers, disk, reloads] = rig.faults();
-    std::printf("%7.0f  %7ld  %15d  %5d  %4d  %7d  %11.1f  %11ld  %7ld\n",
+    std::printf("%7.0f  %7ld  %15d  %5d  %4d  %7d  %11.1f  %7.2f  %11ld  %7ld\n",
                 to_ms(monotonic_now() - start) / 1e3, rig.results(), cameras, peers, disk, reloads,
-                usage.resident_mb, usage.descriptors, usage.threads);
+                usage.resident_mb, usage.heap_mb, usage.descriptors, usage.threads);
   }
   const Usage& warm = stages[kWarmStages - 1];
   const Usage& last = stages.back();
+  // A peer that is still on its way back can make a stage's count too low, but never too high.
+  const auto stays = [&](std::int64_t Usage::*count) {
+    return last.*count <= std::ranges::max(std::span(stages).first(kWarmStages), {}, count).*count;
+  };
   const bool is_flat = last.resident_mb - warm.resident_mb < kAllowedGrowthMb &&
-                       last.descriptors <= warm.descriptors && last.threads <= warm.threads;
+                       stays(&Usage::descriptors) && stays(&Usage::threads);
   const bool is_balanced = print_and_balance(rig.stop());
   std::printf("\nFrom the third line to the last: %+.1f MB, %s. %s frame is accounted for.\n",
               last.resident_mb - warm.resident_mb, is_flat ? "flat" : "NOT FLAT",
