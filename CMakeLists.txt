@@ -62,7 +62,7 @@ if(TAGD_PROGRAM)
   # What follows spends its time in system calls and in the folders above. More optimisation would
   # only make the first build half as long again.
   add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
-  tagd_precompile(tagd_standard_headers <nlohmann/json.hpp>)
+  tagd_precompile(tagd_standard_headers)
   set(tagd_precompiled tagd_standard_headers)
   foreach(folder base pipeline sources outputs service)
     add_subdirectory(src/${folder})

@@ -1,9 +1,11 @@
 include(GoogleTest)
 
 # Optimising GoogleTest's expansions takes far longer than running them.
-set(tagd_test_options $<$<COMPILE_LANGUAGE:CXX>:-Og>)
+# So little of it leaves GCC unable to see that an optional is set.
+set(tagd_test_options $<$<COMPILE_LANGUAGE:CXX>:-Og>
+                      $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
 
-tagd_precompile(tagd_test_headers <gmock/gmock.h> <nlohmann/json.hpp>)
+tagd_precompile(tagd_test_headers <gmock/gmock.h>)
 target_compile_options(tagd_test_headers PRIVATE ${tagd_test_options})
 target_link_libraries(tagd_test_headers PRIVATE GTest::gmock)
 

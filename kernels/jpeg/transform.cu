@@ -1,3 +1,4 @@
+#include "detect/core/fast_math.h"
 #include "detect/jpeg/dct.h"
 #include "kernels/jpeg/work.cuh"
 
@@ -13,8 +14,8 @@ __device__ Line take_column(std::int16_t* coefficients, const std::uint16_t* qua
   using Factors = std::array<std::uint16_t, kBlockSidePx>;
   const uint4 words = *reinterpret_cast<const uint4*>(coefficients);
   if ((words.x | words.y | words.z | words.w) != 0) *reinterpret_cast<uint4*>(coefficients) = {};
-  const auto values = __builtin_bit_cast(Shorts, words);
-  const auto factors = __builtin_bit_cast(Factors, *reinterpret_cast<const uint4*>(quantizers));
+  const auto values = same_bits<Shorts>(words);
+  const auto factors = same_bits<Factors>(*reinterpret_cast<const uint4*>(quantizers));
   Line column;
   for (int y = 0; y < kBlockSidePx; ++y) column[y] = values[y] * factors[y];
   return column;

@@ -24,7 +24,7 @@ class Replays : public testing::Test {
   static constexpr int kFramesEach = 4;
 
   Replays() {
-    const SimWorld world(std::array{Family::kTag36h11});
+    const SimWorld world(std::to_array({Family::kTag36h11}));
     folder_.write("lens.yaml", to_yaml(SimWorld::lens()));
     folder_.write("room.json", to_json(world.layout()));
     Recorder recorder({folder_.path("bag")});

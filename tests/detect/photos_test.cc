@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <cmath>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -11,27 +9,6 @@
 
 namespace tagd {
 namespace {
-
-bool holds(const std::vector<Detection>& tags, const Detection& wanted) {
-  const auto distance = [](Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); };
-  const double reach_px = distance(wanted.corners[0], wanted.corners[2]) / 6;
-  return std::ranges::any_of(tags, [&](const Detection& tag) {
-    return tag.id == wanted.id && distance(tag.corners[0], wanted.corners[0]) < reach_px &&
-           distance(tag.center, wanted.center) < reach_px;
-  });
-}
-
-/// What libapriltag finds at full size or at half size.
-std::vector<Detection> peer_tags(const FrameView& frame, Family family) {
-  std::vector<Detection> tags;
-  for (const int decimate : {1, 2}) {
-    libapriltag::Detector peer(family, decimate, family == Family::kTag16h5 ? 0 : 2);
-    for (const Detection& tag : peer.detect(frame)) {
-      if (!holds(tags, tag)) tags.push_back(tag);
-    }
-  }
-  return tags;
-}
 
 class Photos : public CorpusTest {
  protected:
@@ -56,12 +33,13 @@ TEST_F(Photos, GiveTheTagsThatLibapriltagFinds) {
   std::map<Mode, int> found;
   for (const auto& [path, family] : listed("photos/")) {
     const Pixels frame = read_image(path);
-    const std::vector<Detection> theirs = peer_tags(frame.view, family);
+    const std::vector<Detection> theirs = libapriltag::tags_at(frame.view, family, {1, 2});
     expected += static_cast<int>(theirs.size());
     for (const Mode mode : {Mode::kBest, Mode::kFast}) {
       Detector detector({.mode = mode, .families = {family}});
       const std::vector<Detection>& ours = detector.detect(frame.view).detections;
-      for (const Detection& tag : theirs) found[mode] += static_cast<int>(holds(ours, tag));
+      for (const Detection& tag : theirs)
+        found[mode] += libapriltag::match_of(tag, ours) != nullptr ? 1 : 0;
     }
   }
   EXPECT_GE(expected, 245);

@@ -278,6 +278,12 @@ class Subscribing(Ros2Test):
             )
             daemon.process.kill()
 
+    def test_a_topic_that_is_only_compressed_is_named(self):
+        self.peer().advertise("/cam/image_raw/compressed", "CompressedImage", "reliable")
+        daemon = self.daemon("a", "--source=ros2:/cam/image_raw", "--name=front", ROS2)
+        hint = "but there is /cam/image_raw/compressed"
+        eventually(lambda: hint in (daemon.status_of("cameras", "front")["problem"] or ""))
+
     def test_a_jpeg_takes_its_lens_from_a_latched_camera_info(self):
         sim = self.peer()
         sim.subscribe("/sim/image/compressed", "CompressedImage")

@@ -205,7 +205,7 @@ class MatchWriter {
 };
 
 void make_match(const Plan& plan) {
-  const SimWorld world(std::array{Family::kTag36h11});
+  const SimWorld world(std::to_array({Family::kTag36h11}));
   std::vector<LapFrame> lap = drive_lap(plan, world);
   MatchWriter writer(plan, world.layout());
   for (int laps = 0; laps * kLapS < plan.seconds; ++laps) {

@@ -22,12 +22,12 @@ class PageTest(ReviewTest):
         browser.get(f"http://127.0.0.1:{self.serve('review', made_match()).port}/")
         wait_for_time("1:00.000")
         wait_for(lambda: "no robot pose" in text_of("#marks"))
+        wait_for(lambda: f"{ODD_EVENT} · Qualification 12" in text_of("#mode"))
         self.assertEqual(texts_of(".view h2"), [ODD_CAMERA, "left", "rear", "right"])
-        self.assertIn(f"{ODD_EVENT} · Qualification 12", text_of("#mode"))
         widths = "return [...document.querySelectorAll('.view img')].map((i) => i.naturalWidth)"
-        self.assertEqual(browser.execute_script(widths), [1280] * 4)
-        self.assertEqual(len(texts_of("#timeline .plot:not(.sketch)")), 3 * 4)
-        self.assertTrue(texts_of("#map polyline.recorded"))
+        wait_for(lambda: browser.execute_script(widths) == [1280] * 4)
+        wait_for(lambda: len(texts_of("#timeline .plot:not(.sketch)")) == 3 * 4)
+        wait_for(lambda: texts_of("#map polyline.recorded"))
 
         element("#timeline .mark.jump").click()
         wait_for(lambda: "The pose jumped by" in text_of("#reasons"))

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "formats/mcap/mcap_writer.h"
 #include "outputs/jsonl/jsonl_output.h"
 #include "outputs/networktables/networktables_table.h"
 #include "outputs/recording/record_table.h"
@@ -13,6 +14,7 @@
 #include "service/settings/all_rows.h"
 #include "service/settings/load_settings.h"
 #include "sources/v4l2/v4l2_table.h"
+#include "tagd/calibration.h"
 #include "tests/support/expectations.h"
 #include "tests/support/files.h"
 
@@ -143,6 +145,14 @@ TEST_F(SettingsTest, OneRecordingStandsInForEveryCamera) {
     EXPECT_EQ(camera.files.at(0), "match.mcap");
     EXPECT_EQ(camera.values[kReplay.topic], camera.name);
   }
+}
+
+TEST_F(SettingsTest, AMountNeedsNoLayoutWhereARecordingMayBringOne) {
+  folder_.write("etc/lens.yaml", to_yaml(Lens{640, 480, LensModel::kStandard, 500, 500, 320, 240}));
+  const std::string yaml =
+      "cameras: [{source: /dev/video0, calibration: lens.yaml, mount: {z_m: 1}}]";
+  EXPECT_THAT(refusal(yaml), HasSubstr("a mount needs"));
+  EXPECT_EQ(refusal(yaml, {{"source", folder_.write("match.mcap", McapWriter::preamble())}}), "");
 }
 
 TEST_F(SettingsTest, AReplayNeverRecordsOverItsSource) {

@@ -66,7 +66,7 @@ void write_uploads(const fs::path& folder, Layout layout) {
 
 void run(const fs::path& settings, const fs::path& program) {
   const fs::path folder = settings.parent_path();
-  const SimWorld world(std::array{Family::kTag36h11});
+  const SimWorld world(std::to_array({Family::kTag36h11}));
   write_uploads(folder, world.layout());
 
   std::atomic<int> board_views = 0;

@@ -27,6 +27,10 @@ add_executable(hard_scenes hard_scenes.cc ../../tests/support/hard_scene.cc)
 tagd_configure(hard_scenes)
 target_link_libraries(hard_scenes PRIVATE tagd::draw tagd::detector tagd::libapriltag)
 
+add_executable(photos photos.cc)
+tagd_configure(photos)
+target_link_libraries(photos PRIVATE tagd::detector tagd::formats tagd::libapriltag)
+
 foreach(name daemon_latency viewer_cost)
   add_executable(${name} ${name}.cc)
   tagd_configure(${name})

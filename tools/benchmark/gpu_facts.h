@@ -13,4 +13,7 @@ double copy_bytes_per_s();
 
 std::size_t free_gpu_bytes();
 
+/// From now on, what this thread launches runs on only so many. It stands in for a smaller GPU.
+void keep_to_multiprocessors(unsigned count);
+
 }  // namespace tagd::benchmark

@@ -10,7 +10,9 @@
 #include <apriltag/tagStandard41h12.h>
 #include <apriltag/tagStandard52h13.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 
 namespace tagd::libapriltag {
@@ -73,6 +75,28 @@ std::vector<Detection> Detector::detect(const FrameView& frame) {
          .corners = {point(tag->p[0]), point(tag->p[1]), point(tag->p[2]), point(tag->p[3])}});
   }
   return detections;
+}
+
+const Detection* match_of(const Detection& wanted, const std::vector<Detection>& tags) {
+  const auto distance = [](Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); };
+  const double reach_px = distance(wanted.corners[0], wanted.corners[2]) / 6;
+  const auto match = std::ranges::find_if(tags, [&](const Detection& tag) {
+    return tag.id == wanted.id && distance(tag.corners[0], wanted.corners[0]) < reach_px &&
+           distance(tag.corners[2], wanted.corners[2]) < reach_px;
+  });
+  return match == tags.end() ? nullptr : &*match;
+}
+
+std::vector<Detection> tags_at(const FrameView& frame, Family family,
+                               const std::vector<int>& decimations) {
+  std::vector<Detection> tags;
+  for (const int decimate : decimations) {
+    Detector detector(family, decimate, family == Family::kTag16h5 ? 0 : 2);
+    for (const Detection& tag : detector.detect(frame)) {
+      if (match_of(tag, tags) == nullptr) tags.push_back(tag);
+    }
+  }
+  return tags;
 }
 
 }  // namespace tagd::libapriltag

@@ -33,4 +33,11 @@ class Detector {
   std::unique_ptr<apriltag_detector_t, void (*)(apriltag_detector_t*)> detector_;
 };
 
+/// The one that has its id and lies where it does, or null.
+const Detection* match_of(const Detection& wanted, const std::vector<Detection>& tags);
+
+/// All that it finds at any of these decimations. It corrects no bit of tag16h5.
+std::vector<Detection> tags_at(const FrameView& frame, Family family,
+                               const std::vector<int>& decimations);
+
 }  // namespace tagd::libapriltag

@@ -8,6 +8,7 @@
 //   measure stages REPEATS CONTENDER FRAME...
 //   measure cameras COUNT CONTENDER FRAME...     a thread and a detector for each camera
 //   measure memory COUNT CONTENDER FRAME         the mean over that many detectors
+//   measure few MULTIPROCESSORS latency ...      on only that many of the GPU's
 
 #include <malloc.h>
 
@@ -167,6 +168,12 @@ void measure_card() {
 void run(const std::vector<std::string>& words) {
   if (words.size() == 2 && words[0] == "render") return write_own_frames(words[1]);
   if (words.size() == 1 && words[0] == "card") return measure_card();
+#if TAGD_CUDA
+  if (words.size() > 2 && words[0] == "few") {
+    keep_to_multiprocessors(std::stoi(words[1]));
+    return run({words.begin() + 2, words.end()});
+  }
+#endif
   const std::map<std::string, void (*)(int, const std::string&, const Frames&)> commands = {
       {"latency", measure_latency},
       {"raw", measure_raw},

@@ -73,7 +73,9 @@ class Benchmark:
             return {}
         on_gpu = contenders[0].startswith("cuda")
         repeats = self.options.gpu_repeats if on_gpu else self.options.cpu_repeats
-        results = measurements_of(self.program, "latency", repeats, ",".join(contenders), *frames)
+        count = self.options.multiprocessors
+        program = (self.program, "few", count) if on_gpu and count else (self.program,)
+        results = measurements_of(*program, "latency", repeats, ",".join(contenders), *frames)
         for name, values in results.items():
             if any(values["buffers_grew"]):
                 print(f"{name} had to grow its buffers before a frame was timed.")
@@ -184,6 +186,7 @@ def main() -> None:
     parser.add_argument("--gpu_repeats", type=int, default=1000)
     parser.add_argument("--cpu_repeats", type=int, default=15, help="0 leaves the CPU out")
     parser.add_argument("--cameras", type=int, default=8)
+    parser.add_argument("--multiprocessors", type=int, help="times searches on only so many")
     options = parser.parse_args()
     try:
         with tempfile.TemporaryDirectory() as scratch:

@@ -41,8 +41,8 @@ void fill_in(abi::Profile& profile, std::int64_t start_us) {
   reserve(*profile.stamps, 2);
   profile.start_us = start_us;
   profile.stamps->size = 2;
-  profile.stamps->items[0] = {{"init"}, start_us};
-  profile.stamps->items[1] = {{"tagd"}, date_us()};
+  profile.stamps->items[0] = {{'i', 'n', 'i', 't'}, start_us};
+  profile.stamps->items[1] = {{'t', 'a', 'g', 'd'}, date_us()};
 }
 
 abi::Detections* search_for_others(abi::Detector& theirs, abi::Image& image,

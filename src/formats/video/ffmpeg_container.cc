@@ -135,7 +135,9 @@ const AVPacket* FfmpegContainer::next() {
     av_packet_unref(packet_.get());
     last_to_complain = nullptr;
     status_ = av_read_frame(context_.get(), packet_.get());
-    const bool is_corrupt = (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
+    // FFmpeg 4 does not mark the packet of an AVI in which the file ends.
+    const bool is_cut = is_truncated_ && packet_->pos + packet_->size >= size_bytes_;
+    const bool is_corrupt = is_cut || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
     if (!is_truncated_ && (is_corrupt || last_to_complain == context_.get())) is_damaged_ = true;
     if (pipe_ && format_ == kMp4 && read_bytes_ == 0 && (status_ < 0 || is_corrupt))
       throw InputError("an MP4 with its index at the end cannot be piped, so reading stops");

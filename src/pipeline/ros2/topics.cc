@@ -41,10 +41,10 @@ std::optional<DdsMessage> RosSubscription::take(std::chrono::nanoseconds patienc
   return std::nullopt;
 }
 
-/// For a message: a topic that has a publisher, and that could be taken in place of this one.
+/// For a message: a topic below this one that could be taken instead, such as TOPIC/compressed.
 std::string RosSubscription::name_another_topic() const {
   const std::vector<DdsTopic> others = node_->participant().offers([&](const DdsTopic& offer) {
-    return offer.name.starts_with(dds_topic_name("/")) &&
+    return offer.name.starts_with(dds_topic_name(topic_ + '/')) &&
            std::ranges::count(types_, offer.type, dds_type_name) > 0;
   });
   if (others.empty()) return {};

@@ -145,12 +145,12 @@ void Timeline::lay_out() {
     before = &segment;
   }
   // Frames from before the robot was connected take its clock from those that follow.
-  std::optional<TimelineClock> robots;
+  TimelineClock later;
   for (auto segment = segments_.rbegin(); segment != segments_.rend(); ++segment) {
     if (segment->robot_lead_us)
-      robots = TimelineClock{*segment->robot_lead_us + segment->first_us - segment->start_us, true};
-    segment->clock = robots.value_or(segment->clock);
-    if (segment->follows_break) robots.reset();
+      later = {*segment->robot_lead_us + segment->first_us - segment->start_us, true};
+    if (later.is_robots) segment->clock = later;
+    if (segment->follows_break) later = {};
   }
 }
 
