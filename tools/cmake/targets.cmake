@@ -5,6 +5,9 @@ function(tagd_configure target)
   set(host -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(APPEND host -Wno-subobject-linkage) # It takes the files of a unity build for headers.
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+      list(APPEND host -Wno-dangling-reference) # It suspects any temporary among the arguments.
+    endif()
   endif()
   if(TAGD_WERROR)
     list(APPEND host -Werror)

@@ -39,7 +39,7 @@ class TagPattern {
                             const CellRows& hidden_rows) {
     team.for_each(kPaddedSide, [&](int padded_y) {
       const int y = padded_y - kPadding;
-      const bool on_tag = y >= 0 && y < book.total_cells;
+      const bool on_tag = y >= 0 && y < kMaxTagCells && y < book.total_cells;
       const std::uint32_t known = on_tag ? book.known_rows[y] & ~hidden_rows[y] : 0;
       const std::uint32_t white = on_tag ? book.white_border_rows[y] & known : 0;
       rows_[padded_y] = white << kPadding | ~(known << kPadding) << 16;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <span>
 #include "base/text.h"
 #include "formats/result/json_report.h"
 #include "service/review/reasons.h"
@@ -198,8 +199,7 @@ void Marks::write(JsonWriter& json, std::int64_t from_us, std::int64_t to_us) co
     std::ranges::stable_sort(shown, std::greater(), [](const Mark* mark) {
       return std::pair(mark->size_m, mark->end_us - mark->start_us);
     });
-    shown.resize(std::min(shown.size(), kMaxShown));
-    for (const Mark* mark : shown) {
+    for (const Mark* mark : std::span(shown).first(std::min(shown.size(), kMaxShown))) {
       json.open('{').key("kind").text(kKindNames[kind]).key("text").text(mark->text);
       json.key("start_us").integer(mark->start_us).key("end_us").integer(mark->end_us);
       json.key("position_us").integer(mark->position_us).key("camera").text(mark->camera);
