@@ -42,9 +42,13 @@ class PeersTest(unittest.TestCase):
         return subprocess.check_output(command, cwd=self.folder, timeout=300)
 
 
+class UnfreedDetector(pupil_apriltags.Detector):
+    def __del__(self):
+        """Theirs frees the family before the detector that uses it, and so can crash."""
+
+
 class Pupil(PeersTest):
-    # That package can crash when it frees a detector.
-    theirs = pupil_apriltags.Detector(families="tag36h11")
+    theirs = UnfreedDetector(families="tag36h11")
 
     def compare(self, path):
         """Gives the pairs of detections."""
