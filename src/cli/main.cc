@@ -41,8 +41,8 @@ const Command& find_command(std::span<const Command> commands, const std::string
 
 std::string help_on(std::span<const Command> commands, const std::string& subject) {
   if (subject == "settings") return settings_tables();
-  return asks_for_help(subject) || subject == "help" ? overview(commands)
-                                                     : help_text(find_command(commands, subject));
+  if (subject.starts_with('-') || subject == "help") return overview(commands);
+  return help_text(find_command(commands, subject));
 }
 
 int dispatch(std::span<const std::string> arguments) {

@@ -3,12 +3,12 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "base/guarded.h"
 
 struct dds_qos;

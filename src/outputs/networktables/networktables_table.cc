@@ -1,4 +1,5 @@
 #include "outputs/networktables/networktables_table.h"
+
 #include <array>
 
 namespace tagd {

@@ -8,6 +8,7 @@
 #include <climits>
 #include <string_view>
 #include <utility>
+
 #include "base/text.h"
 
 namespace tagd {

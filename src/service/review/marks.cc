@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-
 #include <span>
+
 #include "base/text.h"
 #include "formats/result/json_report.h"
 #include "service/review/reasons.h"
