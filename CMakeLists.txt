@@ -60,7 +60,7 @@ if(TAGD_PROGRAM)
   endforeach()
 
   # What follows spends its time in system calls and in the folders above. More optimisation would
-  # only make the first build half as long again.
+  # only lengthen the build.
   add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
   tagd_precompile(tagd_standard_headers)
   set(tagd_precompiled tagd_standard_headers)
