@@ -55,6 +55,14 @@ TEST_F(Hints, SayWhyNoTagIsFoundAndWhichSettingCuresThat) {
   EXPECT_THAT(run_tagd({"detect", save(GrayImage::filled(64, 64, 90))}).complaints(), IsEmpty());
 }
 
+TEST_F(Hints, AreNamedInTheVerdictOfACheck) {
+  const auto check = [&](const GrayImage& image) {
+    return run_tagd({"check", "--listen=off", "--source=" + save(image)}).output;
+  };
+  EXPECT_THAT(check(picture()), testing::EndsWith("All is well.\n"));
+  EXPECT_THAT(check(inverted(picture())), testing::EndsWith("notes on the sources first.\n"));
+}
+
 TEST_F(Hints, AMirroredCameraGivesThePosesOfAPlainOne) {
   const auto first_pose = [&](const GrayImage& image, const Lens& lens, const char* flag) {
     const std::string calibration = "--calibration=" + folder_.write("lens.yaml", to_yaml(lens));

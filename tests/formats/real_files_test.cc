@@ -102,8 +102,10 @@ TEST_F(RealFilesOfPoses, TheCamerasHeightIsWithinThreeDeviations) {
     const auto pose = solver.solve(detector.detect(frame.view).detections, 1280, 720).camera;
     if (!pose || pose->tags.size() < 2) continue;
     const double sigma_m = std::sqrt(pose->covariance[14]);
+    const double sigmas = std::abs(pose->pose.translation_m[2] - kTrueHeightM) / sigma_m;
+    std::cout << sigmas << " deviations of " << sigma_m << " m\n";
     ++photos;
-    honest += std::abs(pose->pose.translation_m[2] - kTrueHeightM) < 3 * sigma_m;
+    honest += sigmas < 3;
     EXPECT_LT(sigma_m, 0.25) << path;
   }
   EXPECT_GE(photos, 7);

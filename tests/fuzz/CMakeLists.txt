@@ -35,3 +35,10 @@ file(COPY ../formats/samples/ DESTINATION ${PROJECT_BINARY_DIR}/corpus/pose_file
 foreach(texts http mavlink nt_values peer_json review settings short_texts)
   tagd_fuzzer(${texts} ${texts}_fuzzer.cc tagd::kinds tagd::review tagd::service tagd::test_files)
 endforeach()
+
+# With its own copy of the sources, since the fuzzers are built without OpenCV's formats.
+find_package(TIFF REQUIRED)
+tagd_fuzzer(tiff tiff_fuzzer.cc tagd::base TIFF::TIFF)
+foreach(source image/tiff.cc pixels.cc raw_pixels.cc)
+  target_sources(tiff_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/formats/${source})
+endforeach()

@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include <fstream>
+#include <map>
 #include <numeric>
 
 #include "base/bytes.h"
@@ -57,6 +58,22 @@ std::string chunked(const std::string& recording, const std::string& method) {
          ByteWriter().raw("\x06").sized<std::uint64_t>(fields.take()).take();
 }
 
+/// 16 x 16 pixels of grey and alpha, in one strip or tile. The fields double as pixels.
+std::string tiff_file(bool is_tiled) {
+  std::map<int, int> fields = {{256, 16}, {257, 16}, {258, 8}, {259, 1}, {262, 1},
+                               {277, 2},  {284, 1},  {338, 2}};
+  fields.merge(is_tiled ? std::map<int, int>{{322, 16}, {323, 16}, {324, 8}, {325, 512}}
+                        : std::map<int, int>{{273, 8}, {278, 16}, {279, 512}});
+  ByteWriter file;
+  file.raw("II").number<std::uint16_t>(42).number<std::uint32_t>(8);
+  file.number<std::uint16_t>(fields.size());
+  for (const auto& [tag, value] : fields) {
+    file.number<std::uint16_t>(tag).number<std::uint16_t>(4).number<std::uint32_t>(1);
+    file.number<std::uint32_t>(value);
+  }
+  return file.raw(std::string(512, '\0')).take();
+}
+
 void write(const char* fuzzer, const std::string& bytes) {
   static int count = 0;
   std::filesystem::create_directories(fuzzer);
@@ -67,6 +84,7 @@ void write_files() {
   const std::string words(128, '\1');
   write("pgm", encode_pgm(kPicture));
   write("pgm", "P5\n# A comment.\n8 8\n1023\n" + words);
+  for (const bool is_tiled : {false, true}) write("tiff", tiff_file(is_tiled));
   write("y4m", encode_y4m(std::vector(2, kPicture)));
   write("y4m", "YUV4MPEG2 W8 H8 F30000:1001 Cmono16\nFRAME\n" + words);
 

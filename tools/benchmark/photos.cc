@@ -25,15 +25,19 @@ Tags tagd_tags(const FrameView& frame, Family family, Mode mode = Mode::kBest) {
 
 void count(Family family, std::span<const std::string> photos) {
   std::array<std::size_t, 4> counts = {};
+  std::size_t marked = 0;
   for (const std::string& path : photos) {
     const Pixels photo = read_image(path);
-    counts[0] += tagd_tags(photo.view, family).size();
+    const Tags best = tagd_tags(photo.view, family);
+    marked += std::ranges::count_if(best, [](auto& tag) { return tag.covered || tag.cut_off; });
+    counts[0] += best.size();
     counts[1] += tagd_tags(photo.view, family, Mode::kFast).size();
     counts[2] += libapriltag::tags_at(photo.view, family, {1, 2}).size();
     counts[3] += libapriltag::tags_at(photo.view, family, {2}).size();
   }
-  std::printf("best %zu, fast %zu; libapriltag at full and half size %zu, at half size %zu\n",
-              counts[0], counts[1], counts[2], counts[3]);
+  std::printf(
+      "best %zu (%zu marked), fast %zu; libapriltag at full and half size %zu, at half size %zu\n",
+      counts[0], marked, counts[1], counts[2], counts[3]);
 }
 
 /// Shrinks each row, as a smaller sensor's lens and pixels would, and gives the rows as columns.

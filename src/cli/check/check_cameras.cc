@@ -50,7 +50,7 @@ std::string timing_of(const CameraStatus& camera) {
 
 void list_setup(Checklist& list, const SetupStatus& setup) {
   for (const Doubt& doubt : setup.doubts) list.fail(doubt.message);
-  for (const std::string& warning : setup.warnings) list.note(warning);
+  for (const std::string& warning : setup.warnings) list.warn(warning);
 }
 
 /// All together, since cameras that work alone may not fit on their bus.

@@ -104,8 +104,7 @@ int check(const Arguments& arguments) {
     list.heading("Each camera, with its defaults");
     check_with_defaults(list, cameras, kReportedTrialTime);
   }
-  list.heading(list.failures() == 0 ? "All is well."
-                                    : "To fix: " + std::to_string(list.failures()));
+  list.heading(list.verdict());
   if (report) save(*report, list);
   return list.failures() == 0 ? kExitSuccess : kExitFailure;
 }

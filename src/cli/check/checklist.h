@@ -16,6 +16,12 @@ class Checklist {
   void note(const std::string& text) { print("  note  " + text); }
   void detail(const std::string& text) { print("          " + text); }
 
+  /// A note that may explain missing poses, although it is no failure.
+  void warn(const std::string& text) {
+    note(text);
+    has_warned_ = true;
+  }
+
   void fail(const std::string& text) {
     print("  FAIL  " + text);
     ++failures_;
@@ -28,6 +34,11 @@ class Checklist {
     } catch (const Error& error) {
       fail(subject + ": " + error.what());
     }
+  }
+
+  [[nodiscard]] std::string verdict() const {
+    if (failures_ > 0) return "To fix: " + std::to_string(failures_);
+    return has_warned_ ? "All is well. But read the notes on the sources first." : "All is well.";
   }
 
   [[nodiscard]] int failures() const { return failures_; }
@@ -43,6 +54,7 @@ class Checklist {
 
   std::string text_;
   int failures_ = 0;
+  bool has_warned_ = false;
 };
 
 }  // namespace tagd
