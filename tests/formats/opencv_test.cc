@@ -91,6 +91,13 @@ TEST_F(OpenCvFormats, InkOnATransparentGroundLiesOverWhite) {
   EXPECT_EQ(largest_difference(decode(encode(".webp", ink)), image), 0);
 }
 
+TEST_F(OpenCvFormats, ATileFarWiderThanTheTiffIsRefused) {
+  std::string file = tiff(std::vector(2, cv::Mat(8, 8, CV_8UC1, cv::Scalar(1))), false, true);
+  const std::string tile_width_field("\x42\1\3\0\1\0\0\0\x10\0", 10);
+  file.at(file.find(tile_width_field) + 9) = 0x20;
+  expect_refusal(file, "a tile is over 4096 pixels wider than the image");
+}
+
 TEST_F(OpenCvFormats, DeepTiffMayHaveAPlaneForEachColor) {
   const auto plane = [](int level) { return cv::Mat(20, 20, CV_16U, cv::Scalar(level)); };
   const ReadFrame frame = decode(tiff({plane(1000), plane(0), plane(1000)}, true, false));

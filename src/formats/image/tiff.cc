@@ -16,7 +16,7 @@
 namespace tagd {
 namespace {
 
-constexpr std::uint64_t kMaxBlockBytes = std::uint64_t{512} << 20;
+constexpr std::size_t kMaxTileOverhangPx = 4096;  ///< Or a tiny file could claim much memory.
 constexpr int kMaxChannels = 4;
 constexpr const char* kDamaged = "cannot decode the image: it is truncated or damaged";
 
@@ -58,6 +58,8 @@ class Tiff {
     const std::size_t block_height =
         field<std::uint32_t>(is_tiled() ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
     if (block_width == 0 || block_height == 0) throw InputError(kDamaged);
+    if (block_width > width + kMaxTileOverhangPx)
+      throw InputError("a tile is over 4096 pixels wider than the image");
     for (std::size_t top = 0; top < height; top += block_height) {
       for (std::size_t left = 0; left < width; left += block_width) {
         const std::size_t rows = std::min(block_height, height - top);
@@ -92,7 +94,6 @@ class Tiff {
     TIFF* file = file_.get();
     const std::uint64_t size_bytes = pixel_count * sample_bytes() * (is_planar_ ? 1 : channels_);
     const int planes = is_planar_ ? channels_ : 1;
-    if (size_bytes * planes > kMaxBlockBytes) throw InputError("a tile is larger than 512 MiB");
     for (int plane = 0; plane < planes; ++plane) {
       std::vector<std::uint8_t>& block = blocks_.at(plane);
       block.resize(size_bytes);
