@@ -22,7 +22,7 @@ std::string command_names() {
 
 constexpr std::string_view kBashStart = R"(_tagd() {
   # Bash splits words at '=', so they are taken from the line.
-  local line=${COMP_LINE:0:COMP_POINT} words offers
+  local line=${COMP_LINE:0:COMP_POINT} words offers files=()
   local word=${line##* }
   read -ra words <<<"${line%"$word"}"
   local flag=${words[-1]}
@@ -31,7 +31,8 @@ constexpr std::string_view kBashStart = R"(_tagd() {
 )";
 
 constexpr std::string_view kBashEnd = R"(  esac
-  mapfile -t COMPREPLY < <(compgen -W "$offers" -- "$word")
+  local last=${word##*,}
+  mapfile -t COMPREPLY < <(compgen "${files[@]}" -P "${word%"$last"}" -W "$offers" -- "$last")
   if [[ ${COMPREPLY[*]} == *= ]]; then compopt -o nospace; fi
 }
 complete -o default -F _tagd tagd
@@ -39,8 +40,9 @@ complete -o default -F _tagd tagd
 
 std::string bash_script() {
   std::string script(kBashStart);
-  const auto offer = [&](const std::string& start, const std::string& offers) {
-    script += "    '" + start + "'*) offers='" + offers + "' ;;\n";
+  const auto offer = [&](const std::string& start, const std::string& offers, bool files = false) {
+    script += "    '" + start + "'*) offers='" + offers +
+              (files ? "' files=(-f); compopt -o filenames ;;\n" : "' ;;\n");
   };
   offer(" ", command_names() + " help --help --version");
   offer("help ", command_names() + " settings");
@@ -52,7 +54,8 @@ std::string bash_script() {
       if (row->flag.empty()) continue;
       const std::string flag = "--" + std::string(row->flag);
       flags += ' ' + flag + (row->is_switch ? "" : "=");
-      if (!row->choices.empty()) offer(name + ' ' + flag + ' ', spaced(row->choices));
+      const auto& [names, or_a_file] = row->choices;
+      if (!names.empty()) offer(name + ' ' + flag + ' ', spaced(names), or_a_file);
     }
     script += "    '" + name + " '*' -'*) offers='" + flags + "' ;;\n";
   }
@@ -73,8 +76,9 @@ std::string zsh_flag(const SettingRow& row) {
   const std::string flag = "'--" + std::string(row.flag);
   const std::string help = '[' + zsh_description(row.help) + ']';
   if (row.is_switch) return flag + help + '\'';
-  return flag + '=' + help +
-         ": :" + (row.choices.empty() ? "_files" : '(' + spaced(row.choices) + ')') + '\'';
+  const auto& [names, or_a_file] = row.choices;
+  if (names.empty()) return flag + '=' + help + ": :_files'";
+  return flag + '=' + help + ": :{compadd " + spaced(names) + (or_a_file ? "; _files}'" : "}'");
 }
 
 std::string zsh_script() {

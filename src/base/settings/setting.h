@@ -44,7 +44,7 @@ struct SettingInfo : SettingName, SettingDefault {
   std::string range;
   std::string override_range;  ///< Empty unless the dashboard may override it.
   bool is_switch;              ///< Its flag needs no value.
-  Names choices;
+  Choices choices;
 };
 
 /// A setting of any type.

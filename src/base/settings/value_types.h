@@ -8,12 +8,18 @@
 
 namespace tagd {
 
+/// What a shell offers for a setting. Without names, that is files.
+struct Choices {
+  Names names;
+  bool or_a_file = false;
+};
+
 /// What a setting takes.
 template <typename Value>
 struct ValueType {
   std::string range;  ///< For people, such as "1 to 4".
   std::function<Value(const RawValue&)> parse;
-  Names choices = {};  ///< For a shell to offer.
+  Choices choices = {};
 };
 
 ValueType<bool> a_switch();
@@ -35,7 +41,8 @@ std::string list_of_choices(const Names& names);
 template <typename Enum>
 ValueType<Enum> one_of(const Names& names) {
   return {list_of_choices(names),
-          [names](const RawValue& value) { return static_cast<Enum>(value.one_of(names)); }, names};
+          [names](const RawValue& value) { return static_cast<Enum>(value.one_of(names)); },
+          {names}};
 }
 
 }  // namespace tagd

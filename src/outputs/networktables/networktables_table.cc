@@ -58,7 +58,7 @@ ValueType<PhotonVersion> a_photon_version() {
   const auto parse = [names](const RawValue& value) {
     return std::array{kOff, k2026, k2026, k2027}.at(value.one_of(names));
   };
-  return {list_of_choices(names), parse, names};
+  return {list_of_choices(names), parse, {names}};
 }
 
 ValueType<std::string> a_table_path() { return {"a path of up to 128 bytes", read_table_path}; }

@@ -21,7 +21,7 @@ ValueType<Family> a_family() {
             for (const Family family : known_families()) known.push_back(family_name(family));
             return parse_family(known[value.one_of(known)]);
           },
-          choices};
+          {choices}};
 }
 
 ValueType<std::vector<Family>> some_families() {

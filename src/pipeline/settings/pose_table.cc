@@ -48,18 +48,19 @@ ValueType<std::vector<TagSize>> some_tag_sizes() {
 }
 
 ValueType<Layout> a_layout() {
+  Names names;
+  for (const auto& [known, field] : frc_fields()) names.push_back(known);
   return {"WPILib's .json, Limelight's .fmap, or a field such as frc2026-welded",
-          [](const RawValue& value) {
+          [names](const RawValue& value) {
             std::error_code ignored;
             const std::filesystem::path name = value.text();
             const bool is_built_in =
                 (value.text().starts_with("frc20") || value.text().starts_with("FRC20")) &&
                 !name.has_extension() && !name.has_parent_path() && !exists(value.path(), ignored);
             if (!is_built_in) return read_layout(value.path());
-            Names names;
-            for (const auto& [known, field] : frc_fields()) names.push_back(known);
             return frc_fields().at(std::string(names[value.one_of(names)]));
-          }};
+          },
+          {.names = names, .or_a_file = true}};
 }
 
 ValueType<FieldSize> a_field_size() {

@@ -45,7 +45,8 @@ ValueType<std::string> a_video_format() {
   for (const VideoFormat& format : kVideoFormats) names.push_back(format.name);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return {list_of_choices(names),
-          [names](const RawValue& value) { return std::string(names[value.one_of(names)]); }};
+          [names](const RawValue& value) { return std::string(names[value.one_of(names)]); },
+          {names}};
 }
 
 ValueType<ControlValues> some_controls() {
