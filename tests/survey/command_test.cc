@@ -74,6 +74,9 @@ TEST_F(SurveyCommand, NamesEachMistakeAndChangesNoInput) {
            {{"survey", config, out, "--calibration=" + path("map/camera.yaml")}, "hand-held"},
            {{"survey", config, out, "--origin=300"}, "no frame shows the origin"},
            {{"survey", config, out, "--ids=300"}, "too few views"},
+           {{"survey", out, "--tag_size=0.1", "--calibration=" + path("map/camera.yaml"),
+             folder_.write("square.pgm", "P5 8 8 255\n" + std::string(64, 'x'))},
+            "no frame could be used"},
            {{"survey", out, path("rec")}, "--tag_size"}}) {
     const Outcome outcome = run_tagd(arguments);
     EXPECT_NE(outcome.status, 0) << message;

@@ -90,14 +90,15 @@ std::string Calibrator::why_too_few() const {
   if (frames_ == 0) return "no frame could be read";
   if (frames_with_other_board_ > frames_with_board_) {
     return "wrong board: in " + std::to_string(frames_with_other_board_) + of_all +
-           " the markers lie otherwise than the flags say; " + what_to_check(board_, true);
+           " the markers are not in the order that the flags describe; " +
+           what_to_check(board_, true);
   }
   if (frames_with_board_ == 0) {
     return "the board is in none" + of_all + "; " + what_to_check(board_, false);
   }
   return "too few views: the board is in " + std::to_string(frames_with_board_) + of_all +
-         ", which give " + std::to_string(view_count()) + " different views, and it takes " +
-         std::to_string(kMinViews) + "; move and tilt the board between frames";
+         ", and the views that differ are " + std::to_string(view_count()) + " of the " +
+         std::to_string(kMinViews) + " needed; move and tilt the board between frames";
 }
 
 LensFit Calibrator::fit() const {

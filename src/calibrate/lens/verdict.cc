@@ -92,8 +92,8 @@ std::string summary_of(const LensFit& fit) {
   const Lens& lens = fit.lens;
   return "RMS error " + with_decimals(fit.rms_px, 3) + " px over " + std::to_string(fit.corners) +
          " corners in " + std::to_string(fit.views.size()) +
-         " views (dropped: " + std::to_string(fit.dropped_corners) + " and " +
-         std::to_string(fit.dropped_views.size()) + "); coverage " +
+         " views (dropped corners: " + std::to_string(fit.dropped_corners) +
+         ", views: " + std::to_string(fit.dropped_views.size()) + "); coverage " +
          std::to_string(coverage_of(fit).percent()) + "%; fx " + with_decimals(lens.fx, 1) +
          ", fy " + with_decimals(lens.fy, 1) + " +- " + with_decimals(100 * fit.focal_sigma, 2) +
          "%; cx " + with_decimals(lens.cx, 1) + ", cy " + with_decimals(lens.cy, 1);

@@ -76,6 +76,8 @@ class Reader {
           complain(item->frame.file + ": " + error.what());
       }
     }
+    if (frames_ == 0 && reading_.has_bad_input)
+      throw InputError("no frame could be used; the errors above say why");
     reading_.input.frames = collector_.take();
     return std::move(reading_);
   }
