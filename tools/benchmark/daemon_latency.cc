@@ -14,6 +14,7 @@
 #include <ctime>
 #include <deque>
 
+#include <algorithm>
 #include "tools/benchmark/paced_cameras.h"
 
 namespace tagd {
@@ -118,13 +119,12 @@ void run(const std::string& backend, int seconds, int camera_count, int fps,
   std::jthread reader(read_lines, pipe, std::ref(lines));
 
   Daemon daemon = cameras.start_daemon(backend, "jsonl: pipe\nlisten: off\n" + yaml + '\n');
-  std::this_thread::sleep_for(kWarmUp);
+  serve_for(daemon, kWarmUp);
   const std::int64_t early_drops = drops_of(daemon.status());
   const std::chrono::nanoseconds start = monotonic_now();
   const double early_cpu_ms = daemon_cpu_ms(reader);
-  std::this_thread::sleep_for(1s * seconds);
+  serve_for(daemon, 1s * seconds);
   const double cpu_ms = daemon_cpu_ms(reader) - early_cpu_ms;
-  daemon.poll();
   daemon.stop();
   reader.request_stop();
   reader.join();
@@ -134,7 +134,8 @@ void run(const std::string& backend, int seconds, int camera_count, int fps,
               seconds, cameras.jpeg_bytes() / 1000, backend.c_str());
   std::printf("drops: %ld, and %ld while warming up\n", drops_of(daemon.status()) - early_drops,
               early_drops);
-  std::printf("CPU time per frame: %.3f ms\n", cpu_ms / (seconds * camera_count * fps));
+  const auto results = std::ranges::count_if(lines, [&](auto& line) { return line.time >= start; });
+  std::printf("CPU time per result: %.3f ms\n", cpu_ms / static_cast<double>(results));
   print_times(lines, start);
 }
 

@@ -46,7 +46,7 @@ double ms_since(Clock::time_point start) {
 
 double percentile(std::vector<double>& values, std::size_t percent) {
   std::ranges::sort(values);
-  return values[values.size() * percent / 100];
+  return values[(values.size() * percent + 99) / 100 - 1];
 }
 
 void measure_latency(int repeats, const std::string& names, const Frames& frames) {

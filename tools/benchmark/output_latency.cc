@@ -99,7 +99,6 @@ struct Choice {
 
 void measure(const Choice& choice, std::size_t count, const std::string& suffix) {
   const FakeRobot robot(FakeRobot::kUsualProtocol, peers_spin());
-  const UdpPeer time_server(robot.port());
   UdpPeer listener;
   const auto place = [](bool is_chosen, std::uint16_t port) {
     return is_chosen ? to_string(HostPort{"127.0.0.1", port}) : "off";
@@ -147,6 +146,7 @@ constexpr int kDomain = 19;
 
 /// In a process of its own, since DDS uses no socket within one. Writes each detection's arrival.
 [[noreturn]] void subscribe_to_ros2(std::size_t count, int descriptor) {
+  alarm(count / kFps + 120);  // So that a lost message or a failed parent ends it too.
   const auto node = RosNode::join({kDomain, "/listener", RosDistro::kJazzy, true});
   RosSubscription transforms(node, "/tf", {kTransformsType}, {1 << 20, 1});
   RosSubscription pose(node, "/tagd/robot_pose", {kPoseType}, {1 << 20, 1});
@@ -166,6 +166,7 @@ void measure_ros2(std::size_t count) {
   std::array<int, 2> ends = {};
   if (pipe(ends.data()) != 0) throw Error("cannot make a pipe");
   if (fork() == 0) subscribe_to_ros2(count, ends[1]);
+  close(ends[1]);
   RobotInputLog inputs;
   OutputSet outputs(inputs);
   outputs.apply(load_settings({}, {{"jsonl", "off"},
@@ -176,9 +177,10 @@ void measure_ros2(std::size_t count) {
     throw Error("ROS 2 does not connect");
   std::this_thread::sleep_for(500ms);
 
-  Times arrivals(count);
+  Times arrivals;
   std::jthread reader([&] {
-    for (auto& arrival : arrivals) std::ignore = read(ends[0], &arrival, sizeof arrival);
+    for (std::chrono::nanoseconds time; read(ends[0], &time, sizeof time) > 0;)
+      arrivals.push_back(time);
   });
   const auto [starts, returns] = publish_results(outputs, count);
   reader.join();

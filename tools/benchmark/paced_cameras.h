@@ -45,4 +45,14 @@ class PacedCameras {
   std::string yaml_ = "cameras:\n";
 };
 
+/// Does to the daemon what the service's main loop does, for at least that long.
+inline void serve_for(Daemon& daemon, std::chrono::nanoseconds duration) {
+  const std::chrono::nanoseconds end = monotonic_now() + duration;
+  for (int tick = 0; monotonic_now() < end; ++tick) {
+    daemon.poll();
+    if (tick % 5 == 0) std::ignore = daemon.status();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+}
+
 }  // namespace tagd

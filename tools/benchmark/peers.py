@@ -48,8 +48,8 @@ def main() -> None:
         times_ms.sort()
         for quantity, value in (
             ("tags", tags),
-            ("median_ms", times_ms[len(times_ms) // 2]),
-            ("p99_ms", times_ms[len(times_ms) * 99 // 100]),
+            ("median_ms", times_ms[(len(times_ms) - 1) // 2]),
+            ("p99_ms", times_ms[(len(times_ms) * 99 - 1) // 100]),
         ):
             print(index, name, quantity, value, sep="\t")
 

@@ -79,13 +79,15 @@ void run(const std::string& backend, int rounds, int camera_count, int fps) {
   PacedCameras cameras(camera_count, fps);
   Daemon daemon = cameras.start_daemon(backend, "listen: 127.0.0.1:0\n");
   const std::uint16_t port = daemon.http_address().value().port;
+  const std::jthread main_loop([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) serve_for(daemon, 1s);
+  });
   std::this_thread::sleep_for(kWarmUp);
 
   Times alone;
   Times watched;
   std::atomic<std::int64_t> previews = 0;
   for (int round = 1; round <= rounds; ++round) {
-    daemon.poll();
     const double alone_ms = measure_turn(port, alone);
     std::list<Viewer> viewers;
     for (int i = 0; i < kViewers; ++i) viewers.emplace_back(port, previews);
