@@ -57,7 +57,7 @@ TEST_F(Detect, LogsTheFallBackToTheCpuUnlessToldToBeQuiet) {
   EXPECT_EQ(run_tagd({"detect", "--log-level", "warning", image_}).log, "");
 }
 
-TEST_F(Detect, PassesItsFlagsToTheDetector) {
+TEST_F(Detect, SearchesOnlyForTheGivenFamilies) {
   const RenderedFrame mixed =
       random_frame({.families = {Family::kTag25h9, Family::kTagStandard41h12},
                     .tag_count = 4,

@@ -96,6 +96,7 @@ TEST_F(Service, ARecordingThatWasKilledReplaysToTheSameDetections) {
 
   std::map<std::int64_t, FrameReport> live;
   for (const FrameReport& report : results_in(path)) live[report.capture_ns] = report;
+  ASSERT_GT(live.size(), 1);
   for (const Outcome& replay :
        {run_tagd({"detect", path}),
         run_tagd({"run", flag, "--source=" + path, "--loop=false", "--jsonl=-"})}) {

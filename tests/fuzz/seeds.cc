@@ -60,8 +60,8 @@ std::string chunked(const std::string& recording, const std::string& method) {
 
 /// 16 x 16 pixels of grey and alpha, in one strip or tile. The fields double as pixels.
 std::string tiff_file(bool is_tiled) {
-  std::map<int, int> fields = {{256, 16}, {257, 16}, {258, 8}, {259, 1}, {262, 1},
-                               {277, 2},  {284, 1},  {338, 2}};
+  std::map<int, int> fields = {{256, 16}, {257, 16}, {258, 8}, {259, 1},
+                               {262, 1},  {277, 2},  {284, 1}, {338, 2}};
   fields.merge(is_tiled ? std::map<int, int>{{322, 16}, {323, 16}, {324, 8}, {325, 512}}
                         : std::map<int, int>{{273, 8}, {278, 16}, {279, 512}});
   ByteWriter file;

@@ -171,7 +171,7 @@ class MavlinkTest(ReleaseTest):
         self.assertAlmostEqual(message.angle_x, math.atan2(right, below), places=2)
         self.assertAlmostEqual(message.angle_y, math.atan2(-ahead, below), places=2)
         turn = [0.5**0.5, 0, 0, 0.5**0.5] if firmware == PX4 else [1, 0, 0, 0]
-        np.testing.assert_allclose(message.q, turn if any(message.q) else 0, atol=0.03)
+        np.testing.assert_allclose(message.q, turn, atol=0.03)
 
     def check_manners(self, autopilot, daemon):
         self.assertEqual(autopilot.heard["BAD_DATA"], [])

@@ -101,6 +101,7 @@ class McapTest(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name)
+        os.environ["STATE_DIRECTORY"] = str(cls.folder / "state")
         cls.recording = cls.folder / "own" / "tagd-00000001.mcap"
         settings = cls.folder / "tagd.yaml"
         settings.write_text("cameras: [{name: front, source: sim}]\nrecord: {folder: own}\n")
@@ -213,8 +214,8 @@ class McapTest(unittest.TestCase):
             self.assertEqual(lines[2]["detections"], self.first_tags())
 
             # Each picture must take its share of the chunk, so none may repeat another.
-            noise = [{**self.first_image(), "width": 512, "height": 512, "step": 512}] * 3
-            noise = [{**image, "data": os.urandom(512 * 512)} for image in noise]
+            square = {**self.first_image(), "width": 512, "height": 512, "step": 512}
+            noise = [{**square, "data": os.urandom(512 * 512)} for _ in range(3)]
             write_bag(bag, noise, compression=compression, chunk_size=1 << 26)
             os.truncate(bag, bag.stat().st_size * 9 // 10)
             self.assertEqual(len(run_tagd("detect", bag)), 2, compression)

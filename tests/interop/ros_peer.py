@@ -100,8 +100,8 @@ class Peer:
     def forge(self, topic, content):
         self.tell("forge", topic, content=content)
 
-    def wait_for_readers(self, topic, count=1):
-        eventually(lambda: self.events["readers", topic][-1:] == [str(count).encode()])
+    def wait_for_readers(self, topic):
+        eventually(lambda: self.events["readers", topic][-1:] == [b"1"])
 
     def messages(self, topic, least=1):
         """All that have come, once there are so many."""

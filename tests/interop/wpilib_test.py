@@ -157,7 +157,7 @@ class RobotTest(unittest.TestCase):
             for packet in packets:
                 estimate = strategy(packet)
                 result = self.result_at(daemon, estimate.timestampSeconds * 1e6)
-                self.assertIs(
+                self.assertEqual(
                     result["frame"],
                     self.result_at(daemon, packet.metadata.captureTimestampMicros)["frame"],
                 )

@@ -35,7 +35,7 @@ enum class Lending : std::uint8_t { kWorks, kUnknown, kRefusedWhenQueued };
 /// A USB camera and its driver, as the system calls show them. It has one mode, four controls that
 /// it forgets when it is closed, and no thread: a frame exists once its time has come.
 struct FakeCamera {
-  /// With MJPEG pictures of one tag each, whose ids go to `ids`.
+  /// With MJPEG pictures of `tag_count` tags each.
   explicit FakeCamera(int width_px = 160, int height_px = 120, int tag_count = 1);
 
   /// It must outlive the device. Throws CameraError.

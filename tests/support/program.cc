@@ -10,15 +10,12 @@
 #include <csignal>
 #include <sstream>
 #include <stdexcept>
-#include <thread>
 
 #include "formats/result/json_report.h"
 #include "tests/support/expectations.h"
 
 namespace tagd {
 namespace {
-
-using namespace std::chrono_literals;
 
 std::vector<std::string> lines_of(const std::string& text) {
   std::vector<std::string> lines;
@@ -74,13 +71,9 @@ Program::~Program() {
 }
 
 void Program::wait_for_lines(int count) const {
-  const auto deadline = std::chrono::steady_clock::now() + 1min;
-  while (std::ranges::count(read_file(folder_.path("output")), '\n') < count) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      throw std::runtime_error("too few lines; the log: " + read_file(folder_.path("log")));
-    }
-    std::this_thread::sleep_for(10ms);
-  }
+  if (!eventually(
+          [&] { return std::ranges::count(read_file(folder_.path("output")), '\n') >= count; }))
+    throw std::runtime_error("too few lines; the log: " + read_file(folder_.path("log")));
 }
 
 std::uint16_t Program::http_port() const {
