@@ -4,6 +4,13 @@ include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tagd)
 
+# The target tagd_installed builds all that is installed, and none of the tests.
+add_custom_target(tagd_installed)
+function(tagd_install target)
+  install(TARGETS ${target} ${ARGN})
+  add_dependencies(tagd_installed ${target})
+endfunction()
+
 # Links tagd_NAME_shared from the objects of tagd_NAME, and against the shared libraries that follow.
 # The program and the tests use internal symbols, so they link the static libraries in any build.
 function(tagd_shared_library name)
@@ -30,7 +37,7 @@ function(tagd_install_library name)
     tagd_shared_library(${name} ${ARGN})
     set(target tagd_${name}_shared)
   endif()
-  install(TARGETS ${target} EXPORT tagd-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  tagd_install(${target} EXPORT tagd-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT tagd-${name} NAMESPACE tagd:: DESTINATION ${package_folder})
 endfunction()
 
@@ -45,7 +52,7 @@ if(TAGD_CUDA AND NOT BUILD_SHARED_LIBS)
 endif()
 install(DIRECTORY src/tagd TYPE INCLUDE)
 if(TAGD_PRELOAD)
-  install(TARGETS tagd_apriltag)
+  tagd_install(tagd_apriltag)
 endif()
 
 configure_package_config_file(tools/cmake/tagd-config.cmake.in install/tagd-config.cmake
@@ -64,9 +71,9 @@ if(NOT TAGD_PROGRAM)
   return()
 endif()
 
-install(TARGETS tagd)
+tagd_install(tagd)
 if(TAGD_GSTREAMER)
-  install(TARGETS tagd-gst) # tagd looks for it beside itself.
+  tagd_install(tagd-gst) # tagd looks for it beside itself.
 endif()
 install(DIRECTORY config TYPE DOC FILES_MATCHING PATTERN *.yaml PATTERN debian EXCLUDE)
 install(FILES config/tagd.service config/tagd-clocks.service DESTINATION lib/systemd/system)
@@ -82,6 +89,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     COMMAND tagd completion bash > ${made}/tagd
     COMMAND tagd completion zsh > ${made}/_tagd)
   add_custom_target(manual ALL DEPENDS ${made}/tagd.1.gz)
+  add_dependencies(tagd_installed manual)
   install(FILES ${made}/tagd.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${made}/tagd DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   install(FILES ${made}/_tagd DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
