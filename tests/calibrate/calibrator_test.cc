@@ -153,7 +153,7 @@ TEST(Calibrator, CountsAStillBoardAsOneView) {
   const BoardScene scene = board_scenes(kGrid, kWebcam)[0];
   const std::vector<GrayImage> pictures(12, scene.picture());
   EXPECT_THAT(refusal_of(pictures, kGrid),
-              AllOf(HasSubstr("too few views"), HasSubstr("12 of 12 frames, which give 1 ")));
+              AllOf(HasSubstr("too few views"), HasSubstr("differ are 1 of the 10")));
 }
 
 TEST(Calibrator, RefusesFramesOfTwoSizes) {
