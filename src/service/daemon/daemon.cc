@@ -151,9 +151,8 @@ void Daemon::log_new_warnings(const Settings& settings) {
   warnings_ = std::move(warnings);
 }
 
-void Daemon::log_setup_news(bool is_last) {
+void Daemon::log_setup_news() {
   for (const std::string& news : fusion_.take_news()) log_warning(news);
-  no_tag_watch_.poll(is_last);
 }
 
 /// A port that is taken, or an address that comes late at boot, must not stop detection.
@@ -188,7 +187,8 @@ void Daemon::poll() {
   machine_watch_.poll(applied_[kRecord.folder]);
   tell_outputs_of_cameras();
   outputs_.report_news(true);
-  log_setup_news(false);
+  log_setup_news();
+  no_tag_watch_.poll();
   listen();
 }
 
@@ -217,7 +217,7 @@ void Daemon::stop() {
   tell_outputs_of_cameras();
   outputs_.close();
   outputs_.report_news(false);
-  log_setup_news(true);
+  log_setup_news();
 }
 
 ServiceStatus Daemon::status() const {

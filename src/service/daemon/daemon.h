@@ -49,6 +49,9 @@ class Daemon {
   /// Publishes what has been captured. The status stays available.
   void stop();
 
+  /// Logs why a camera gave no tag, if that is still being looked into. It may take seconds.
+  void wait_for_hints() { no_tag_watch_.finish(); }
+
   [[nodiscard]] ServiceStatus status() const;
 
   RobotInputLog& robot_inputs() { return robot_inputs_; }
@@ -74,7 +77,7 @@ class Daemon {
   std::string spare_an_unready_gpu(Settings& settings);
   void follow_the_gpu();
   void log_new_warnings(const Settings& settings);
-  void log_setup_news(bool is_last);
+  void log_setup_news();
   void listen();
   void tell_outputs_of_cameras();
 

@@ -3,6 +3,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "base/clock.h"
 #include "base/log.h"
 #include "pipeline/no_tag_hint.h"
@@ -14,12 +16,19 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::nanoseconds kMaxPause = 30s;
+constexpr std::chrono::nanoseconds kPatience = 1min;
 constexpr int kNiceness = 19;
 
-std::string look_at(const Frame& frame, const DetectorOptions& options) try {
-  setpriority(PRIO_PROCESS, gettid(), kNiceness);
+std::string look_at(Frame frame, const DetectorOptions& options) try {
+  // It searches a copy, since the frame's memory may be CUDA's, and the process may end meanwhile.
   PixelPool heap;
-  return no_tag_hint(frame.on_host(heap).view, options);
+  FrameView view = frame.on_host(heap).view;
+  const std::span bytes = frame.on_host(heap).bytes();
+  const std::vector copy(bytes.begin(), bytes.end());
+  view.data = copy.data();
+  frame = {};
+  setpriority(PRIO_PROCESS, gettid(), kNiceness);
+  return no_tag_hint(view, options);
 } catch (const std::exception&) {
   return {};  // It is only a hint.
 }
@@ -52,20 +61,28 @@ void NoTagWatch::publish(const Publication& publication) {
   }
 }
 
-void NoTagWatch::poll(bool is_last) {
-  if (look_.valid() && (is_last || look_.wait_for(0s) == std::future_status::ready)) finish_look();
+void NoTagWatch::poll() {
+  if (look_.valid() && look_.wait_for(0s) == std::future_status::ready) finish_look();
   if (!look_.valid()) start_look();
-  if (look_.valid() && is_last) finish_look();
+}
+
+void NoTagWatch::finish() {
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  poll();
+  while (look_.valid() && look_.wait_until(deadline) == std::future_status::ready) poll();
 }
 
 void NoTagWatch::start_look() {
   const std::lock_guard lock(mutex_);
-  const std::optional<Frame> frame = std::exchange(waiting_, std::nullopt);
+  std::optional<Frame> frame = std::exchange(waiting_, std::nullopt);
   if (!frame || !cameras_.contains(frame->origin) || cameras_.at(frame->origin).has_given_a_tag)
     return;
   looked_at_ = frame->origin;
-  look_ = std::async(std::launch::async, look_at, *frame,
-                     detector_options(cameras_.at(looked_at_).settings.values));
+  std::packaged_task look(look_at);
+  look_ = look.get_future();
+  std::thread(std::move(look), std::move(*frame),
+              detector_options(cameras_.at(looked_at_).settings.values))
+      .detach();
 }
 
 void NoTagWatch::finish_look() {

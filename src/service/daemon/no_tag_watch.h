@@ -8,7 +8,7 @@
 namespace tagd {
 
 /// Looks in other ways at the frames of each camera that has given no tag so far: one at a time,
-/// off the frames' path, and ever less often.
+/// off the frames' path, and ever less often. A look may take seconds, so it may outlive the watch.
 class NoTagWatch {
  public:
   /// Starts afresh for the cameras whose settings have changed.
@@ -17,8 +17,11 @@ class NoTagWatch {
   /// Any thread may call it. It holds at most one frame, and only when a look is due.
   void publish(const Publication& publication);
 
-  /// Starts a look, or logs what one has found. At the end, it waits for that.
-  void poll(bool is_last);
+  /// Starts a look, or logs what one has found.
+  void poll();
+
+  /// Waits up to a minute for the looks that are due. They get no core while cameras keep all busy.
+  void finish();
 
   /// Empty unless a look has found why. Any thread may call it.
   [[nodiscard]] std::string hint_for(const std::string& camera) const;

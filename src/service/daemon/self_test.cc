@@ -42,7 +42,7 @@ struct Watches {
 
   SetupStatus findings() {
     SetupStatus setup = fusion.status();
-    no_tags.poll(true);
+    no_tags.finish();
     for (const CameraSettings& camera : settings.cameras) {
       if (const std::string hint = no_tags.hint_for(camera.name); !hint.empty())
         setup.warnings.push_back(camera.name + ": " + hint);
@@ -89,7 +89,7 @@ CameraTrial try_cameras(const std::vector<CameraSettings>& cameras, std::chrono:
   while (std::ranges::any_of(pipelines, is_starting)) std::this_thread::sleep_for(20ms);
   for (const auto end = monotonic_now() + duration; !pipelines.empty() && monotonic_now() < end;) {
     std::this_thread::sleep_for(20ms);
-    watches.no_tags.poll(false);
+    watches.no_tags.poll();
   }
 
   std::vector<CameraStatus> statuses;
@@ -98,6 +98,7 @@ CameraTrial try_cameras(const std::vector<CameraSettings>& cameras, std::chrono:
     CameraStatus& status = statuses.emplace_back(pipeline.status().front());
     if (status.state == CameraState::kStarting) status.problem = "its driver does not answer";
   }
+  for (Pipeline& pipeline : pipelines) pipeline.stop();  // The findings need a free core.
   return {statuses, watches.findings()};
 }
 
@@ -123,7 +124,7 @@ SetupStatus try_replay(const std::vector<CameraSettings>& cameras, std::chrono::
     } catch (const BadFrame&) {
       continue;
     }
-    watches.no_tags.poll(false);
+    watches.no_tags.poll();
   }
   return watches.findings();
 }

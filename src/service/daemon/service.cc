@@ -57,6 +57,7 @@ void serve(Daemon& daemon) {
   }
   notify("STOPPING=1");
   daemon.stop();
+  if (!is_stop_asked()) daemon.wait_for_hints();
 }
 
 }  // namespace tagd
