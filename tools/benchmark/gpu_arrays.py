@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the Python package on the GPU, with a frame in NumPy, CuPy and PyTorch. It needs all."""
+"""Times the Python package on the GPU, with a frame in each of NumPy, CuPy and PyTorch."""
 
 import argparse
 import importlib
