@@ -174,7 +174,7 @@ TEST_F(EventDay, AllTwelveMatchesOutlastHoursOfIdlingAndPractice) {
   EXPECT_NEAR(minutes_left_[0] - minutes_left_[10], 10 * 173 / 60.0, 4);
 }
 
-/// It gives the size in the guide, and needs 30 GB and a quarter of an hour.
+/// It gives the size in the guide, and needs 30 GB and some minutes.
 TEST_F(EventDay, DISABLED_AtFullSize) {
   const CameraSettings camera = load_settings({}, {}).cameras.at(0);
   Fusion fusion;
